@@ -1,0 +1,15 @@
+import { create } from 'zustand';
+import type { MessageId } from '../../core/stream/transport.ts';
+
+/** One thing in one run. An `index` points into the trace's list of that kind. */
+export type Selection = { run: string } & (
+  | { kind: 'call' | 'decision' | 'freeze' | 'problem' | 'warning' | 'reply'; index: number }
+  | { kind: 'message'; id: MessageId }
+  | { kind: 'cut'; reply: number; index: number }
+);
+
+export const useSelection = create<{ selection?: Selection }>(() => ({}));
+
+export function select(selection: Selection | undefined): void {
+  useSelection.setState({ selection });
+}

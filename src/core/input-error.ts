@@ -1,0 +1,15 @@
+/** Input or settings that cannot be used. The message names the cause and is fit to show a user. */
+export class InputError extends Error {
+  override name = 'InputError';
+  /** The line at fault, counted from 1, where there is one. */
+  readonly line: number | undefined;
+
+  constructor(cause: string, line?: number) {
+    super(line === undefined ? cause : `Line ${line}: ${cause}`);
+    this.line = line;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

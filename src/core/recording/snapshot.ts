@@ -1,0 +1,65 @@
+import type { ReplyMeta, StreamDelta, ToolRange } from '../stream/delta.ts';
+import type { ReplyChange, Splice } from './recording.ts';
+
+/** All that is known of a reply after some changes. */
+export interface Snapshot {
+  thinking: string;
+  thinkingMs: number;
+  content: string;
+  toolRanges: readonly ToolRange[];
+  meta: ReplyMeta;
+}
+
+export const EMPTY_SNAPSHOT: Snapshot = {
+  thinking: '',
+  thinkingMs: 0,
+  content: '',
+  toolRanges: [],
+  meta: {},
+};
+
+function spliceText(text: string, splice: Splice<string> | undefined): string {
+  if (!splice) return text;
+  // Appending without a slice lets the engine join the pieces lazily.
+  return (splice.keep >= text.length ? text : text.slice(0, splice.keep)) + splice.add;
+}
+
+export function applyChange(snapshot: Snapshot, change: ReplyChange): Snapshot {
+  const { toolRanges, meta } = change;
+  return {
+    thinking: spliceText(snapshot.thinking, change.thinking),
+    thinkingMs: change.thinkingMs ?? snapshot.thinkingMs,
+    content: spliceText(snapshot.content, change.content),
+    toolRanges: toolRanges
+      ? [...snapshot.toolRanges.slice(0, toolRanges.keep), ...toolRanges.add]
+      : snapshot.toolRanges,
+    meta: meta ? { ...snapshot.meta, ...meta } : snapshot.meta,
+  };
+}
+
+export function snapshotAfter(changes: readonly ReplyChange[]): Snapshot {
+  return changes.reduce(applyChange, EMPTY_SNAPSHOT);
+}
+
+/** The delta that `change` stands for, given the snapshot with that change applied. */
+export function toDelta(snapshot: Snapshot, change: ReplyChange): StreamDelta {
+  const { thinking, thinkingMs, content, toolRanges, meta } = snapshot;
+  const { phase } = change;
+  if (phase === 'error') return { phase, error: change.error ?? 'Unknown error' };
+  if (phase === 'thinking') return { phase, thinking, thinkingElapsedMs: thinkingMs, meta };
+  return { phase, content, thinking, thinkingDurationMs: thinkingMs, toolRanges, meta };
+}
+
+/** The model's own Markdown: the content without tool calls and results. */
+export function answerOf({
+  content,
+  toolRanges,
+}: Pick<Snapshot, 'content' | 'toolRanges'>): string {
+  if (toolRanges.length === 0) return content;
+  const starts = [0, ...toolRanges.map((range) => range.end)];
+  return starts
+    .map((start, index) => content.slice(start, toolRanges[index]?.start))
+    .map((text) => text.replace(/^\n+/, '').trimEnd())
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,79 @@
+import { closest } from 'fastest-levenshtein';
+import * as v from 'valibot';
+import { InputError } from '../input-error.ts';
+import { defaultSettings } from './defaults.ts';
+import type { Field } from './fields.ts';
+import { PRESETS } from './presets.ts';
+import {
+  SECTION_SCHEMAS,
+  settingsInputSchema,
+  type Section,
+  type Settings,
+  type SettingsInput,
+} from './schema.ts';
+
+export const SECTIONS = Object.keys(SECTION_SCHEMAS) as Section[];
+
+/** A section's settings in their order, for building controls and the reference page. */
+export function fieldsOf(section: Section): (Field & { key: string })[] {
+  const entries: Record<string, { field: Field }> = SECTION_SCHEMAS[section].entries;
+  return Object.entries(entries).map(([key, { field }]) => ({ key, ...field }));
+}
+
+function nearestSetting(path: string): string {
+  const paths = SECTIONS.flatMap((section) =>
+    fieldsOf(section).map(({ key }) => `${section}.${key}`),
+  );
+  return closest(path, ['preset', ...SECTIONS, ...paths]);
+}
+
+function describeIssue(issue: v.BaseIssue<unknown>): string {
+  const path = v.getDotPath(issue) ?? 'The settings';
+  if (issue.type !== 'strict_object') {
+    return `${path} ${issue.message}${issue.received === 'Object' ? '' : `, not ${issue.received}`}.`;
+  }
+  if (issue.expected === 'Object') return `${path} must be a mapping of names to values.`;
+  if (issue.expected !== 'never') return `${path} is missing.`;
+  const isInsideList = issue.path?.some(({ type }) => type === 'array');
+  return `Unknown setting ${path}.${isInsideList ? '' : ` Did you mean ${nearestSetting(path)}?`}`;
+}
+
+/** Checks settings that came from outside. Throws an `InputError` that names each fault. */
+export function checkSettings(input: unknown): SettingsInput {
+  const result = v.safeParse(settingsInputSchema, input);
+  if (!result.success) throw new InputError(result.issues.map(describeIssue).join(' '));
+  return result.output;
+}
+
+function overlay<Values extends object>(
+  under: Values | undefined,
+  over: Values | undefined,
+): Values {
+  const given = Object.entries(over ?? {}).filter(([, value]) => value !== undefined);
+  return { ...under, ...Object.fromEntries(given) } as Values;
+}
+
+/** Later layers win. */
+export function mergeSettings(...layers: SettingsInput[]): SettingsInput {
+  return layers.reduce(
+    (under, over) => ({
+      preset: over.preset ?? under.preset,
+      telegram: overlay(under.telegram, over.telegram),
+      discord: overlay(under.discord, over.discord),
+      simulation: overlay(under.simulation, over.simulation),
+    }),
+    {},
+  );
+}
+
+/** Checks `input`, then lays it over its preset and the defaults. */
+export function resolveSettings(input: SettingsInput = {}): Settings {
+  const own = checkSettings(input);
+  const given = mergeSettings(own.preset ? PRESETS[own.preset].settings : {}, own);
+  const defaults = defaultSettings(given.telegram?.chat);
+  return {
+    telegram: { ...defaults.telegram, ...given.telegram },
+    discord: { ...defaults.discord, ...given.discord },
+    simulation: { ...defaults.simulation, ...given.simulation },
+  };
+}

@@ -1,0 +1,187 @@
+import * as v from 'valibot';
+import { MESSAGE_CAPS, type Platform } from '../platform.ts';
+import { choiceField, described, numberField, oneOf, switchField } from './fields.ts';
+import { faultSchema, LIMIT_MODELS, limitsSchema } from './world.ts';
+
+export const STRATEGIES = ['rollover', 'tail', 'final', 'draft'] as const;
+export type Strategy = (typeof STRATEGIES)[number];
+
+const SMALLEST_CHUNK = 200;
+const LONGEST_FOOTER = 200;
+
+// The return type is the source of the settings' types, so it cannot be written out.
+// oxlint-disable-next-line typescript/explicit-function-return-type
+function platformEntries(platform: Platform) {
+  const size = { min: SMALLEST_CHUNK, max: MESSAGE_CAPS[platform], step: 1, unit: 'characters' };
+  const ms = { step: 1, unit: 'ms' };
+  return {
+    strategy: choiceField<Strategy>(
+      STRATEGIES.filter((strategy) => strategy !== 'draft' || platform === 'telegram'),
+      'How the reply is shown while it streams.',
+    ),
+    edit_rate_limit: numberField({
+      min: 0.05,
+      max: 30,
+      step: 0.01,
+      unit: 'a second',
+      scale: 'log',
+      description: `The most edits a second${platform === 'telegram' ? ', sends included' : ''}.`,
+    }),
+    chunk_size: numberField({ ...size, description: 'The longest message.' }),
+    last_chunk_size: numberField({
+      ...size,
+      description: 'The most text in the message that carries the footer.',
+    }),
+    tail_window: numberField({
+      ...size,
+      description: 'How much of the newest text the tail strategy and live thinking show.',
+    }),
+    max_chunks: numberField({
+      min: 0,
+      max: 10_000,
+      step: 1,
+      unit: 'messages',
+      scale: 'log',
+      description: 'Past this many messages the reply is truncated, with a note. 0 means no limit.',
+    }),
+    send_delay_ms: numberField({
+      ...ms,
+      min: 0,
+      max: 60_000,
+      scale: 'log',
+      description: 'The least time between follow-up messages.',
+    }),
+    footer: described(
+      v.pipe(
+        v.string('must be text'),
+        v.maxLength(LONGEST_FOOTER, `must be at most ${LONGEST_FOOTER} characters`),
+      ),
+      {
+        control: 'text',
+        description:
+          "A line under the last message. {steps} counts tool calls, {seconds} is the reply's duration, and other fields come from the stream's meta.",
+      },
+    ),
+    show_thinking: switchField("Show the model's reasoning in a quote."),
+    thinking_min_ms: numberField({
+      ...ms,
+      min: 0,
+      max: 60_000,
+      scale: 'log',
+      description: 'Thinking that ends sooner is never shown.',
+    }),
+    tool_output: choiceField(
+      ['full', 'summary', 'off'],
+      "Show tool calls with their results, the call's line alone, or neither.",
+    ),
+    on_unknown_send: choiceField(
+      ['resend', 'skip'],
+      'When a send gets no response, resend risks a duplicate and skip risks a gap.',
+    ),
+    call_timeout_ms: numberField({
+      ...ms,
+      min: 100,
+      max: 120_000,
+      scale: 'log',
+      description: 'How long to wait for a response.',
+    }),
+    final_deadline_ms: numberField({
+      ...ms,
+      min: 0,
+      max: 3_600_000,
+      scale: 'log',
+      description: 'How long to keep retrying the finished reply. Flood waits do not count.',
+    }),
+  };
+}
+
+const telegram = v.strictObject({
+  chat: choiceField(['private', 'group'], 'Groups have tighter flood limits, and no drafts.'),
+  ...platformEntries('telegram'),
+});
+
+const discord = v.strictObject(platformEntries('discord'));
+
+const simulation = v.strictObject({
+  bot: choiceField(
+    ['streamscope', 'naive'],
+    'The naive bot does what most bots do first, to show what each safeguard buys.',
+  ),
+  limits: described(limitsSchema, {
+    control: 'choice',
+    options: LIMIT_MODELS,
+    description:
+      "The mock's flood limits: a named model, or a list of {calls, seconds, on?} windows.",
+  }),
+  concurrent_replies: numberField({
+    min: 1,
+    max: 20,
+    step: 1,
+    unit: 'replies',
+    description: 'Copies of the reply that overlap in one chat, as in a busy group.',
+  }),
+  latency_ms: numberField({
+    min: 0,
+    max: 10_000,
+    step: 1,
+    unit: 'ms',
+    scale: 'log',
+    description: "A call's round trip.",
+  }),
+  jitter_ms: numberField({
+    min: 0,
+    max: 10_000,
+    step: 1,
+    unit: 'ms',
+    scale: 'log',
+    description: 'How far the round trip varies, either way.',
+  }),
+  seed: numberField({
+    min: 0,
+    max: 1_000_000_000,
+    step: 1,
+    unit: '',
+    scale: 'log',
+    description: 'The same seed gives the same jitter and faults.',
+  }),
+  chars_per_second: numberField({
+    min: 5,
+    max: 100_000,
+    step: 1,
+    unit: 'a second',
+    scale: 'log',
+    description: 'The pace of an input that has no timing.',
+  }),
+  faults: described(v.array(faultSchema, 'must be a list'), {
+    control: 'list',
+    description: 'Failures to inject: a list of {on, nth or rate, do, seconds?}.',
+  }),
+});
+
+export const SECTION_SCHEMAS = { telegram, discord, simulation };
+export type Section = keyof typeof SECTION_SCHEMAS;
+
+export const PRESET_NAMES = ['edit-in-place', 'reasoning-stream', 'discord-chunks'] as const;
+export type PresetName = (typeof PRESET_NAMES)[number];
+
+export const settingsInputSchema = v.strictObject({
+  preset: v.optional(oneOf(PRESET_NAMES)),
+  telegram: v.optional(v.partial(telegram)),
+  discord: v.optional(v.partial(discord)),
+  simulation: v.optional(v.partial(simulation)),
+});
+
+/** What both platforms have. */
+export type PlatformSettings = v.InferOutput<typeof discord>;
+export type TelegramSettings = v.InferOutput<typeof telegram>;
+export type SimulationSettings = v.InferOutput<typeof simulation>;
+
+/** Every setting, with its value. */
+export interface Settings {
+  telegram: TelegramSettings;
+  discord: PlatformSettings;
+  simulation: SimulationSettings;
+}
+
+/** Settings as a user gives them, in the YAML's shape: only what differs from the defaults. */
+export type SettingsInput = { preset?: PresetName } & { [S in Section]?: Partial<Settings[S]> };

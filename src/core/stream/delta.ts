@@ -1,0 +1,41 @@
+import type { Range } from '../range.ts';
+
+/** Where a tool call's line, or its `⎿` result, lies in a snapshot's `content`. */
+export interface ToolRange extends Range {
+  kind: 'call' | 'result';
+}
+
+/** Values for the footer's `{fields}`. */
+export type ReplyMeta = Readonly<Record<string, string | number>>;
+
+export interface ThinkingDelta {
+  phase: 'thinking';
+  thinking: string;
+  thinkingElapsedMs: number;
+  meta?: ReplyMeta;
+}
+
+export interface ContentDelta {
+  phase: 'content';
+  content: string;
+  thinking?: string;
+  thinkingDurationMs?: number;
+  /** In order, and not overlapping. */
+  toolRanges?: readonly ToolRange[];
+  meta?: ReplyMeta;
+}
+
+export interface FinalDelta extends Omit<ContentDelta, 'phase'> {
+  phase: 'final';
+}
+
+export interface ErrorDelta {
+  phase: 'error';
+  error: string;
+}
+
+/**
+ * A snapshot of a reply. Each holds the whole text so far, so any but the last may be dropped,
+ * and one may rewrite earlier text.
+ */
+export type StreamDelta = ThinkingDelta | ContentDelta | FinalDelta | ErrorDelta;

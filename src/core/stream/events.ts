@@ -1,0 +1,74 @@
+import type { Cut } from '../chunk/chunk.ts';
+import type { Range } from '../range.ts';
+import type { PlatformSettings } from '../settings/schema.ts';
+import type { StreamDelta } from './delta.ts';
+import type { Call, CallOutcome, MessageId } from './transport.ts';
+
+export type Phase = 'idle' | 'thinking' | 'streaming' | 'finalizing';
+
+export type DecisionKind =
+  // The reason for the call of the same kind, made at the same time.
+  | Call['kind']
+  // Waits, each with `until`.
+  | 'hold'
+  | 'flood_wait'
+  | 'back_off'
+  // What the reader is shown.
+  | 'skip'
+  | 'split'
+  | 'truncate'
+  | 'thinking_shown'
+  | 'thinking_skipped'
+  // Answers to failures.
+  | 'slow_down'
+  | 'call_failed'
+  | 'unknown_send'
+  | 'plain_fallback'
+  | 'replace'
+  | 'draft_fallback'
+  | 'source_error'
+  | 'give_up';
+
+export interface Decision {
+  at: number;
+  kind: DecisionKind;
+  /** A sentence with the numbers and the setting behind it. */
+  why: string;
+  setting?: keyof PlatformSettings;
+  /** When a wait ends. */
+  until?: number;
+  /** Which of the reply's messages it concerns, from 0. */
+  chunk?: number;
+  /** On a `split`. */
+  cut?: Cut;
+}
+
+/** Text that the platform never confirmed. */
+export interface Undelivered {
+  /** Which of the reply's messages, from 0. */
+  chunk: number;
+  /** Where it lies in the result's `text`. */
+  source: Range;
+  text: string;
+  why: string;
+}
+
+export interface ReplyResult {
+  /** Every message of the reply, in order, so that an answer to any of them can be routed. */
+  messageIds: MessageId[];
+  /** The whole unsplit text, which is what a bot stores. */
+  text: string;
+  /** How the source ended. `stopped`: it ended without a `final` or an `error`. */
+  ending: 'final' | 'error' | 'aborted' | 'stopped';
+  error?: string;
+  /** Empty when the chat holds the whole reply. */
+  undelivered: Undelivered[];
+}
+
+/** All that happens to a reply, for a bot to log and for the app to draw. */
+export type StreamEvent =
+  | { type: 'delta'; at: number; delta: StreamDelta }
+  | { type: 'phase'; at: number; phase: Phase }
+  | ({ type: 'decision' } & Decision)
+  | { type: 'call'; at: number; doneAt: number; call: Call; outcome: CallOutcome }
+  | { type: 'done'; at: number; result: ReplyResult };

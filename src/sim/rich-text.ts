@@ -1,0 +1,46 @@
+/** Telegram's names, in the Bot API's spelling, then what only Discord has. */
+export type EntityType =
+  | 'bold'
+  | 'italic'
+  | 'underline'
+  | 'strikethrough'
+  | 'spoiler'
+  | 'code'
+  | 'pre'
+  | 'text_link'
+  | 'text_mention'
+  | 'blockquote'
+  | 'expandable_blockquote'
+  | 'custom_emoji'
+  | 'date_time'
+  // Found by the platform in plain text.
+  | 'url'
+  | 'email'
+  | 'mention'
+  // Discord only. Each covers one line, whose own marker is not in the text.
+  | 'heading'
+  | 'subtext'
+  | 'list_item';
+
+/** Offsets are UTF-16 units. Entities nest, and an outer one comes before those inside it. */
+export interface Entity {
+  type: EntityType;
+  offset: number;
+  length: number;
+  url?: string;
+  language?: string;
+  user?: { id: number };
+  custom_emoji_id?: string;
+  unix_time?: number;
+  date_time_format?: string;
+  /** A heading's level, or a list item's depth, from 1. */
+  level?: number;
+  /** The number that a client draws before an item of an ordered list. */
+  ordinal?: number;
+}
+
+/** What a reader sees of a message. */
+export interface RichText {
+  text: string;
+  entities: Entity[];
+}

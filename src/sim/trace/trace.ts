@@ -1,0 +1,193 @@
+import type { Cut } from '../../core/chunk/chunk.ts';
+import type { Platform } from '../../core/platform.ts';
+import type { Range } from '../../core/range.ts';
+import type { RecordedReply, RecordingOrigin } from '../../core/recording/recording.ts';
+import type { Settings } from '../../core/settings/schema.ts';
+import type { Fault } from '../../core/settings/world.ts';
+import type { Decision, Phase, Undelivered } from '../../core/stream/events.ts';
+import type { CallKind, MessageId } from '../../core/stream/transport.ts';
+import type { RichText } from '../rich-text.ts';
+import type { WireRequest, WireResponse } from '../world/wire.ts';
+
+export const TRACE_VERSION = 1;
+
+/** A reply as it was fed to the bot, and what the bot said of it. */
+export interface PlayedReply extends RecordedReply {
+  /** Where the finished reply was cut. Empty for a bot that does not say. */
+  cuts: Cut[];
+  /** What the bot reported as lost. */
+  undelivered: Undelivered[];
+  /** When the bot had finished with it. Absent while it runs, or if the bot does not say. */
+  doneAt?: number;
+}
+
+export interface TraceReply extends PlayedReply {
+  /** The model's own Markdown, without thinking or tool activity. */
+  answer: string;
+  /** Its messages as left in the chat, in order. */
+  messageIds: MessageId[];
+}
+
+export interface TraceCall {
+  at: number;
+  /** When the bot had the response, or stopped waiting for it. */
+  doneAt: number;
+  kind: CallKind;
+  /** Like every `reply` in a trace, an index into `replies`. */
+  reply: number;
+  messageId?: MessageId;
+  /** The text as sent. Empty for typing and deletes. */
+  payload: string;
+  /** 0: no response. */
+  status: number;
+  /** Seconds. */
+  retryAfter?: number;
+  /** The platform's words for a refusal. */
+  error?: string;
+  /** The part of the call's time that the platform spent sitting out a short flood wait. */
+  stalled?: Range;
+  /** Which flood limit refused or stalled the call: a sentence with the numbers. */
+  limitHit?: string;
+  /** The fault that was injected. */
+  fault?: Fault['do'];
+  /** Its number among the calls of its kind, from 1: the `nth` of a fault aimed at it. */
+  nth: number;
+  /** Without the text, which is `payload`. */
+  request: WireRequest;
+  /** Without the message's text and entities, which are in `changes`. */
+  response?: WireResponse;
+  /** The bot's reason for the call: an index into `decisions`. */
+  decision?: number;
+}
+
+export interface TraceDecision extends Decision {
+  reply: number;
+}
+
+export interface PhaseChange {
+  at: number;
+  reply: number;
+  phase: Phase;
+}
+
+/** What a message holds, as the platform counts and shows it. */
+export interface MessageContent extends RichText {
+  payload: string;
+  /** What counts against the platform's cap. */
+  length: number;
+  /** Rows of button labels. */
+  buttons?: string[][];
+}
+
+/** Something that the mock applied to the chat. `call` is an index into `calls`. */
+export type ChatChange = { at: number; reply: number; call: number } & (
+  | { kind: 'send'; messageId: MessageId; content: MessageContent }
+  | { kind: 'edit'; messageId: MessageId; content: MessageContent }
+  | { kind: 'delete'; messageId: MessageId }
+  /** Typing and a draft each show until `until`, or until the bot next sends a message. */
+  | { kind: 'typing'; until: number }
+  | { kind: 'draft'; until: number; content: MessageContent }
+);
+
+export interface TraceMessage {
+  id: MessageId;
+  reply: number;
+  payload: string;
+  /** What a reader sees. */
+  text: string;
+}
+
+/** A level that holds from `at` until the next point. */
+export interface Point {
+  at: number;
+  value: number;
+}
+
+/** One flood limit of the mock, and how much of it was in use over time. */
+export interface BudgetTrack {
+  /** Such as `5 sends and edits in any 5 s`. */
+  label: string;
+  confidence: 'documented' | 'observed' | 'inferred' | 'assumed';
+  /** Where the figure comes from, in a sentence. */
+  source: string;
+  capacity: number;
+  used: Point[];
+}
+
+/** `throttle`: our own pace. `flood`: told to wait. `network`: slow or failed calls. */
+export type FreezeCause = 'model' | 'throttle' | 'flood' | 'network' | 'bot';
+
+/** A stretch of time, in the course of a reply, in which its text did not change. */
+export interface Freeze extends Range {
+  reply: number;
+  cause: FreezeCause;
+  why: string;
+}
+
+export type ProblemKind =
+  'missing' | 'duplicate' | 'out_of_order' | 'leftover' | 'early_retry' | 'invalid_payload';
+
+export type WarningKind = 'flood' | 'truncated' | 'plain_fallback' | 'source_error';
+
+export interface Finding<Kind> {
+  kind: Kind;
+  at: number;
+  why: string;
+  reply?: number;
+  /** An index into `calls`. */
+  call?: number;
+  /** The words concerned, in the reply's last content. */
+  source?: Range;
+  /** The words concerned, in the text of a message left in the chat. */
+  shown?: Range & { messageId: MessageId };
+}
+
+export interface Verdict {
+  ok: boolean;
+  problems: Finding<ProblemKind>[];
+  warnings: Finding<WarningKind>[];
+}
+
+/** Times are null where no text was ever shown. */
+export interface Metrics {
+  calls: Record<CallKind, number>;
+  /** Responses of 429. */
+  floods: number;
+  /** Calls that the platform slowed down in place of a 429. */
+  stalls: number;
+  firstTextMs: number | null;
+  lagMedianMs: number | null;
+  lagP95Ms: number | null;
+  longestFreezeMs: number;
+  /** From the last token until the chat was complete. */
+  finishMs: number | null;
+}
+
+/** What is written down during a run. Every list is in order of `at`. */
+export interface RunLog {
+  platform: Platform;
+  settings: Settings;
+  origin: RecordingOrigin;
+  replies: PlayedReply[];
+  calls: TraceCall[];
+  decisions: TraceDecision[];
+  phases: PhaseChange[];
+  changes: ChatChange[];
+  budgets: BudgetTrack[];
+  /** Set while the run goes on: it is known up to this time, and unfinished replies are not judged. */
+  openUntil?: number;
+}
+
+/** All that happened in a run, and what follows from it. Plain JSON; times are ms from the start. */
+export interface Trace extends RunLog {
+  version: typeof TRACE_VERSION;
+  durationMs: number;
+  replies: TraceReply[];
+  /** The bot's messages as left in the chat, in order. */
+  messages: TraceMessage[];
+  /** Characters that had arrived and were not yet shown. */
+  backlog: Point[];
+  freezes: Freeze[];
+  verdict: Verdict;
+  metrics: Metrics;
+}

@@ -1,0 +1,46 @@
+import type { Cancel, Clock } from '../core/clock.ts';
+
+interface Timer {
+  time: number;
+  task: (() => void) | undefined;
+}
+
+/**
+ * Promise chains that a timer starts get this many turns to run out before time moves on. Waiting
+ * for the event loop would be surer and many times slower; a test holds the two to the same trace.
+ */
+const SETTLING_TURNS = 24;
+
+async function settlePromises(): Promise<void> {
+  for (let turn = 0; turn < SETTLING_TURNS; turn++) await Promise.resolve();
+}
+
+export interface VirtualClock extends Clock {
+  /** Fires timers in order, each at its own time, until none is left or the next is past `until`. */
+  run(until?: number): Promise<void>;
+}
+
+export function createVirtualClock(settle: () => Promise<void> = settlePromises): VirtualClock {
+  let now = 0;
+  /** Latest first, so that the next one pops off the end. Ties fire in the order they were set. */
+  const timers: Timer[] = [];
+
+  function at(time: number, task: () => void): Cancel {
+    const timer: Timer = { time: Math.max(time, now), task };
+    timers.splice(timers.findLastIndex((other) => other.time > timer.time) + 1, 0, timer);
+    return () => (timer.task = undefined);
+  }
+
+  async function run(until = Infinity): Promise<void> {
+    await settle();
+    for (let next = timers.at(-1); next && next.time <= until; next = timers.at(-1)) {
+      timers.pop();
+      if (!next.task) continue;
+      now = next.time;
+      next.task();
+      await settle();
+    }
+  }
+
+  return { now: () => now, at, run };
+}
