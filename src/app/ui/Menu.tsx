@@ -1,0 +1,67 @@
+import { ChevronDown } from 'lucide-react';
+import { useId, type KeyboardEvent, type ReactNode, type SyntheticEvent } from 'react';
+import { Button, type ButtonProps } from './Button.tsx';
+import { classNames } from './class-names.ts';
+import styles from './Menu.module.css';
+
+interface MenuProps extends Pick<ButtonProps, 'icon' | 'variant' | 'size' | 'disabled'> {
+  label: string;
+  /** For the panel that drops down. */
+  className?: string;
+  /** `MenuItem`s, or anything else. */
+  children: ReactNode;
+}
+
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  event.stopPropagation();
+  const items = [...event.currentTarget.querySelectorAll<HTMLElement>('button:enabled')];
+  const current = items.findIndex((item) => item === event.target);
+  items.at((current + step) % items.length)?.focus();
+}
+
+/** A button with a native popover under it. */
+export function Menu({ label, className, children, ...button }: MenuProps): ReactNode {
+  const id = useId();
+  return (
+    <div role="presentation" className={styles.menu} onKeyDown={moveFocus}>
+      <Button popoverTarget={id} {...button}>
+        {label}
+        <ChevronDown size={14} aria-hidden />
+      </Button>
+      <div
+        id={id}
+        popover="auto"
+        role="group"
+        aria-label={label}
+        className={classNames(styles.panel, className)}
+      >
+        {children}
+      </div>
+    </div>
+  );
+}
+
+interface MenuItemProps {
+  onSelect: () => void;
+  /** A second, quieter line. */
+  description?: ReactNode;
+  current?: boolean;
+  children: ReactNode;
+}
+
+export function MenuItem({ onSelect, description, current, children }: MenuItemProps): ReactNode {
+  function choose(event: SyntheticEvent): void {
+    event.currentTarget.closest<HTMLElement>('[popover]')?.hidePopover();
+    onSelect();
+  }
+
+  return (
+    <button type="button" aria-current={current} className={styles.item} onClick={choose}>
+      <span className={styles.title}>{children}</span>
+      {description && <span className={styles.description}>{description}</span>}
+    </button>
+  );
+}
