@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { oneOf, type Schema } from './fields.ts';
 
-const CALL_KINDS = ['send', 'edit', 'delete', 'typing', 'draft'] as const;
+export const CALL_KINDS = ['send', 'edit', 'delete', 'typing', 'draft'] as const;
 
 export const FAULT_TARGETS = [...CALL_KINDS, 'final', 'any'] as const;
 export const FAULT_ACTIONS = [
