@@ -1,0 +1,93 @@
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { usePlayhead } from '../../state/playback.ts';
+import { useRuns } from '../../state/runs.ts';
+import { useTracks } from '../chosen.ts';
+import { bindGestures, timeUnder } from '../controls/gestures.ts';
+import { ticksOf } from '../geometry/ticks.ts';
+import { overlaps, toPx, type Scale } from '../geometry/view.ts';
+import { followPlayhead, useDurationMs, useView } from '../view-state.ts';
+import styles from './Chart.module.css';
+import { Lanes } from './Lanes.tsx';
+import { Legend } from './Legend.tsx';
+import { drawnAs } from './MarkRow.tsx';
+import { Minimap } from './Minimap.tsx';
+import { hideTip, showTipUnder } from './tip.ts';
+import { Tooltip } from './Tooltip.tsx';
+
+/** A tick closer than this to the right edge has no room for its label. */
+const TICK_LABEL_PX = 36;
+
+function useWidthPx(element: HTMLElement | null): number {
+  const [widthPx, setWidthPx] = useState(0);
+  useEffect(() => {
+    if (!element) return undefined;
+    const observer = new ResizeObserver(() => setWidthPx(element.clientWidth));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [element]);
+  return widthPx;
+}
+
+function Ticks({ scale }: { scale: Scale }): ReactNode {
+  return ticksOf(scale, useDurationMs()).map(({ atMs, label }) => {
+    const leftPx = toPx(scale, atMs);
+    return (
+      <span key={atMs} className={styles.tick} style={{ left: leftPx }}>
+        {leftPx + TICK_LABEL_PX < scale.widthPx && label}
+      </span>
+    );
+  });
+}
+
+function Playhead({ scale }: { scale: Scale }): ReactNode {
+  const playheadMs = usePlayhead();
+  if (!overlaps(scale, playheadMs)) return null;
+  return <div className={styles.playhead} style={{ translate: `${toPx(scale, playheadMs)}px` }} />;
+}
+
+/** The minimap, the axis and the lanes. */
+export function Chart(): ReactNode {
+  const tracks = useTracks();
+  const runCount = useRuns(({ runs }) => runs.length);
+  const [surface, setSurface] = useState<HTMLElement | null>(null);
+  const [axis, setAxis] = useState<HTMLElement | null>(null);
+  const [scroller, setScroller] = useState<HTMLElement | null>(null);
+  const view = useView();
+  const widthPx = useWidthPx(axis);
+  const scale = useMemo(() => ({ ...view, widthPx }), [view, widthPx]);
+
+  useEffect(() => followPlayhead(), []);
+  useEffect(() => {
+    if (!surface || !axis || !scroller) return undefined;
+    return bindGestures({ element: surface, axis, scroller, spotAt: drawnAs });
+  }, [surface, axis, scroller]);
+
+  return (
+    <div className={styles.chart} data-runs={runCount}>
+      <div className={styles.overview}>
+        {widthPx > 0 && <Minimap tracks={tracks} view={scale} />}
+      </div>
+      <div
+        ref={setSurface}
+        className={styles.surface}
+        onPointerMove={(event) =>
+          axis && showTipUnder(event, tracks, timeUnder(axis, event.clientX))
+        }
+        onPointerLeave={hideTip}
+        onWheel={hideTip}
+      >
+        <div aria-hidden className={styles.ruler}>
+          <div ref={setAxis} className={styles.axis}>
+            {widthPx > 0 && <Ticks scale={scale} />}
+            {widthPx > 0 && <Playhead scale={scale} />}
+          </div>
+        </div>
+        <div ref={setScroller} className={styles.scroller}>
+          {widthPx > 0 && <Lanes tracks={tracks} scale={scale} />}
+          <Legend />
+        </div>
+      </div>
+      <Tooltip />
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import type { Scale } from '../geometry/view.ts';
+import type { Spot, Track } from '../lanes/lanes.ts';
+import { LevelChart } from './LevelChart.tsx';
+import { MarkRow } from './MarkRow.tsx';
+import styles from './Track.module.css';
+
+interface TrackViewProps {
+  track: Track;
+  scale: Scale;
+  chosen: Spot | undefined;
+  /** Whether to say which run it belongs to. */
+  isOneOfSeveral: boolean;
+}
+
+export function TrackView({ track, scale, chosen, isOneOfSeveral }: TrackViewProps): ReactNode {
+  const { key, lane, run, rows, levels } = track;
+  return (
+    <div
+      role="group"
+      aria-label={isOneOfSeveral ? `${lane.title}, ${run.label}` : lane.title}
+      className={styles.track}
+    >
+      <div aria-hidden className={styles.run} title={isOneOfSeveral ? run.label : undefined}>
+        {isOneOfSeveral && run.label.split(' ')[0]}
+      </div>
+      <div className={styles.plot} data-track={key} data-rows={rows.length}>
+        {levels.length > 0 && <LevelChart levels={levels} scale={scale} />}
+        {rows.map((row, index) => (
+          <MarkRow
+            key={index}
+            track={track}
+            row={row}
+            scale={scale}
+            chosen={chosen?.track === track ? chosen.mark : undefined}
+          />
+        ))}
+        {levels.length + rows.length === 0 && (
+          <span aria-hidden className={styles.empty}>
+            {lane.whenEmpty}
+          </span>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import type { PointerEvent } from 'react';
+import { create } from 'zustand';
+import { formatDuration } from '../../../core/units.ts';
+import type { Track } from '../lanes/lanes.ts';
+import { valueAt } from '../lanes/levels.ts';
+import { joinFacts, type Look } from '../lanes/mark.ts';
+import { drawnAs, nameOfBox } from './MarkRow.tsx';
+
+interface TipContent {
+  look?: Look;
+  title: string;
+  facts: string;
+  lines: string[];
+}
+
+/** `clientX` and `clientY` are the point that it stands over. */
+export const useTip = create<{ tip?: TipContent & { clientX: number; clientY: number } }>(
+  () => ({}),
+);
+
+export function hideTip(): void {
+  if (useTip.getState().tip) useTip.setState({ tip: undefined });
+}
+
+function markTip(element: Element): TipContent | undefined {
+  const { track, mark, box } = drawnAs(element) ?? {};
+  if (!track || !mark || !box) return undefined;
+  const { look, startMs, endMs, detail, reply, why } = mark;
+  const title = nameOfBox(box);
+  if (box.count > 1) return { look, title, facts: 'Zoom in to tell them apart.', lines: [] };
+  const facts = joinFacts(
+    endMs > startMs && `lasted ${formatDuration(endMs - startMs)}`,
+    detail,
+    reply !== undefined && track.run.trace.replies.length > 1 && `reply ${reply + 1}`,
+  );
+  return { look, title, facts, lines: [why] };
+}
+
+function levelTip(track: Track | undefined, atMs: number): TipContent | undefined {
+  if (!track?.levels.length) return undefined;
+  return {
+    title: `${track.lane.title} at ${formatDuration(atMs)}`,
+    facts: '',
+    lines: track.levels.map((level) => level.describe(valueAt(level.points, atMs))),
+  };
+}
+
+function show(content: TipContent | undefined, clientX: number, clientY: number): void {
+  if (content) useTip.setState({ tip: { ...content, clientX, clientY } });
+  else hideTip();
+}
+
+export function showTipOver(element: Element): void {
+  const { left, width, top } = element.getBoundingClientRect();
+  show(markTip(element), left + width / 2, top);
+}
+
+/** For the mark under a pointer, or else the level. A finger, or a drag, gets none. */
+export function showTipUnder(event: PointerEvent, tracks: readonly Track[], atMs: number): void {
+  const { target, clientX, buttons, pointerType } = event;
+  if (buttons !== 0 || pointerType === 'touch' || !(target instanceof Element)) return hideTip();
+  const key = target.closest('[data-track]')?.getAttribute('data-track');
+  const track = tracks.find((each) => each.key === key);
+  show(markTip(target) ?? levelTip(track, atMs), clientX, target.getBoundingClientRect().top);
+}

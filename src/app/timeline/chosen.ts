@@ -1,0 +1,62 @@
+import { useMemo } from 'react';
+import { create } from 'zustand';
+import { currentPlayhead, pause, seek } from '../state/playback.ts';
+import { useRuns } from '../state/runs.ts';
+import { select, useSelection, type Selection } from '../state/selection.ts';
+import { spotBeyond, spotOfSelection, type Direction } from './lanes/find.ts';
+import { spotsOf, tracksOf, type Spot, type Track } from './lanes/lanes.ts';
+import { LANDMARKS, playheadFor, type Mark } from './lanes/mark.ts';
+import { currentDurationMs } from './view-state.ts';
+
+/** Several marks can stand for one selection, so the one that made it is remembered. */
+const useLastChoice = create<{ spot?: Spot; selection?: Selection }>(() => ({}));
+
+export function useTracks(): readonly Track[] {
+  return useRuns(({ runs }) => tracksOf(runs));
+}
+
+/** The mark for the selection, wherever that was made. */
+export function useChosen(): Spot | undefined {
+  const tracks = useTracks();
+  const selection = useSelection((state) => state.selection);
+  const last = useLastChoice();
+  return useMemo(() => {
+    const { spot } = last;
+    if (spot && last.selection === selection && tracks.includes(spot.track)) return spot;
+    return selection && spotOfSelection(tracks, selection);
+  }, [tracks, selection, last]);
+}
+
+export function choose(spot: Spot): void {
+  const { track, mark } = spot;
+  const selection = mark.target && { ...mark.target, run: track.run.key };
+  pause();
+  seek(playheadFor(mark));
+  useLastChoice.setState({ spot, selection });
+  select(selection);
+}
+
+export function chooseNothing(): void {
+  useLastChoice.setState({ spot: undefined });
+  select(undefined);
+}
+
+function stepAmong(isStop: (mark: Mark) => boolean, direction: Direction): boolean {
+  const stops = spotsOf(tracksOf(useRuns.getState().runs)).filter(({ mark }) => isStop(mark));
+  const spot = spotBeyond(stops, currentPlayhead(), direction);
+  if (spot) choose(spot);
+  return spot !== undefined;
+}
+
+/** Messages and freezes begin with a call, which is a stop already. */
+function isEvent({ target }: Mark): boolean {
+  return target?.kind !== 'message' && target?.kind !== 'freeze';
+}
+
+export function stepToEvent(direction: Direction): void {
+  if (!stepAmong(isEvent, direction)) seek(direction * currentDurationMs());
+}
+
+export function stepToLandmark(direction: Direction): void {
+  stepAmong(({ look }) => LANDMARKS.has(look), direction);
+}

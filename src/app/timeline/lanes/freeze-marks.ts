@@ -1,0 +1,23 @@
+import type { FreezeCause, Trace } from '../../../sim/trace/trace.ts';
+import type { Look, Mark } from './mark.ts';
+
+/** A freeze looks like the wait that caused it. */
+const CAUSES: Record<FreezeCause, { look: Look; label: string }> = {
+  model: { look: 'silence', label: 'the model' },
+  throttle: { look: 'throttle', label: 'our throttle' },
+  flood: { look: 'flood', label: 'told to wait' },
+  network: { look: 'retry', label: 'the network' },
+  bot: { look: 'neglect', label: 'the bot' },
+};
+
+export function freezeMarks({ freezes }: Trace): Mark[] {
+  return freezes.map(({ start, end, cause, why, reply }, index) => ({
+    ...CAUSES[cause],
+    startMs: start,
+    endMs: end,
+    title: `Freeze (${CAUSES[cause].label})`,
+    why,
+    reply,
+    target: { kind: 'freeze', index },
+  }));
+}

@@ -1,0 +1,110 @@
+import { MESSAGE_CAPS } from '../../../core/platform.ts';
+import type { MessageId } from '../../../core/stream/transport.ts';
+import { countOf, formatDuration } from '../../../core/units.ts';
+import type { Finding, ProblemKind, Trace, WarningKind } from '../../../sim/trace/trace.ts';
+import { joinFacts, type Mark } from './mark.ts';
+import { replyEndsMs } from './reply-rows.ts';
+
+interface History {
+  id: MessageId;
+  reply: number;
+  /** Among its reply's messages, from 1. */
+  number: number;
+  sentMs: number;
+  changedMs: number;
+  /** When its reply's next message was sent. */
+  followedMs?: number;
+  edits: number;
+  length: number;
+  isDeleted: boolean;
+}
+
+function historiesOf({ changes }: Trace): History[] {
+  const histories = new Map<MessageId, History>();
+  const newest = new Map<number, History>();
+  for (const change of changes) {
+    if (change.kind === 'typing' || change.kind === 'draft') continue;
+    const { at, reply, messageId: id } = change;
+    let history = histories.get(id);
+    if (!history) {
+      const previous = newest.get(reply);
+      if (previous) previous.followedMs = at;
+      const number = (previous?.number ?? 0) + 1;
+      history = {
+        id,
+        reply,
+        number,
+        sentMs: at,
+        changedMs: at,
+        edits: 0,
+        length: 0,
+        isDeleted: false,
+      };
+      histories.set(id, history);
+      newest.set(reply, history);
+    }
+    history.changedMs = at;
+    if (change.kind === 'edit') history.edits++;
+    if (change.kind === 'delete') history.isDeleted = true;
+    else history.length = change.content.length;
+  }
+  return [...histories.values()];
+}
+
+function messageMark(history: History, replyEndMs: number, cap: number): Mark {
+  const { id, reply, number, sentMs, changedMs, followedMs, edits, length, isDeleted } = history;
+  const title = `Message ${number}`;
+  const fate = isDeleted ? 'deleted' : 'last changed';
+  return {
+    look: isDeleted ? 'deleted' : 'message',
+    startMs: sentMs,
+    endMs: followedMs ?? replyEndMs,
+    title,
+    label: joinFacts(title, edits > 0 && countOf(edits, 'edit')),
+    detail: joinFacts(countOf(edits, 'edit'), `length ${length} of ${cap}`),
+    why: `Sent at ${formatDuration(sentMs)}, ${fate} at ${formatDuration(changedMs)}.`,
+    reply,
+    target: { kind: 'message', id },
+  };
+}
+
+const FINDING_TITLES: Record<ProblemKind | WarningKind, string> = {
+  missing: 'Text missing',
+  duplicate: 'Text repeated',
+  out_of_order: 'Out of order',
+  leftover: 'Left behind',
+  early_retry: 'Retried too early',
+  invalid_payload: 'Invalid payload',
+  flood: 'Flood limit',
+  truncated: 'Truncated',
+  plain_fallback: 'Sent as plain text',
+  source_error: 'Source failed',
+};
+
+function findingMarks(
+  findings: readonly Finding<ProblemKind | WarningKind>[],
+  severity: 'problem' | 'warning',
+): Mark[] {
+  return findings.flatMap(({ kind, at, why, reply }, index): Mark[] => {
+    // A flood shows among the calls.
+    if (kind === 'flood') return [];
+    const title = FINDING_TITLES[kind];
+    const target = { kind: severity, index };
+    return [
+      { look: severity, startMs: at, endMs: at, title, detail: severity, why, reply, target },
+    ];
+  });
+}
+
+/** Each message from its send until the next takes over, and what the verdict found. */
+export function messageMarks(trace: Trace): Mark[] {
+  const endsMs = replyEndsMs(trace);
+  const cap = MESSAGE_CAPS[trace.platform];
+  return [
+    ...historiesOf(trace).map((each) =>
+      messageMark(each, endsMs[each.reply] ?? each.changedMs, cap),
+    ),
+    ...findingMarks(trace.verdict.problems, 'problem'),
+    ...findingMarks(trace.verdict.warnings, 'warning'),
+  ];
+}

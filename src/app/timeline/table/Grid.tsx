@@ -1,0 +1,146 @@
+import { useVirtualizer, defaultRangeExtractor } from '@tanstack/react-virtual';
+import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { formatDuration } from '../../../core/units.ts';
+import { useRuns, type Run } from '../../state/runs.ts';
+import { Swatch } from '../chart/Swatch.tsx';
+import { choose, useChosen } from '../chosen.ts';
+import { formatPosition } from '../geometry/ticks.ts';
+import type { Spot } from '../lanes/lanes.ts';
+import styles from './EventTable.module.css';
+
+const ROW_PX = 24;
+const PAGE_ROWS = 10;
+
+interface Column {
+  id: string;
+  title: string;
+  isShown?(runs: readonly Run[]): boolean;
+  cell(spot: Spot): ReactNode;
+}
+
+const COLUMNS: Column[] = [
+  {
+    id: 'time',
+    title: 'Time',
+    cell: ({ mark, track }) => formatPosition(mark.startMs, 2, track.run.trace.durationMs),
+  },
+  {
+    id: 'run',
+    title: 'Run',
+    isShown: (runs) => runs.length > 1,
+    cell: ({ track }) => track.run.label,
+  },
+  {
+    id: 'reply',
+    title: 'Reply',
+    isShown: (runs) => runs.some(({ trace }) => trace.replies.length > 1),
+    cell: ({ mark }) => mark.reply !== undefined && mark.reply + 1,
+  },
+  {
+    id: 'event',
+    title: 'Event',
+    cell: ({ mark }) => (
+      <>
+        <Swatch look={mark.look} /> {mark.title}
+      </>
+    ),
+  },
+  {
+    id: 'lasted',
+    title: 'Lasted',
+    cell: ({ mark }) => mark.endMs > mark.startMs && formatDuration(mark.endMs - mark.startMs),
+  },
+  { id: 'detail', title: 'Detail', cell: ({ mark }) => mark.detail },
+  { id: 'why', title: 'Why', cell: ({ mark }) => mark.why },
+];
+
+const STEPS: Record<string, number> = {
+  ArrowUp: -1,
+  ArrowDown: 1,
+  PageUp: -PAGE_ROWS,
+  PageDown: PAGE_ROWS,
+  Home: -Infinity,
+  End: Infinity,
+};
+
+export function Grid({ label, rows }: { label: string; rows: readonly Spot[] }): ReactNode {
+  const runs = useRuns((state) => state.runs);
+  const columns = COLUMNS.filter((column) => column.isShown?.(runs) ?? true);
+  const target = useChosen()?.mark.target;
+  const chosenIndex = rows.findIndex(({ mark }) => mark.target === target);
+  const chosenId = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_PX,
+    overscan: 8,
+    // The header takes the place of one row, and stays over the others.
+    scrollMargin: ROW_PX,
+    scrollPaddingStart: ROW_PX,
+    // A screen reader must find the chosen row even when it is scrolled away.
+    rangeExtractor: (range) =>
+      [...new Set([...defaultRangeExtractor(range), chosenIndex])]
+        .filter((index) => index >= 0)
+        .sort((a, b) => a - b),
+  });
+
+  useEffect(() => {
+    if (chosenIndex >= 0) virtualizer.scrollToIndex(chosenIndex);
+  }, [virtualizer, chosenIndex]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const step = STEPS[event.key];
+    const row = step && rows[Math.max(0, Math.min(rows.length - 1, chosenIndex + step))];
+    if (!row) return;
+    event.preventDefault();
+    choose(row);
+  }
+
+  return (
+    <div
+      ref={scroller}
+      role="grid"
+      aria-label={label}
+      aria-rowcount={rows.length + 1}
+      aria-activedescendant={chosenIndex >= 0 ? chosenId : undefined}
+      tabIndex={0}
+      className={styles.grid}
+      onKeyDown={onKeyDown}
+    >
+      <div role="row" aria-rowindex={1} className={styles.head} style={{ height: ROW_PX }}>
+        {columns.map(({ id, title }) => (
+          <div key={id} role="columnheader" data-column={id}>
+            {title}
+          </div>
+        ))}
+      </div>
+      <div role="rowgroup" className={styles.body} style={{ height: virtualizer.getTotalSize() }}>
+        {virtualizer.getVirtualItems().map(({ index }) => {
+          const spot = rows[index];
+          if (!spot) return null;
+          return (
+            // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the grid has the focus and the keys
+            <div
+              key={index}
+              id={index === chosenIndex ? chosenId : undefined}
+              role="row"
+              aria-rowindex={index + 2}
+              aria-selected={index === chosenIndex}
+              title={spot.mark.why}
+              className={styles.row}
+              style={{ top: index * ROW_PX, height: ROW_PX }}
+              onClick={() => choose(spot)}
+            >
+              {columns.map((column) => (
+                <div key={column.id} role="gridcell" data-column={column.id}>
+                  {column.cell(spot)}
+                </div>
+              ))}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
