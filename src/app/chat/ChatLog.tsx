@@ -1,0 +1,147 @@
+import { ArrowDown } from 'lucide-react';
+import { useEffect, useEffectEvent, useMemo, type MouseEvent, type ReactNode } from 'react';
+import { countOf, formatDuration } from '../../core/units.ts';
+import { linkedTo, type Linked } from '../state/linked.ts';
+import { usePlayback } from '../state/playback.ts';
+import type { Run } from '../state/runs.ts';
+import { useSelection, type Selection } from '../state/selection.ts';
+import { Button } from '../ui/Button.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
+import { chatRows, clockTime, type Chat, type Row } from './chat-rows.ts';
+import styles from './ChatPane.module.css';
+import { flaggedText } from './flagged-text.ts';
+import { BotMessage, Draft, Prompt } from './messages.tsx';
+import { reveal, type Focus } from './reveal.ts';
+import { reachOf } from './row-window.ts';
+import { useChatScroll } from './use-chat-scroll.ts';
+
+const FOCUS: Record<Selection['kind'], Focus> = {
+  message: 'whole',
+  reply: 'whole',
+  problem: 'flagged',
+  warning: 'end',
+  call: 'end',
+  decision: 'end',
+  cut: 'end',
+  freeze: 'end',
+};
+
+function isSelected(
+  row: Row,
+  selection: Selection | undefined,
+  linked: Linked | undefined,
+): boolean {
+  if (!linked || row.kind === 'gap') return false;
+  const { reply } = row.kind === 'prompt' ? row : row.message;
+  if (selection?.kind === 'reply') return reply === linked.reply;
+  return row.kind === 'message' && row.message.id === linked.messageId;
+}
+
+interface ChatLogProps {
+  run: Run;
+  name: string;
+  chat: Chat;
+  time: number;
+}
+
+export function ChatLog({ run: { key, trace }, name, chat, time }: ChatLogProps): ReactNode {
+  const selection = useSelection((state) =>
+    state.selection?.run === key ? state.selection : undefined,
+  );
+  const linked = useMemo(() => selection && linkedTo(trace, selection), [trace, selection]);
+  const flagged = useMemo(() => flaggedText(trace), [trace]);
+  const reach = useMemo(() => reachOf(trace), [trace]);
+  const rows = chatRows(trace, chat.messages, time);
+  const { log, drawn, isFollowing, onScroll, hold, shiftTo } = useChatScroll(rows, reach, time);
+  const later = rows.length - drawn.end;
+
+  /** A paused chat follows again once the playhead moves. A playing one would do so at once. */
+  const whileAt = (): number | undefined => (usePlayback.getState().playing ? undefined : time);
+
+  const revealSelected = useEffectEvent(({ kind }: Selection) => {
+    const centre = rows.findIndex((row) => isSelected(row, selection, linked));
+    const isNewest = centre === rows.length - 1 && isFollowing && FOCUS[kind] !== 'flagged';
+    if (centre < 0 || isNewest) return;
+    hold({
+      centre,
+      whileAt: whileAt(),
+      arrive: (row, element) => reveal(row, element, FOCUS[kind]),
+    });
+  });
+  useEffect(() => selection && revealSelected(selection), [selection]);
+
+  /** What a click opens must not be scrolled away as if it were new text. */
+  function holdWhileOpening({ target }: MouseEvent): void {
+    const opens = target instanceof Element && target.closest('[aria-expanded]');
+    if (opens && isFollowing) hold({ centre: rows.length - 1, whileAt: time });
+  }
+
+  function drawRow(row: Row, index: number): ReactNode {
+    if (row.kind === 'gap') {
+      return <p className={styles.gap}>{formatDuration(row.realMs)} idle, shortened</p>;
+    }
+    const frame = {
+      run: key,
+      platform: trace.platform,
+      time: clockTime(trace, row.at),
+      continues: rows[index - 1]?.kind === row.kind,
+      selected: isSelected(row, selection, linked),
+    };
+    if (row.kind === 'prompt') return <Prompt {...frame} reply={row.reply} text={row.text} />;
+    const { id, content, edits } = row.message;
+    const found = flagged.get(id);
+    const marks = found?.marks.length && found.text === content.text ? found.marks : undefined;
+    return <BotMessage {...frame} id={id} content={content} edits={edits} marks={marks} />;
+  }
+
+  return (
+    <div className={styles.body}>
+      <div
+        ref={log}
+        role="log"
+        aria-label={name}
+        aria-live="off"
+        tabIndex={0}
+        className={styles.log}
+        onScroll={onScroll}
+        onClickCapture={holdWhileOpening}
+      >
+        <div className={styles.column}>
+          {drawn.start > 0 && (
+            <Button size="small" className={styles.more} onClick={() => shiftTo(drawn.start)}>
+              {countOf(drawn.start, 'earlier message')}
+            </Button>
+          )}
+          {rows.slice(drawn.start, drawn.end).map((row, offset) => (
+            <div key={row.key} data-row={drawn.start + offset} data-kind={row.kind}>
+              {drawRow(row, drawn.start + offset)}
+            </div>
+          ))}
+          {later > 0 && (
+            <Button size="small" className={styles.more} onClick={() => shiftTo(drawn.end - 1)}>
+              {countOf(later, 'later message')}
+            </Button>
+          )}
+          {later === 0 && chat.draft && (
+            <Draft
+              run={key}
+              trace={trace}
+              content={chat.draft.content}
+              secondsLeft={Math.ceil((chat.draft.until - time) / 1000)}
+              selectedCall={linked?.call}
+            />
+          )}
+        </div>
+      </div>
+      {!isFollowing && (
+        <IconButton
+          icon={ArrowDown}
+          label="Follow the newest text"
+          variant="outline"
+          className={styles.follow}
+          onClick={() => hold(undefined)}
+        />
+      )}
+    </div>
+  );
+}

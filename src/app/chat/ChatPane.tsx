@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+import { PLATFORM_NAMES } from '../../core/platform.ts';
+import { chatAt } from '../../sim/trace/chat-at.ts';
+import { usePlayhead } from '../state/playback.ts';
+import type { Run } from '../state/runs.ts';
+import { classNames } from '../ui/class-names.ts';
+import { ChatLog } from './ChatLog.tsx';
+import styles from './ChatPane.module.css';
+import { CLIENTS } from './clients/clients.ts';
+
+/** A run's chat as its client would have drawn it at the playhead. */
+export function ChatPane({ run }: { run: Run }): ReactNode {
+  const { platform } = run.trace;
+  const { theme, Header, Footer } = CLIENTS[platform];
+  const time = usePlayhead();
+  const chat = chatAt(run.trace, time);
+  const name = `${PLATFORM_NAMES[platform]} chat`;
+  return (
+    <div className={classNames(styles.pane, theme)} data-client={platform}>
+      <Header typing={chat.typing}>
+        <span className={styles.label}>{run.label}</span>
+      </Header>
+      <ChatLog
+        run={run}
+        name={run.label === PLATFORM_NAMES[platform] ? name : `${name} (${run.label})`}
+        chat={chat}
+        time={time}
+      />
+      {Footer && <Footer typing={chat.typing} />}
+    </div>
+  );
+}

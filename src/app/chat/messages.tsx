@@ -1,0 +1,131 @@
+import { memo, useMemo, type MouseEvent, type ReactNode } from 'react';
+import type { Platform } from '../../core/platform.ts';
+import { commonPrefixLength } from '../../core/recording/splice.ts';
+import type { MessageId } from '../../core/stream/transport.ts';
+import { countOf } from '../../core/units.ts';
+import type { MessageContent, Trace } from '../../sim/trace/trace.ts';
+import { select, type Selection } from '../state/selection.ts';
+import { CLIENTS } from './clients/clients.ts';
+import { MessageTag } from './MessageTag.tsx';
+import type { Mark } from './text/MarkedText.tsx';
+import { RichTextView } from './text/RichTextView.tsx';
+
+/** A click selects, unless it was meant for a control or ended a drag over the text. */
+function Selectable({ as, children }: { as: Selection; children: ReactNode }): ReactNode {
+  function onClick({ target, currentTarget }: MouseEvent): void {
+    const control = target instanceof Element && target.closest('a, button, [role]');
+    if (control === currentTarget && getSelection()?.type !== 'Range') select(as);
+  }
+  return (
+    <div role="presentation" onClick={onClick}>
+      {children}
+    </div>
+  );
+}
+
+interface RowProps {
+  run: string;
+  platform: Platform;
+  time: string;
+  continues: boolean;
+  selected: boolean;
+}
+
+interface PromptProps extends RowProps {
+  reply: number;
+  text: string;
+}
+
+/** No client would take a longer prompt, and one pasted from a terminal can be huge. */
+const LONGEST_PROMPT = 4096;
+
+export const Prompt = memo(function Prompt(props: PromptProps): ReactNode {
+  const { run, platform, reply, text, ...frame } = props;
+  const { Message } = CLIENTS[platform];
+  return (
+    <Selectable as={{ run, kind: 'reply', index: reply }}>
+      <Message author="user" {...frame}>
+        {text.length > LONGEST_PROMPT ? `${text.slice(0, LONGEST_PROMPT)}…` : text}
+      </Message>
+    </Selectable>
+  );
+});
+
+interface BotMessageProps extends RowProps {
+  id: MessageId;
+  content: MessageContent;
+  edits: number;
+  marks: readonly Mark[] | undefined;
+}
+
+export const BotMessage = memo(function BotMessage(props: BotMessageProps): ReactNode {
+  const { run, platform, id, content, edits, marks, ...frame } = props;
+  const { Message } = CLIENTS[platform];
+  const selection: Selection = { run, kind: 'message', id };
+  const tag = (
+    <MessageTag
+      platform={platform}
+      content={content}
+      note={countOf(edits, 'edit')}
+      selected={frame.selected}
+      onSelect={() => select(selection)}
+    />
+  );
+  return (
+    <Selectable as={selection}>
+      <Message
+        author="bot"
+        edited={edits > 0}
+        buttons={content.buttons}
+        annotation={tag}
+        {...frame}
+      >
+        <RichTextView content={content} marks={marks} />
+      </Message>
+    </Selectable>
+  );
+});
+
+interface DraftProps {
+  run: string;
+  trace: Trace;
+  content: MessageContent;
+  secondsLeft: number;
+  selectedCall: number | undefined;
+}
+
+/** The call that made a draft, and the text that it added to the draft before. */
+function originOfDraft(
+  { changes }: Trace,
+  content: MessageContent,
+): { call: number; marks: Mark[] } {
+  const drafts = changes.filter((change) => change.kind === 'draft');
+  const index = drafts.findIndex((draft) => draft.content === content);
+  const start = commonPrefixLength(drafts[index - 1]?.content.text ?? '', content.text);
+  const marks: Mark[] = [{ kind: 'fresh', start, end: content.text.length }];
+  return { call: drafts[index]?.call ?? 0, marks };
+}
+
+export const Draft = memo(function Draft(props: DraftProps): ReactNode {
+  const { run, trace, content, secondsLeft, selectedCall } = props;
+  const { Message } = CLIENTS[trace.platform];
+  const { call, marks } = useMemo(() => originOfDraft(trace, content), [trace, content]);
+  const selection: Selection = { run, kind: 'call', index: call };
+  const selected = call === selectedCall;
+  const tag = (
+    <MessageTag
+      platform={trace.platform}
+      content={content}
+      note={`draft, ${secondsLeft} s left`}
+      selected={selected}
+      onSelect={() => select(selection)}
+    />
+  );
+  return (
+    <Selectable as={selection}>
+      <Message author="bot" writing selected={selected} annotation={tag}>
+        {content.text ? <RichTextView content={content} marks={marks} /> : 'Thinking…'}
+      </Message>
+    </Selectable>
+  );
+});

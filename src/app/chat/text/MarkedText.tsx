@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import type { Range } from '../../../core/range.ts';
+import styles from './RichText.module.css';
+
+/** `flagged`: the verdict found fault with it. `fresh`: a draft has just gained it. */
+export interface Mark extends Range {
+  kind: 'flagged' | 'fresh';
+  title?: string;
+}
+
+export interface MarkedTextProps {
+  /** The whole message's text, which `range` and `marks` point into. */
+  text: string;
+  range: Range;
+  /** In order of `start`. */
+  marks: readonly Mark[];
+}
+
+export function MarkedText({ text, range, marks }: MarkedTextProps): ReactNode {
+  const pieces: ReactNode[] = [];
+  let position = range.start;
+  for (const { kind, title, ...mark } of marks) {
+    const start = Math.max(mark.start, position);
+    const end = Math.min(mark.end, range.end);
+    if (start >= end) continue;
+    const Tag = kind === 'flagged' ? 'mark' : 'span';
+    pieces.push(
+      text.slice(position, start),
+      <Tag key={start} className={styles[kind]} title={title}>
+        {text.slice(start, end)}
+      </Tag>,
+    );
+    position = end;
+  }
+  return [...pieces, text.slice(position, range.end)];
+}

@@ -1,0 +1,99 @@
+import { Fragment, memo, type ReactNode } from 'react';
+import type { Entity, EntityType, RichText } from '../../../sim/rich-text.ts';
+import { CodeBlock } from './CodeBlock.tsx';
+import { entityTree, type TextNode } from './entity-tree.ts';
+import { ExpandableQuote } from './ExpandableQuote.tsx';
+import { linkTarget } from './link-target.ts';
+import { MarkedText, type Mark, type MarkedTextProps } from './MarkedText.tsx';
+import styles from './RichText.module.css';
+import { Spoiler } from './Spoiler.tsx';
+
+interface Drawing extends MarkedTextProps {
+  entity: Entity;
+  children: ReactNode;
+}
+
+function link({ entity, text, range, children }: Drawing): ReactNode {
+  const href = linkTarget(entity, text.slice(range.start, range.end));
+  const Tag = href === undefined ? 'span' : 'a';
+  const leads = href && { href, target: '_blank', rel: 'noopener noreferrer' };
+  return (
+    <Tag className={styles.link} title={entity.url} {...leads}>
+      {children}
+    </Tag>
+  );
+}
+
+function mention({ children }: Drawing): ReactNode {
+  return <span className={styles.mention}>{children}</span>;
+}
+
+function listItem({ entity: { level = 1, ordinal }, children }: Drawing): ReactNode {
+  const bullet = level === 1 ? '•' : '◦';
+  return (
+    <div
+      className={styles.listItem}
+      style={{ marginInlineStart: `${level - 1}em` }}
+      data-marker={ordinal === undefined ? bullet : `${ordinal}.`}
+    >
+      <div>{children}</div>
+    </div>
+  );
+}
+
+const DRAW: Record<EntityType, (drawing: Drawing) => ReactNode> = {
+  bold: ({ children }) => <strong>{children}</strong>,
+  italic: ({ children }) => <em>{children}</em>,
+  underline: ({ children }) => <u>{children}</u>,
+  strikethrough: ({ children }) => <s>{children}</s>,
+  spoiler: ({ children }) => <Spoiler>{children}</Spoiler>,
+  code: ({ children }) => <code className={styles.code}>{children}</code>,
+  pre: ({ entity, text, range, marks }) => (
+    <CodeBlock text={text} range={range} marks={marks} language={entity.language} />
+  ),
+  text_link: link,
+  url: link,
+  email: link,
+  text_mention: mention,
+  mention,
+  date_time: mention,
+  // The emoji in the text is what a client shows until it has the custom one.
+  custom_emoji: ({ children }) => children,
+  blockquote: ({ children }) => (
+    <blockquote className={styles.quote} dir="auto">
+      {children}
+    </blockquote>
+  ),
+  expandable_blockquote: ({ children }) => <ExpandableQuote>{children}</ExpandableQuote>,
+  heading: ({ entity, children }) => (
+    <div className={styles.heading} data-level={entity.level}>
+      {children}
+    </div>
+  ),
+  subtext: ({ children }) => <div className={styles.subtext}>{children}</div>,
+  list_item: listItem,
+};
+
+function drawNodes(nodes: TextNode[], text: string, marks: readonly Mark[]): ReactNode {
+  return nodes.map((range, index) => {
+    const { entity } = range;
+    if (!entity) return <MarkedText key={index} text={text} range={range} marks={marks} />;
+    const children = drawNodes(range.children, text, marks);
+    return (
+      <Fragment key={index}>{DRAW[entity.type]({ entity, text, range, marks, children })}</Fragment>
+    );
+  });
+}
+
+interface RichTextViewProps {
+  content: RichText;
+  marks?: readonly Mark[];
+}
+
+/** Text and entities as elements. The look comes from the client's theme around it. */
+export const RichTextView = memo(function RichTextView({
+  content,
+  marks = [],
+}: RichTextViewProps): ReactNode {
+  return drawNodes(entityTree(content), content.text, marks);
+});

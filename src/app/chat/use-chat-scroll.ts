@@ -1,0 +1,85 @@
+import { useEffect, useLayoutEffect, useRef, useState, type RefObject } from 'react';
+import type { Range } from '../../core/range.ts';
+import { sizeOfRow, type Row } from './chat-rows.ts';
+import { windowAround } from './row-window.ts';
+
+const AT_END_PX = 3;
+/** This near an end of what is drawn, the window moves on. */
+const NEAR_EDGE_PX = 200;
+
+/** The view stays by a row, rather than following the newest text. */
+interface Hold {
+  centre: number;
+  /** The hold ends when the playhead leaves this time. Without it, only scrolling to the end does. */
+  whileAt?: number;
+  /** Scrolls the log, once the rows around `centre` are drawn. */
+  arrive?: (row: HTMLElement, log: HTMLElement) => void;
+}
+
+interface ChatScroll {
+  log: RefObject<HTMLDivElement | null>;
+  /** The rows to draw. Each carries its index as `data-row`. */
+  drawn: Range;
+  isFollowing: boolean;
+  onScroll: () => void;
+  /** Undefined follows the newest text again. */
+  hold: (hold: Hold | undefined) => void;
+  /** Draws the rows around one at the window's edge, and keeps that one where it is. */
+  shiftTo: (centre: number) => void;
+}
+
+function rowElement(log: HTMLElement | null, index: number): HTMLElement | undefined {
+  return log?.querySelector<HTMLElement>(`[data-row="${index}"]`) ?? undefined;
+}
+
+/** Keeps a log at its end until the user leaves it, and a long one down to the rows near the view. */
+export function useChatScroll(rows: readonly Row[], reach: number, time: number): ChatScroll {
+  const log = useRef<HTMLDivElement>(null);
+  const lastTop = useRef(0);
+  const [held, hold] = useState<Hold>();
+  if (held && (held.centre >= rows.length || (held.whileAt ?? time) !== time)) hold(undefined);
+  const isFollowing = held === undefined;
+  const centre = Math.min(held?.centre ?? Infinity, rows.length - 1);
+  const drawn = windowAround(rows, centre, reach, sizeOfRow);
+
+  useEffect(() => {
+    const element = log.current;
+    if (!element || !isFollowing) return undefined;
+    const observer = new ResizeObserver(() => {
+      element.scrollTop = element.scrollHeight;
+      lastTop.current = element.scrollTop;
+    });
+    for (const box of [element, ...element.children]) observer.observe(box);
+    return () => observer.disconnect();
+  }, [isFollowing]);
+
+  useLayoutEffect(() => {
+    const row = held && rowElement(log.current, held.centre);
+    if (!row || !log.current) return;
+    held.arrive?.(row, log.current);
+    lastTop.current = log.current.scrollTop;
+  }, [held]);
+
+  function shiftTo(index: number): void {
+    const top = rowElement(log.current, index)?.getBoundingClientRect().top ?? 0;
+    hold({
+      centre: index,
+      arrive: (row, element) => element.scrollBy(0, row.getBoundingClientRect().top - top),
+    });
+  }
+
+  function onScroll(): void {
+    if (!log.current) return;
+    const { scrollTop, scrollHeight, clientHeight } = log.current;
+    const moved = scrollTop - lastTop.current;
+    const below = scrollHeight - clientHeight - scrollTop;
+    lastTop.current = scrollTop;
+    if (moved === 0) return;
+    if (below < AT_END_PX && drawn.end === rows.length) hold(undefined);
+    else if (moved < 0 && scrollTop < NEAR_EDGE_PX && drawn.start > 0) shiftTo(drawn.start);
+    else if (moved > 0 && below < NEAR_EDGE_PX && drawn.end < rows.length) shiftTo(drawn.end - 1);
+    else if (moved < 0 && (isFollowing || held.whileAt !== undefined)) hold({ centre });
+  }
+
+  return { log, drawn, isFollowing, onScroll, hold, shiftTo };
+}
