@@ -1,3 +1,5 @@
+import { InputError } from './input-error.ts';
+
 export const PLATFORMS = ['telegram', 'discord'] as const;
 export type Platform = (typeof PLATFORMS)[number];
 
@@ -8,3 +10,10 @@ export const PLATFORM_NAMES: Record<Platform, string> = {
 
 /** The longest message that each platform accepts. */
 export const MESSAGE_CAPS: Record<Platform, number> = { telegram: 4096, discord: 2000 };
+
+/** For a platform's name that came from outside, in any letter case. */
+export function checkPlatform(name: unknown): Platform {
+  const platform = PLATFORMS.find((known) => known === String(name).toLowerCase());
+  if (platform) return platform;
+  throw new InputError(`The platform must be ${PLATFORMS.join(' or ')}, not ${String(name)}.`);
+}

@@ -16,8 +16,8 @@ async function settlePromises(): Promise<void> {
 }
 
 export interface VirtualClock extends Clock {
-  /** Fires timers in order, each at its own time, until none is left or the next is past `until`. */
-  run(until?: number): Promise<void>;
+  /** Fires timers in order, each at its own time, while there are any and `goOn` allows the next. */
+  run(goOn?: (nextTime: number) => boolean): Promise<void>;
 }
 
 export function createVirtualClock(settle: () => Promise<void> = settlePromises): VirtualClock {
@@ -31,9 +31,9 @@ export function createVirtualClock(settle: () => Promise<void> = settlePromises)
     return () => (timer.task = undefined);
   }
 
-  async function run(until = Infinity): Promise<void> {
+  async function run(goOn = (_nextTime: number): boolean => true): Promise<void> {
     await settle();
-    for (let next = timers.at(-1); next && next.time <= until; next = timers.at(-1)) {
+    for (let next = timers.at(-1); next && goOn(next.time); next = timers.at(-1)) {
       timers.pop();
       if (!next.task) continue;
       now = next.time;

@@ -46,3 +46,8 @@ export const PRESETS: Record<PresetName, Preset> = {
     },
   },
 };
+
+/** The platform to use where none is named. */
+export function platformOf({ preset }: SettingsInput = {}): Platform {
+  return preset ? PRESETS[preset].platform : 'telegram';
+}

@@ -1,4 +1,4 @@
-import { closest } from 'fastest-levenshtein';
+import { closest, distance } from 'fastest-levenshtein';
 import * as v from 'valibot';
 import { InputError } from '../input-error.ts';
 import { defaultSettings } from './defaults.ts';
@@ -20,11 +20,17 @@ export function fieldsOf(section: Section): (Field & { key: string })[] {
   return Object.entries(entries).map(([key, { field }]) => ({ key, ...field }));
 }
 
-function nearestSetting(path: string): string {
-  const paths = SECTIONS.flatMap((section) =>
+/** The setting that `path` may be a misspelling of, where one is near enough. */
+export function nearestSetting(path: string): string | undefined {
+  const settings = SECTIONS.flatMap((section) =>
     fieldsOf(section).map(({ key }) => `${section}.${key}`),
   );
-  return closest(path, ['preset', ...SECTIONS, ...paths]);
+  const name = (dotted: string): string => dotted.slice(dotted.indexOf('.') + 1).toLowerCase();
+  const isNear = (known: string): boolean =>
+    distance(name(path), name(known)) <= name(known).length / 3 ||
+    (name(path).length > 3 && name(known).startsWith(name(path)));
+  const near = ['preset', ...SECTIONS, ...settings].filter(isNear);
+  return near.length > 0 ? closest(path, near) : undefined;
 }
 
 function describeIssue(issue: v.BaseIssue<unknown>): string {
@@ -35,7 +41,8 @@ function describeIssue(issue: v.BaseIssue<unknown>): string {
   if (issue.expected === 'Object') return `${path} must be a mapping of names to values.`;
   if (issue.expected !== 'never') return `${path} is missing.`;
   const isInsideList = issue.path?.some(({ type }) => type === 'array');
-  return `Unknown setting ${path}.${isInsideList ? '' : ` Did you mean ${nearestSetting(path)}?`}`;
+  const nearest = isInsideList ? undefined : nearestSetting(path);
+  return `Unknown setting ${path}.${nearest ? ` Did you mean ${nearest}?` : ''}`;
 }
 
 /** Checks settings that came from outside. Throws an `InputError` that names each fault. */

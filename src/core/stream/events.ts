@@ -63,6 +63,10 @@ export interface ReplyResult {
   error?: string;
   /** Empty when the chat holds the whole reply. */
   undelivered: Undelivered[];
+  /** Where the text was split into messages, and why. */
+  cuts: Cut[];
+  /** Code points that `max_chunks` left out, as announced in the chat. */
+  omitted: number;
 }
 
 /** All that happens to a reply, for a bot to log and for the app to draw. */

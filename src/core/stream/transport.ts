@@ -3,12 +3,14 @@ import type { Platform } from '../platform.ts';
 /** A number on Telegram, a string on Discord. */
 export type MessageId = number | string;
 
+/** The buttons under a reply's last message: one set while it streams, another once it is done. */
+export type ButtonSet = 'streaming' | 'finished';
+
 export interface MessageBody {
   payload: string;
   /** The payload holds no markup. */
   plain: boolean;
-  /** What the message is to the reply, which decides the buttons that it carries. */
-  role: 'streaming' | 'full' | 'last';
+  buttons?: ButtonSet;
 }
 
 export type Call =
@@ -64,6 +66,8 @@ export type CallOutcome = CallSuccess | CallFailure;
 /** Carries the calls of one reply to one chat. */
 export interface Transport {
   readonly platform: Platform;
+  /** The button sets that this reply has. A change of buttons costs an edit. */
+  readonly buttonSets?: readonly ButtonSet[];
   /** Never rejects: every failure is an outcome. `signal` fires when the caller stops waiting. */
   perform(call: Call, signal: AbortSignal): Promise<CallOutcome>;
 }

@@ -1,0 +1,105 @@
+import { describe, expect, test } from 'vitest';
+import { defaultSettings } from './defaults.ts';
+import { checkSettings, fieldsOf, resolveSettings, SECTIONS } from './resolve.ts';
+import {
+  describeIgnored,
+  exportSettings,
+  importSettings,
+  loadSettings,
+  parseAssignment,
+} from './yaml.ts';
+
+describe('settings', () => {
+  test('every setting has a default that passes its own check', () => {
+    const defaults = defaultSettings();
+    expect(checkSettings(defaults)).toEqual(defaults);
+    for (const section of SECTIONS) {
+      expect(Object.keys(defaults[section]).sort()).toEqual(
+        fieldsOf(section)
+          .map(({ key }) => key)
+          .sort(),
+      );
+    }
+  });
+
+  test("a group's pace is slower unless it is set", () => {
+    expect(resolveSettings({ telegram: { chat: 'group' } }).telegram.edit_rate_limit).toBe(0.3);
+    expect(
+      resolveSettings({ telegram: { chat: 'group', edit_rate_limit: 2 } }).telegram.edit_rate_limit,
+    ).toBe(2);
+  });
+
+  test('own settings win over the preset', () => {
+    const { telegram } = resolveSettings({
+      preset: 'edit-in-place',
+      telegram: { chunk_size: 900, edit_rate_limit: undefined },
+    });
+    expect(telegram).toMatchObject({ edit_rate_limit: 3, show_thinking: false, chunk_size: 900 });
+  });
+
+  test.each([
+    [
+      { telegram: { edit_rate_limt: 3 } },
+      'Unknown setting telegram.edit_rate_limt. Did you mean telegram.edit_rate_limit?',
+    ],
+    [{ chunk_size: 500 }, 'Did you mean discord.chunk_size?'],
+    [
+      { discord: { chunk_size: 2001 } },
+      'discord.chunk_size must be a whole number from 200 to 2000, not 2001.',
+    ],
+    [{ telegram: { edit_rate_limit: 31 } }, 'must be a number from 0.05 to 30'],
+    [{ discord: { strategy: 'draft' } }, 'must be one of rollover, tail, final'],
+    [{ simulation: { faults: [{ on: 'edit', do: 'flood' }] } }, 'must have either nth or rate'],
+    [{ simulation: { limits: [{ calls: 1 }] } }, 'simulation.limits.0.seconds is missing.'],
+  ])('%j is refused by name', (input, message) => {
+    expect(() => checkSettings(input)).toThrow(message);
+  });
+});
+
+describe('settings as YAML', () => {
+  test('what is exported imports unchanged', () => {
+    const settings = {
+      preset: 'discord-chunks',
+      discord: { footer: '#{branch}: {steps}' },
+      simulation: { faults: [{ on: 'edit', nth: 2, do: 'flood' }] },
+    };
+    expect(importSettings(exportSettings({ ...settings, telegram: {} }))).toEqual({
+      settings,
+      ignored: [],
+    });
+  });
+
+  test("a bot's own file imports, as people save it, with a note that holds no values", () => {
+    const file =
+      '\uFEFF# My bot\r\n\r\nlog: debug\r\nTelegram:\r\n  token: 1:secret\r\n  editRateLimit: 2\r\n  Chat: Group\r\ndiscord:\r\n';
+    const { settings, ignored } = importSettings(file);
+    expect(settings).toEqual({ telegram: { edit_rate_limit: 2, chat: 'group' } });
+    expect(describeIgnored(ignored)).toBe(
+      "Ignored, as not streamscope's settings: log, telegram.token.",
+    );
+  });
+
+  test('a typo is a note on import and an error on load', () => {
+    const file = 'telegram:\n  chunk_sise: 500';
+    expect(describeIgnored(importSettings(file).ignored)).toContain(
+      'did you mean telegram.chunk_size?',
+    );
+    expect(() => loadSettings(file)).toThrow('Did you mean telegram.chunk_size?');
+  });
+
+  test('broken YAML names its line', () => {
+    expect(() => importSettings('telegram:\n  chat: group\n chunk_size: 5')).toThrow(/^Line 3: /);
+  });
+
+  test.each([
+    ['telegram.edit_rate_limit=3', { telegram: { edit_rate_limit: 3 } }],
+    ['discord.footer={steps} steps #{branch}', { discord: { footer: '{steps} steps #{branch}' } }],
+    ['discord.footer="quoted"', { discord: { footer: 'quoted' } }],
+    [
+      'simulation.faults=[{on: final, nth: 1, do: flood}]',
+      { simulation: { faults: [{ on: 'final', nth: 1, do: 'flood' }] } },
+    ],
+  ])('%s is one setting', (assignment, settings) => {
+    expect(parseAssignment(assignment)).toEqual(settings);
+  });
+});

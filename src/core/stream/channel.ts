@@ -1,0 +1,101 @@
+import type { Clock } from '../clock.ts';
+import type { SettingsInput } from '../settings/schema.ts';
+import { createChatRegistry } from './chat-registry.ts';
+import type { ContentDelta, FinalDelta } from './delta.ts';
+import type { ReplyResult, StreamEvent } from './events.ts';
+import { createStreamSender, type StreamSender } from './sender.ts';
+import type { MessageId, Transport } from './transport.ts';
+
+export type ChatId = number | string;
+
+export interface StreamingChannel {
+  canStreamResponse: true;
+  createStreamSender(instanceId: string, chatId: ChatId, replyTo?: MessageId): StreamSender;
+}
+
+export interface FinalOnlyChannel {
+  canStreamResponse: false;
+  /** Resolves to the ids of the messages that it sent. */
+  sendMessage(
+    instanceId: string,
+    chatId: ChatId,
+    text: string,
+    replyTo?: MessageId,
+  ): Promise<MessageId[]>;
+}
+
+/** A way to reach chats. `instanceId` tells apart the bots that one program runs. */
+export type ChannelPlugin = StreamingChannel | FinalOnlyChannel;
+
+export interface Address {
+  instanceId: string;
+  chatId: ChatId;
+  replyTo?: MessageId;
+}
+
+/** Where a reply goes. */
+export interface Destination extends Address {
+  channel: ChannelPlugin;
+}
+
+export interface ChannelOptions {
+  transportFor: (address: Address) => Transport;
+  clock: Clock;
+  settings?: SettingsInput;
+  onEvent?: (event: StreamEvent, address: Address) => void;
+}
+
+/** A streaming channel whose replies to the same chat share its budget. */
+export function createChannel({
+  transportFor,
+  clock,
+  settings,
+  onEvent,
+}: ChannelOptions): StreamingChannel {
+  const chatFor = createChatRegistry(clock);
+  return {
+    canStreamResponse: true,
+    createStreamSender(instanceId, chatId, replyTo) {
+      const address = { instanceId, chatId, replyTo };
+      return createStreamSender({
+        transport: transportFor(address),
+        clock,
+        settings,
+        chat: chatFor(JSON.stringify([instanceId, String(chatId)])),
+        onEvent: (event) => onEvent?.(event, address),
+      });
+    },
+  };
+}
+
+/** Keeps the newest text, and hands it over once, at the end. */
+function finalOnlySender(send: (text: string) => Promise<MessageId[]>): StreamSender {
+  let text = '';
+  let result: Promise<ReplyResult> | undefined;
+
+  async function deliver(ending: ReplyResult['ending'], error?: string): Promise<ReplyResult> {
+    const messageIds = text.trim() ? await send(text) : [];
+    return { messageIds, text, ending, error, undelivered: [], cuts: [], omitted: 0 };
+  }
+
+  function keep({ content }: ContentDelta | FinalDelta): void {
+    if (!result) text = content;
+  }
+
+  return {
+    onThinkingDelta() {},
+    onContentDelta: keep,
+    onFinal(delta) {
+      keep(delta);
+      return (result ??= deliver('final'));
+    },
+    onError: ({ error }) => (result ??= deliver('error', error)),
+    abort: (ending = 'aborted') => (result ??= deliver(ending)),
+  };
+}
+
+export function senderFor({ channel, instanceId, chatId, replyTo }: Destination): StreamSender {
+  return channel.canStreamResponse
+    ? channel.createStreamSender(instanceId, chatId, replyTo)
+    : finalOnlySender((text) => channel.sendMessage(instanceId, chatId, text, replyTo));
+}

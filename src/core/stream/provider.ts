@@ -1,0 +1,101 @@
+import type { Clock } from '../clock.ts';
+import { messageOf } from '../input-error.ts';
+import { formatDuration } from '../units.ts';
+import { createCircuitBreaker, type BreakerOptions } from './circuit-breaker.ts';
+import type { StreamDelta } from './delta.ts';
+
+const QUEUE_LIMIT = 100;
+
+/** Where a run puts its snapshots. */
+export interface DeltaSink {
+  /** A `final` or an `error` ends the run. */
+  push(delta: StreamDelta): void;
+  /** Ends a run that has neither. */
+  close(): void;
+}
+
+export interface ProviderOptions<Request> {
+  /** Starts a run, and returns its clean-up. That is called once, however the run ends. */
+  start: (request: Request, sink: DeltaSink) => () => void;
+  clock: Clock;
+  breaker?: BreakerOptions;
+}
+
+export interface StreamProvider<Request> {
+  triggerStream(request: Request, signal?: AbortSignal): AsyncGenerator<StreamDelta>;
+}
+
+/** Each snapshot holds all the earlier ones, so a slow reader loses nothing by missing the oldest. */
+class SnapshotQueue implements DeltaSink {
+  readonly #waiting: StreamDelta[] = [];
+  #isClosed = false;
+  #notify: (() => void) | undefined;
+
+  push(delta: StreamDelta): void {
+    if (this.#isClosed) return;
+    if (this.#waiting.length === QUEUE_LIMIT) this.#waiting.shift();
+    this.#waiting.push(delta);
+    this.#isClosed = delta.phase === 'final' || delta.phase === 'error';
+    this.#notify?.();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#notify?.();
+  }
+
+  /** Undefined once the queue is closed and empty. */
+  async take(): Promise<StreamDelta | undefined> {
+    if (this.#waiting.length === 0 && !this.#isClosed) {
+      await new Promise<void>((resolve) => (this.#notify = resolve));
+    }
+    return this.#waiting.shift();
+  }
+}
+
+/** Turns a source that pushes snapshots into generators of them, behind a circuit breaker. */
+export function createProvider<Request>(
+  options: ProviderOptions<Request>,
+): StreamProvider<Request> {
+  const breaker = createCircuitBreaker(options.clock, options.breaker);
+
+  async function* triggerStream(
+    request: Request,
+    signal?: AbortSignal,
+  ): AsyncGenerator<StreamDelta> {
+    if (signal?.aborted) return;
+    const waitMs = breaker.admit();
+    if (waitMs > 0) {
+      const error = `The provider keeps failing; it will be tried again in ${formatDuration(waitMs)}`;
+      yield { phase: 'error', error };
+      return;
+    }
+
+    const queue = new SnapshotQueue();
+    const close = (): void => queue.close();
+    let cleanUp: (() => void) | undefined;
+    try {
+      cleanUp = options.start(request, queue);
+    } catch (error) {
+      queue.push({ phase: 'error', error: messageOf(error) });
+    }
+    signal?.addEventListener('abort', close);
+
+    try {
+      for (let delta = await queue.take(); delta; delta = await queue.take()) {
+        const isLast = delta.phase === 'final' || delta.phase === 'error';
+        if (isLast) breaker.record(delta.phase === 'final');
+        yield delta;
+        if (isLast) return;
+      }
+      // A reader who leaves early says nothing about the provider; a run that just stops does.
+      if (!signal?.aborted) breaker.record(false);
+    } finally {
+      signal?.removeEventListener('abort', close);
+      close();
+      cleanUp?.();
+    }
+  }
+
+  return { triggerStream };
+}

@@ -1,0 +1,72 @@
+import { countOf, formatDuration } from '../units.ts';
+import type { Decision } from './events.ts';
+import { gapMs } from './pace.ts';
+import { isSameBody } from './reconcile.ts';
+import type { Change } from './state.ts';
+import type { Call } from './transport.ts';
+import type { Turn } from './turn.ts';
+
+/** Telegram shows the typing action for 5 s. */
+export const TYPING_INTERVAL_MS = 4000;
+
+type Reason = Pick<Decision, 'why' | 'setting'>;
+
+/** What a call carries, such as `the newest text (812 of 4096 characters)`. */
+function describeCargo({ reply, settings }: Turn, { chunk }: Change): string {
+  const show = reply.plan?.view.show;
+  if (!chunk || show === 'placeholder') return 'the placeholder';
+  if (show === 'thinking') return `the thinking so far (${countOf(chunk.length, 'character')})`;
+  const growing = chunk.cut ? 'all the text that fits' : 'the newest text';
+  const size = `${chunk.length} of ${show === 'tail' ? settings.tail_window : settings.chunk_size}`;
+  return `${reply.ending ? 'its finished text' : growing} (${size} characters)`;
+}
+
+function explainEdit(turn: Turn, change: Change, index: number): Reason {
+  const { reply, settings } = turn;
+  const cargo = `Message ${index + 1} gets ${describeCargo(turn, change)}`;
+  if (!reply.slots[index]?.body) {
+    return {
+      why: `${cargo}. An earlier edit got no response, so its content is unknown and this edit cannot be skipped.`,
+      setting: 'call_timeout_ms',
+    };
+  }
+  return {
+    why: `${cargo}. With edit_rate_limit ${settings.edit_rate_limit}, edits are at least ${formatDuration(gapMs(turn))} apart.`,
+    setting: 'edit_rate_limit',
+  };
+}
+
+function reasonFor(turn: Turn, change: Change, call: Call): Reason {
+  const { reply } = turn;
+  switch (call.kind) {
+    case 'typing':
+      return {
+        why: `No answer text is showing yet, so the typing action goes every ${formatDuration(TYPING_INTERVAL_MS)}.`,
+      };
+    case 'send':
+      return reply.unsettledSend
+        ? {
+            why: `Message ${call.chunk + 1} is sent again with the same nonce, so it cannot double.`,
+          }
+        : { why: `Message ${call.chunk + 1} is sent with ${describeCargo(turn, change)}.` };
+    case 'edit':
+      return explainEdit(turn, change, call.chunk);
+    case 'delete':
+      return reply.stale.some(({ id }) => id === call.messageId)
+        ? {
+            why: 'A message that could not be edited is deleted, now that its text stands elsewhere.',
+          }
+        : { why: 'The reply now needs fewer messages, so a surplus one is deleted.' };
+    case 'draft':
+      return isSameBody(reply.draft?.body, call.body)
+        ? { why: 'The draft is sent again unchanged, since Telegram drops it after 30 s.' }
+        : { why: `The draft gets ${describeCargo(turn, change)}.`, setting: 'edit_rate_limit' };
+  }
+}
+
+/** The decision that goes with a call. */
+export function explainCall(turn: Turn, change: Change): Omit<Decision, 'at'> {
+  const { call } = change;
+  const chunk = 'chunk' in call ? call.chunk : undefined;
+  return { kind: call.kind, ...reasonFor(turn, change, call), chunk };
+}

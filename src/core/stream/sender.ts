@@ -1,0 +1,109 @@
+import type { Clock } from '../clock.ts';
+import { createComposer } from '../composer.ts';
+import { resolveSettings } from '../settings/resolve.ts';
+import type { SettingsInput } from '../settings/schema.ts';
+import type { ContentDelta, ErrorDelta, FinalDelta, StreamDelta, ThinkingDelta } from './delta.ts';
+import type { ReplyResult, StreamEvent } from './events.ts';
+import { step, type MachineEvent } from './machine.ts';
+import { performWithin } from './perform-within.ts';
+import { SharedChat, type ChatMember } from './shared-chat.ts';
+import { initialState } from './state.ts';
+import type { Transport } from './transport.ts';
+import type { Effect } from './turn.ts';
+
+/** Takes one reply's snapshots. Whatever comes after the first way of ending it is ignored. */
+export interface StreamSender {
+  onThinkingDelta(delta: ThinkingDelta): void;
+  onContentDelta(delta: ContentDelta): void;
+  /** Like the other ways of ending, resolves once the chat is complete or has been given up. */
+  onFinal(delta: FinalDelta): Promise<ReplyResult>;
+  onError(delta: ErrorDelta): Promise<ReplyResult>;
+  /** `stopped` says that the stream ended by itself, with neither a `final` nor an `error`. */
+  abort(ending?: 'aborted' | 'stopped'): Promise<ReplyResult>;
+}
+
+export interface SenderOptions {
+  transport: Transport;
+  clock: Clock;
+  /** In the YAML's shape. */
+  settings?: SettingsInput;
+  /** Give replies to the same chat the same one. */
+  chat?: SharedChat;
+  /** Gets every delta, phase change, decision and call. If it throws, the reply is still delivered, and then rejects with that error. */
+  onEvent?: (event: StreamEvent) => void;
+}
+
+/** Runs the streaming machine for one reply. It starts at once, with the typing action. */
+export function createStreamSender(options: SenderOptions): StreamSender {
+  const { transport, clock, onEvent, chat = new SharedChat(clock) } = options;
+  const { platform, buttonSets = [] } = transport;
+  const settings = resolveSettings(options.settings)[platform];
+  const context = { platform, settings, buttonSets, composer: createComposer(platform, settings) };
+
+  let reply = initialState(settings.strategy);
+  let hookFailure: { error: unknown } | undefined;
+  let finish: (result: ReplyResult) => void;
+  const finished = new Promise<ReplyResult>((resolve) => (finish = resolve));
+  const member: ChatMember = {
+    isFinalizing: () => reply.phase === 'finalizing',
+    wake: () => feed({ type: 'wake' }),
+  };
+
+  function feed(event: MachineEvent): void {
+    const next = step({ reply, chat: chat.budget }, event, clock.now(), context);
+    reply = next.reply;
+    chat.budget = next.chat;
+    next.effects.forEach(carryOut);
+  }
+
+  function carryOut(effect: Effect): void {
+    if (effect.type === 'wake') return chat.wakeAt(effect.at);
+    if (effect.type === 'event') return report(effect.event);
+    chat.queue(member);
+    void performWithin(effect.timeoutMs, effect.call, options).then((outcome) => {
+      feed({ type: 'outcome', outcome });
+      chat.wakeAll();
+    });
+  }
+
+  function report(event: StreamEvent): void {
+    try {
+      onEvent?.(event);
+    } catch (error) {
+      hookFailure ??= { error };
+    }
+    if (event.type !== 'done') return;
+    chat.leave(member);
+    finish(event.result);
+  }
+
+  function take(delta: StreamDelta): void {
+    if (reply.ending) return;
+    report({ type: 'delta', at: clock.now(), delta });
+    feed({ type: 'delta', delta });
+  }
+
+  async function result(): Promise<ReplyResult> {
+    const outcome = await finished;
+    if (hookFailure) throw hookFailure.error;
+    return outcome;
+  }
+
+  function endWith(delta: StreamDelta): Promise<ReplyResult> {
+    take(delta);
+    return result();
+  }
+
+  chat.queue(member);
+  feed({ type: 'start' });
+  return {
+    onThinkingDelta: take,
+    onContentDelta: take,
+    onFinal: endWith,
+    onError: endWith,
+    abort(ending = 'aborted') {
+      feed({ type: 'end', ending });
+      return result();
+    },
+  };
+}

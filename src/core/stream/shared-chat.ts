@@ -1,0 +1,56 @@
+import type { Cancel, Clock } from '../clock.ts';
+import { UNUSED_BUDGET, type ChatBudget } from './chat-budget.ts';
+
+export interface ChatMember {
+  isFinalizing(): boolean;
+  wake(): void;
+}
+
+/** The replies to one chat: they share its budget and its flood wait, and take turns to call. */
+export class SharedChat {
+  budget: ChatBudget = UNUSED_BUDGET;
+  /** The one that called longest ago comes first. */
+  readonly #members = new Set<ChatMember>();
+  readonly #clock: Clock;
+  #timer: { at: number; cancel: Cancel } | undefined;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  get isEmpty(): boolean {
+    return this.#members.size === 0;
+  }
+
+  /** Joins the queue at its end, or moves there. */
+  queue(member: ChatMember): void {
+    this.#members.delete(member);
+    this.#members.add(member);
+  }
+
+  leave(member: ChatMember): void {
+    this.#members.delete(member);
+    if (this.isEmpty) this.#clearTimer();
+  }
+
+  /** Only the earliest time is kept: a member that is woken too soon asks again. */
+  wakeAt(at: number): void {
+    if (this.#timer && this.#timer.at <= at) return;
+    this.#clearTimer();
+    this.#timer = { at, cancel: this.#clock.at(at, () => this.wakeAll()) };
+  }
+
+  /** Finished replies go first, so that previews never crowd out a last edit. */
+  wakeAll(): void {
+    this.#clearTimer();
+    const inTurn = [...this.#members].sort(
+      (a, b) => Number(b.isFinalizing()) - Number(a.isFinalizing()),
+    );
+    for (const member of inTurn) member.wake();
+  }
+
+  #clearTimer(): void {
+    this.#timer?.cancel();
+    this.#timer = undefined;
+  }
+}

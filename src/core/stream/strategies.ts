@@ -1,0 +1,87 @@
+import type { Chunk } from '../chunk/chunk.ts';
+import type { Layout, ReplyText } from '../chunk/composer-contract.ts';
+import type { Strategy } from '../settings/schema.ts';
+import type { ReplyResult } from './events.ts';
+import type { Plan, View } from './state.ts';
+import type { Turn } from './turn.ts';
+
+/** A strategy only says what to show until the reply is finished. They all end in the same chat. */
+const PREVIEWS: Record<Strategy, { show: 'chunks' | 'tail' | 'placeholder'; asDraft: boolean }> = {
+  rollover: { show: 'chunks', asDraft: false },
+  tail: { show: 'tail', asDraft: false },
+  final: { show: 'placeholder', asDraft: false },
+  draft: { show: 'tail', asDraft: true },
+};
+
+/** An error's own words stay out of the chat: they can hold anything, keys included. */
+const ENDING_NOTES: Record<ReplyResult['ending'], string | undefined> = {
+  final: undefined,
+  error: '(reply cut short by an error)',
+  aborted: '(reply stopped)',
+  stopped: '(reply ended unexpectedly)',
+};
+
+export function isDrafting({ reply }: Turn): boolean {
+  return PREVIEWS[reply.strategy].asDraft && !reply.ending;
+}
+
+export function isThinkingShown({ reply: { snapshot }, settings }: Turn): boolean {
+  return (
+    settings.show_thinking &&
+    snapshot.thinkingMs >= settings.thinking_min_ms &&
+    /\S/.test(snapshot.thinking)
+  );
+}
+
+export function currentView(turn: Turn): View {
+  const { snapshot, thought, ending, phase, strategy, startedAt } = turn.reply;
+  const { content, toolRanges } = snapshot;
+  const text: ReplyText = { content, toolRanges, thought, partial: true };
+  if (ending) {
+    const meta = { seconds: Math.round((ending.at - startedAt) / 1000), ...snapshot.meta };
+    // Text that broke off still has unfinished markers to close.
+    const partial = ending.kind !== 'final';
+    return { show: 'chunks', text: { ...text, partial, meta, note: ENDING_NOTES[ending.kind] } };
+  }
+  const { show } = PREVIEWS[strategy];
+  if (show === 'placeholder') return { show };
+  if (phase === 'streaming') return { show, text };
+  return isThinkingShown(turn)
+    ? { show: 'thinking', thinking: snapshot.thinking }
+    : { show: 'placeholder' };
+}
+
+export function isSameView(a: View, b: View): boolean {
+  if ('text' in a && 'text' in b) {
+    return (
+      a.show === b.show &&
+      a.text.content === b.text.content &&
+      a.text.partial === b.text.partial &&
+      a.text.note === b.text.note
+    );
+  }
+  return a.show === 'thinking' && b.show === 'thinking'
+    ? a.thinking === b.thinking
+    : a.show === b.show;
+}
+
+/** Telegram draws an empty draft as its own "Thinking…". */
+const EMPTY_DRAFT: Chunk = {
+  payload: '',
+  length: 0,
+  source: { start: 0, end: 0 },
+  toPlainText: () => '',
+};
+
+function layOut({ composer }: Turn, view: View): Layout {
+  if (view.show === 'chunks') return composer.compose(view.text);
+  if (view.show === 'thinking') return { chunks: [composer.thinking(view.thinking)], omitted: 0 };
+  const window = view.show === 'tail' ? composer.tail(view.text) : undefined;
+  return { chunks: window ? [window] : [], omitted: 0 };
+}
+
+export function planFor(turn: Turn, view: View): Plan {
+  const { chunks, omitted } = layOut(turn, view);
+  if (chunks.length > 0 || turn.reply.ending) return { view, chunks, omitted };
+  return { view, chunks: [isDrafting(turn) ? EMPTY_DRAFT : turn.composer.placeholder()], omitted };
+}

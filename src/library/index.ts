@@ -1,0 +1,23 @@
+export { createFormatter, formatMessages } from '../core/format-messages.ts';
+export { streamToDiscord, streamToTelegram, type StreamOptions } from './stream-to.ts';
+
+export { createChannel, createProvider, createStreamSender } from './parts.ts';
+export { dispatch } from '../core/stream/dispatch.ts';
+export { discordTransport } from '../core/discord/transport.ts';
+export { telegramTransport } from '../core/telegram/transport.ts';
+export { loadSettings } from '../core/settings/yaml.ts';
+export { InputError } from '../core/input-error.ts';
+
+export type { Cut } from '../core/chunk/chunk.ts';
+export type { ReplySource } from '../core/claude/to-deltas.ts';
+export type { Clock } from '../core/clock.ts';
+export type { DiscordOptions, DiscordRest } from '../core/discord/transport.ts';
+export type { Platform } from '../core/platform.ts';
+export type { Settings, SettingsInput } from '../core/settings/schema.ts';
+export type { ChannelPlugin, Destination } from '../core/stream/channel.ts';
+export type { StreamDelta, ToolRange } from '../core/stream/delta.ts';
+export type { Decision, ReplyResult, StreamEvent, Undelivered } from '../core/stream/events.ts';
+export type { DeltaSink, StreamProvider } from '../core/stream/provider.ts';
+export type { StreamSender } from '../core/stream/sender.ts';
+export type { Call, CallOutcome, MessageId, Transport } from '../core/stream/transport.ts';
+export type { TelegramApi, TelegramOptions } from '../core/telegram/transport.ts';

@@ -1,0 +1,21 @@
+import type { Recording } from '../core/recording/recording.ts';
+import { resolveSettings } from '../core/settings/resolve.ts';
+import { simulate as simulateRecording, type SimulateOptions } from '../sim/simulate.ts';
+import type { Trace } from '../sim/trace/trace.ts';
+import { readInput } from '../sources/read-input.ts';
+
+export { parseTelegram } from '../sim/markup/telegram/parse.ts';
+
+export type { Recording } from '../core/recording/recording.ts';
+export type { Entity } from '../sim/rich-text.ts';
+export type { Metrics, Trace, Verdict } from '../sim/trace/trace.ts';
+
+/** Plays Markdown, or a recording in any format that the app opens, into a mock chat. */
+export async function simulate(
+  input: string | Recording,
+  options: Omit<SimulateOptions, 'clock'> = {},
+): Promise<Trace> {
+  const charsPerSecond = resolveSettings(options.settings).simulation.chars_per_second;
+  const recording = typeof input === 'string' ? await readInput(input, { charsPerSecond }) : input;
+  return simulateRecording(recording, options);
+}

@@ -1,0 +1,12 @@
+import { simulate } from '../../sim/simulate.ts';
+import { defineCommand } from '../command.ts';
+import { readRecordingOptions, RECORDING_OPTIONS } from '../recording-options.ts';
+import { report, REPORT_OPTIONS } from '../report.ts';
+
+export const command = defineCommand({
+  options: { ...RECORDING_OPTIONS, ...REPORT_OPTIONS },
+  async run(invocation) {
+    const { recording, ...options } = await readRecordingOptions(invocation);
+    return report(await simulate(recording, options), invocation.options);
+  },
+});

@@ -1,0 +1,30 @@
+import type { Command } from '../command.ts';
+
+export interface CommandEntry {
+  usage: string;
+  summary: string;
+  /** On demand, so that each command starts with only the code that it needs. */
+  load(): Promise<{ command: Command }>;
+}
+
+/** What runs when no command is named. */
+export const SERVE: CommandEntry = {
+  usage: '[FILE]',
+  summary: 'Serve the app on this machine, opened on FILE',
+  load: () => import('./serve.ts'),
+};
+
+export const COMMANDS = new Map<string, CommandEntry>(
+  Object.entries({
+    format: {
+      usage: 'format FILE',
+      summary: 'Print the messages that a reply becomes',
+      load: () => import('./format.ts'),
+    },
+    simulate: {
+      usage: 'simulate FILE',
+      summary: 'Play a reply into a mock chat; print the verdict and the metrics',
+      load: () => import('./simulate.ts'),
+    },
+  }),
+);

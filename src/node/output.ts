@@ -1,0 +1,25 @@
+/** Shows control characters as `\u001b`, so that escape sequences in an input cannot drive the terminal. */
+export function inert(text: string): string {
+  return text.replace(
+    /(?![\n\t])\p{Cc}/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${inert(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, undefined, process.stdout.isTTY ? 2 : undefined));
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`streamscope: ${inert(text)}\n`);
+}
+
+/** Two indented columns, the first as wide as its longest cell. */
+export function columns(rows: readonly (readonly [string, string])[]): string {
+  const width = Math.max(...rows.map(([left]) => left.length));
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n');
+}

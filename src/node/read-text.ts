@@ -1,0 +1,29 @@
+import { createReadStream } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { InputError, messageOf } from '../core/input-error.ts';
+import { LIMITS } from '../core/limits.ts';
+
+function causeOf(error: unknown): string {
+  const errno = error instanceof Error && 'errno' in error ? Number(error.errno) : 0;
+  return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
+}
+
+/** A UTF-8 file, or standard input for `-`. */
+export async function readText(file: string | undefined): Promise<string> {
+  if (file === undefined) throw new InputError('Name a FILE, or - for standard input.');
+  const pieces: Buffer[] = [];
+  let bytes = 0;
+  try {
+    const stream: AsyncIterable<Buffer> = file === '-' ? process.stdin : createReadStream(file);
+    for await (const piece of stream) {
+      bytes += piece.length;
+      if (bytes > LIMITS.fileBytes) throw new Error('it is over the limit of 50 MB');
+      pieces.push(piece);
+    }
+    return new TextDecoder().decode(Buffer.concat(pieces));
+  } catch (error) {
+    throw new InputError(
+      `Cannot read ${file === '-' ? 'standard input' : file}: ${causeOf(error)}.`,
+    );
+  }
+}

@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { parseArgs } from 'node:util';
+import { closest, distance } from 'fastest-levenshtein';
+import { InputError, messageOf } from '../core/input-error.ts';
+import { EXIT, type Command, type ExitCode, type OptionSpec } from './command.ts';
+import { COMMANDS, SERVE, type CommandEntry } from './commands/table.ts';
+import { columns, print, warn } from './output.ts';
+
+const BUILT_IN_OPTIONS = {
+  help: { type: 'boolean', short: 'h', help: 'Print this help' },
+  version: { type: 'boolean', short: 'v', help: 'Print the version' },
+} as const;
+
+function helpFor(entry: CommandEntry, command: Command): string {
+  const entries = entry === SERVE ? [SERVE, ...COMMANDS.values()] : [entry];
+  const options = Object.entries<OptionSpec>({ ...command.options, ...BUILT_IN_OPTIONS });
+  return [
+    'Usage:',
+    columns(entries.map(({ usage, summary }) => [`streamscope ${usage}`, summary])),
+    '\nOptions:',
+    columns(options.map(([name, { value = '', help }]) => [`--${name} ${value}`, help])),
+    '\nFILE may be - for standard input. Exit status: 0; 1 when the verdict fails; 2 for bad input or usage.',
+  ].join('\n');
+}
+
+function version(): string {
+  const manifest: { version: string } = createRequire(import.meta.url)('../../package.json');
+  return manifest.version;
+}
+
+function parse(args: string[], command: Command): ReturnType<typeof parseArgs> {
+  try {
+    const options = { ...command.options, ...BUILT_IN_OPTIONS };
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    const [firstSentence] = messageOf(error).split(/\.\s/);
+    throw new InputError(`${firstSentence}. See --help.`);
+  }
+}
+
+function rejectMisspeltCommand(word: string): void {
+  const nearest = closest(word, [...COMMANDS.keys()]);
+  if (distance(word, nearest) <= 2 && /^[a-z]+$/i.test(word) && !existsSync(word)) {
+    throw new InputError(`There is no command or file ${word}. Did you mean ${nearest}?`);
+  }
+}
+
+async function runCommand(argv: string[]): Promise<ExitCode> {
+  const [name = ''] = argv;
+  const entry = COMMANDS.get(name) ?? SERVE;
+  if (entry === SERVE) rejectMisspeltCommand(name);
+  const { command } = await entry.load();
+
+  const dashes = argv.includes('--') ? argv.indexOf('--') : argv.length;
+  const { values, positionals } = parse(argv.slice(entry === SERVE ? 0 : 1, dashes), command);
+  if (values.help || values.version) {
+    print(values.help ? helpFor(entry, command) : version());
+    return EXIT.ok;
+  }
+  const [file, surplus] = positionals;
+  if (surplus !== undefined) throw new InputError(`Expected one FILE, but also got ${surplus}.`);
+  const options = values as Parameters<Command['run']>[0]['options'];
+  return command.run({ options, file, program: argv.slice(dashes + 1) });
+}
+
+export async function run(argv: string[]): Promise<ExitCode> {
+  try {
+    return await runCommand(argv);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    warn(error.message);
+    return EXIT.badInput;
+  }
+}

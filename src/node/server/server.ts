@@ -1,0 +1,78 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { fileURLToPath } from 'node:url';
+import sirv from 'sirv';
+import { InputError, messageOf } from '../../core/input-error.ts';
+import { whyForeign } from './local-only.ts';
+
+const APP_FOLDER = fileURLToPath(new URL('../../../dist', import.meta.url));
+const USUAL_PORT = 4380;
+
+export interface Route {
+  /** Tested against the path, without the query. */
+  path: RegExp;
+  handle(request: IncomingMessage, response: ServerResponse): void | Promise<void>;
+}
+
+export interface LocalServer {
+  /** Such as `http://127.0.0.1:4380`. */
+  url: string;
+  http: Server;
+  close(): Promise<void>;
+}
+
+export function sendText(response: ServerResponse, status: number, text: string): void {
+  response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(text);
+}
+
+export function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}
+
+function appRoute(): Route {
+  const handle: Route['handle'] = existsSync(APP_FOLDER)
+    ? sirv(APP_FOLDER, { etag: true, maxAge: 0 })
+    : (_, response) => sendText(response, 404, 'The app is not built. Run: npm run build');
+  return { path: /^/, handle };
+}
+
+async function listen(http: Server, port: number): Promise<void> {
+  await once(http.listen(port, '127.0.0.1'), 'listening');
+}
+
+/** Serves `routes`, then the app, on loopback. Without a port it takes the usual one, or any that is free. */
+export async function startServer(routes: readonly Route[], port?: number): Promise<LocalServer> {
+  const allRoutes = [...routes, appRoute()];
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const refusal = whyForeign(request);
+    if (refusal) return sendText(response, 403, refusal);
+    const [path = ''] = (request.url ?? '').split('?');
+    response.setHeader('x-content-type-options', 'nosniff');
+    await allRoutes.find((route) => route.path.test(path))?.handle(request, response);
+  }
+
+  const http = createServer((request, response) => {
+    answer(request, response).catch((error: unknown) =>
+      response.headersSent ? response.destroy() : sendText(response, 500, messageOf(error)),
+    );
+  });
+
+  try {
+    await listen(http, port ?? USUAL_PORT);
+  } catch (error) {
+    if (port !== undefined) throw new InputError(`Cannot use port ${port}: ${messageOf(error)}.`);
+    await listen(http, 0);
+  }
+
+  const address = http.address();
+  return {
+    url: `http://127.0.0.1:${typeof address === 'object' ? address?.port : port}`,
+    http,
+    async close() {
+      http.close().closeAllConnections();
+      await once(http, 'close');
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import { checkPlatform, type Platform } from '../core/platform.ts';
+import type { RecordedReply, Recording } from '../core/recording/recording.ts';
+import { platformOf } from '../core/settings/presets.ts';
+import { resolveSettings } from '../core/settings/resolve.ts';
+import type { SettingsInput } from '../core/settings/schema.ts';
+import { dispatch } from '../core/stream/dispatch.ts';
+import { createBot } from './bot.ts';
+import { replayProvider } from './replay.ts';
+import { buildTrace } from './trace/build-trace.ts';
+import type { PlayedReply, Trace } from './trace/trace.ts';
+import { createVirtualClock, type VirtualClock } from './virtual-clock.ts';
+import { createWorld } from './world/world.ts';
+
+export interface SimulateOptions {
+  /** The preset's by default, else Telegram. */
+  platform?: Platform;
+  /** In the YAML's shape. */
+  settings?: SettingsInput;
+  clock?: VirtualClock;
+}
+
+const TELEGRAM_CHAT_IDS = { private: 1001, group: -1001 };
+const DISCORD_CHANNEL_ID = '1001';
+/** How far apart the copies of `concurrent_replies` start. */
+const COPY_STAGGER_MS = 250;
+
+function delayed(reply: RecordedReply, ms: number): PlayedReply {
+  const { prompt, startAt, abortedAt, arrivals } = reply;
+  return {
+    prompt,
+    startAt: startAt + ms,
+    abortedAt: abortedAt === undefined ? undefined : abortedAt + ms,
+    arrivals:
+      ms === 0 ? arrivals : arrivals.map((arrival) => ({ ...arrival, at: arrival.at + ms })),
+    cuts: [],
+    undelivered: [],
+  };
+}
+
+/**
+ * Plays a recording through the bot into a mock chat, on a virtual clock. The same recording,
+ * settings and seed give the same trace.
+ */
+export async function simulate(
+  recording: Recording,
+  options: SimulateOptions = {},
+): Promise<Trace> {
+  const { clock = createVirtualClock() } = options;
+  const settings = resolveSettings(options.settings);
+  const platform = checkPlatform(options.platform ?? platformOf(options.settings));
+  const { origin, openUntil } = recording;
+  const world = createWorld({ platform, settings, clock, origin });
+  const { log } = world;
+  const channel = createBot(world, clock);
+  const chatId =
+    platform === 'telegram' ? TELEGRAM_CHAT_IDS[settings.telegram.chat] : DISCORD_CHANNEL_ID;
+
+  async function play(reply: PlayedReply, index: number): Promise<void> {
+    const controller = new AbortController();
+    const { signal } = controller;
+    if (reply.abortedAt !== undefined) clock.at(reply.abortedAt, () => controller.abort());
+    const staysOpen = reply.abortedAt !== undefined || openUntil !== undefined;
+    const deltas = replayProvider(clock, staysOpen).triggerStream(reply, signal);
+    const destination = { channel, instanceId: 'simulator', chatId, replyTo: index };
+    const { cuts, undelivered } = await dispatch(deltas, destination, { signal });
+    Object.assign(reply, { cuts, undelivered, doneAt: clock.now() });
+  }
+
+  const copies = Array.from({ length: settings.simulation.concurrent_replies }, (_, copy) => copy);
+  log.replies = recording.replies
+    .flatMap((reply) => copies.map((copy) => delayed(reply, copy * COPY_STAGGER_MS)))
+    .sort((a, b) => a.startAt - b.startAt);
+  log.openUntil = openUntil;
+
+  let crash: unknown;
+  for (const [index, reply] of log.replies.entries()) {
+    clock.at(reply.startAt, () => void play(reply, index).catch((error) => (crash = error)));
+  }
+  await clock.run((next) => next <= (openUntil ?? Infinity) && !world.refusal && !crash);
+  if (world.refusal ?? crash) throw world.refusal ?? crash;
+  return buildTrace(log);
+}
