@@ -1,0 +1,57 @@
+import type { Range } from '../../core/range.ts';
+import { countWhile } from './scan.ts';
+
+/** A stretch of the source, and the offset in the text of what it became. */
+interface Piece extends Range {
+  at: number;
+  verbatim: boolean;
+}
+
+/** Text built from a source, left to right, that can say where each of its characters came from. */
+export class MappedText {
+  readonly source: string;
+  text = '';
+  readonly #pieces: Piece[] = [];
+
+  constructor(source: string) {
+    this.source = source;
+  }
+
+  copy(start: number, end: number): void {
+    if (end <= start) return;
+    this.#pieces.push({ start, end, at: this.text.length, verbatim: true });
+    this.text += this.source.slice(start, end);
+  }
+
+  /** Adds text that the source spells otherwise, as by an escape. */
+  put(text: string, start: number, end: number): void {
+    this.#pieces.push({ start, end, at: this.text.length, verbatim: false });
+    this.text += text;
+  }
+
+  /** The part of the source that gave this part of the text. */
+  sourceRange({ start, end }: Range): Range {
+    const first = this.#sourceOfUnit(start);
+    return { start: first.start, end: end > start ? this.#sourceOfUnit(end - 1).end : first.start };
+  }
+
+  /** How much text the source had given before this offset. */
+  textOffset(sourceOffset: number): number {
+    const piece = this.#lastPiece(({ start }) => start <= sourceOffset);
+    if (!piece) return 0;
+    return piece.at + (piece.verbatim ? Math.min(sourceOffset, piece.end) - piece.start : 0);
+  }
+
+  #sourceOfUnit(offset: number): Range {
+    const piece = this.#lastPiece(({ at }) => at <= offset);
+    const end = piece?.end ?? 0;
+    if (!piece || offset >= this.text.length) return { start: end, end };
+    if (!piece.verbatim) return piece;
+    const start = piece.start + offset - piece.at;
+    return { start, end: start + 1 };
+  }
+
+  #lastPiece(isReached: (piece: Piece) => boolean): Piece | undefined {
+    return this.#pieces[countWhile(this.#pieces, isReached) - 1];
+  }
+}

@@ -1,0 +1,91 @@
+import tlds from 'tlds' with { type: 'json' };
+import type { Range } from '../../../core/range.ts';
+import type { Entity, EntityType } from '../../rich-text.ts';
+import { matchAt, skipBack, utf8Length } from '../scan.ts';
+import { firstComers } from './nesting.ts';
+import { inTelegramOrder } from './order.ts';
+import { pathEnd, SENTENCE_PUNCTUATION, urlCandidates } from './url-candidates.ts';
+
+const TOP_LEVEL_DOMAINS = new Set([...tlds, 'onion', 'ton']);
+
+const MENTION = /(?<![\p{L}\p{N}_])@(\w{3,32})(?![\p{L}\p{N}_])/gu;
+const SHORT_USERNAMES = new Set(['gif', 'nft', 'pic', 'ufc', 'vid']);
+const APP_LINK = /(?:tg|ton|(?<=tons)ite):\/\/[\w-]{1,253}/gi;
+const EMAIL =
+  /^(?:mailto:)?((?:[\w-]{0,26}[.+]){0,10}[\w-]{1,35}@(?:(?:[a-zA-Z\d][\w-]{0,28})?[a-zA-Z\d]\.){1,6}[a-zA-Z]{2,8})$/;
+const ADDRESS = /^((?:https?|ftp|tonsite):\/\/)?(?:[^/?#@]*@)?([^/?#]*)(.*)$/is;
+const OCTET = /^(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)$/;
+const LOOKALIKE_HOST = 'teiegram.org';
+
+/** The addresses and user names that Telegram links by itself in plain text. */
+export function findAutolinks(text: string): Entity[] {
+  return firstComers(inTelegramOrder([...mentions(text), ...appLinks(text), ...addresses(text)]));
+}
+
+function* mentions(text: string): Generator<Entity> {
+  if (!text.includes('@')) return;
+  for (const { 0: whole, 1: name = '', index } of text.matchAll(MENTION)) {
+    if (name.length > 3 || SHORT_USERNAMES.has(name.toLowerCase())) {
+      yield entity('mention', { start: index, end: index + whole.length });
+    }
+  }
+}
+
+function* appLinks(text: string): Generator<Entity> {
+  for (let end = 0, link; (link = matchAt(APP_LINK, text, end));) {
+    end = pathEnd(text, link.index + link[0].length);
+    yield entity('url', { start: link.index, end });
+  }
+}
+
+function* addresses(text: string): Generator<Entity> {
+  for (const { start, end } of urlCandidates(text)) {
+    const candidate = text.slice(start, end);
+    const email = EMAIL.exec(candidate)?.[1];
+    const [, scheme, host = '', path = ''] = ADDRESS.exec(candidate) ?? [];
+    if (email) yield entity('email', { start: end - email.length, end });
+    else if (isHost(host.replace(/:[^:]*$/, ''), scheme !== undefined)) {
+      yield entity('url', { start, end: end - path.length + balancedLength(path) });
+    }
+  }
+}
+
+function isHost(host: string, hasScheme: boolean): boolean {
+  const labels = host.split('.');
+  const [name, tld] = [labels.at(-2), labels.at(-1) ?? ''];
+  if (name === undefined || !labels.every(isLabel)) return false;
+  if (/^[\d.]*$/.test(host)) return labels.length === 4 && labels.every((it) => OCTET.test(it));
+  if (name.includes('_') || host.toLowerCase() === LOOKALIKE_HOST) return false;
+  if (tld.startsWith('xn--')) return /^xn--[a-zA-Z\d]{2,}$/.test(tld);
+  return hasScheme ? /^[^_-]{2,}$/u.test(tld) : isKnownDomain(tld);
+}
+
+function isLabel(label: string): boolean {
+  return label !== '' && !label.endsWith('-') && utf8Length(label) < 64;
+}
+
+/** `end.It` is two sentences without a space, while `END.IT` is an address. */
+function isKnownDomain(tld: string): boolean {
+  const lower = tld.toLowerCase();
+  const isCapitalised = lower !== tld && lower.slice(1) === tld.slice(1);
+  return !isCapitalised && TOP_LEVEL_DOMAINS.has(lower);
+}
+
+/** A path ends before a bracket that it did not open. */
+function balancedLength(path: string): number {
+  const depths = [0, 0, 0];
+  let end = path.length;
+  for (const { 0: bracket, index } of path.matchAll(/[()[\]{}]/g)) {
+    const place = '()[]{}'.indexOf(bracket);
+    const depth = (depths[place >> 1] ?? 0) + (place % 2 === 0 ? 1 : -1);
+    depths[place >> 1] = depth;
+    if (depth >= 0) continue;
+    end = index;
+    break;
+  }
+  return skipBack(SENTENCE_PUNCTUATION, path, end);
+}
+
+function entity(type: EntityType, { start, end }: Range): Entity {
+  return { type, offset: start, length: end - start };
+}

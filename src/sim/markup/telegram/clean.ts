@@ -1,0 +1,59 @@
+// oxlint-disable no-control-regex, no-misleading-character-class -- These are what Telegram removes.
+import type { Entity, RichText } from '../../rich-text.ts';
+import { MappedText } from '../mapped-text.ts';
+import { endOf } from '../reading.ts';
+import { skip, skipBack } from '../scan.ts';
+import { repairNesting } from './nesting.ts';
+
+/** Line and paragraph separators, direction overrides, and three marks that stack into lines. */
+export const REMOVED = /[\u030a\u0333\u033f\r\u2028-\u202e]+/g;
+export const TURNED_TO_SPACE = /[\0-\t\v\f\x0e-\x1f]/g;
+const REPEATED_DIRECTION_MARK = /[\u200e\u200f](?=[\u200e\u200f])/g;
+const VISIBLE =
+  /[^ \n\xa0\u1680\u180e\u2000-\u200f\u202f\u205f\u2800\u3000\ufeff\ufffc\u{e0000}-\u{e007f}]/u;
+
+export interface CleanText extends RichText {
+  /** Where an offset in the clean text was before the cleaning. */
+  offsetBefore: (offset: number) => number;
+}
+
+/** Removes the characters that Telegram does not allow, then the white space around the text. */
+export function clean({ text: given, entities }: RichText): CleanText {
+  const kept = withoutRemoved(given);
+  const text = kept.text.replace(TURNED_TO_SPACE, ' ').replace(REPEATED_DIRECTION_MARK, '\u200c');
+  const end = skipBack(' \n', text, text.length);
+  const moved = repairNesting(moveEntities(entities, (at) => kept.textOffset(at)));
+  const inText = moveEntities(moved, (at) => Math.min(at, end));
+  // Leading space stays from the first entity on, so that a code block keeps its indent.
+  const start = Math.min(skip(/[ \n]*/y, text, 0), inText[0]?.offset ?? end);
+  return {
+    text: text.slice(start, end),
+    entities: moveEntities(inText, (at) => at - start),
+    offsetBefore: (at) => kept.sourceRange({ start: start + at, end: start + at }).start,
+  };
+}
+
+export function isBlank(cleanText: string): boolean {
+  return !VISIBLE.test(cleanText);
+}
+
+/** Moves both ends of each entity, and drops those that are left empty. */
+export function moveEntities(entities: Entity[], move: (offset: number) => number): Entity[] {
+  return entities
+    .map((entity) => {
+      const offset = move(entity.offset);
+      return { ...entity, offset, length: move(endOf(entity)) - offset };
+    })
+    .filter(({ length }) => length > 0);
+}
+
+function withoutRemoved(text: string): MappedText {
+  const kept = new MappedText(text);
+  let at = 0;
+  for (const removed of text.matchAll(REMOVED)) {
+    kept.copy(at, removed.index);
+    at = removed.index + removed[0].length;
+  }
+  kept.copy(at, text.length);
+  return kept;
+}

@@ -1,0 +1,83 @@
+import type { Entity, EntityType } from '../../rich-text.ts';
+import { endOf, rangeOf } from '../reading.ts';
+import { countWhile } from '../scan.ts';
+import { inTelegramOrder } from './order.ts';
+
+const STYLES: EntityType[] = ['bold', 'italic', 'underline', 'strikethrough', 'spoiler'];
+const QUOTES: EntityType[] = ['blockquote', 'expandable_blockquote'];
+const UNSTYLED: EntityType[] = ['code', 'pre', 'date_time'];
+
+export const isStyle = ({ type }: Entity): boolean => STYLES.includes(type);
+export const isQuote = ({ type }: Entity): boolean => QUOTES.includes(type);
+export const isUnstyled = ({ type }: Entity): boolean => UNSTYLED.includes(type);
+
+/**
+ * Telegram's silent repair. There are three layers: quotes; inside them links, code and the like;
+ * inside those, styles. Within either of the first two layers, the entity that starts first wins.
+ * Those that `found` adds yield to all the others.
+ */
+export function repairNesting(entities: readonly Entity[], found: Entity[] = []): Entity[] {
+  const sorted = inTelegramOrder(entities.filter(({ length }) => length > 0));
+  const quotes = firstComers(sorted.filter(isQuote));
+  const staysInQuote = (entity: Entity): boolean =>
+    contains(firstOverlap(quotes, entity) ?? entity, entity);
+  const given = firstComers(sorted.filter((it) => !isQuote(it) && !isStyle(it)));
+  const kept = given.filter(staysInQuote);
+  const added = found.filter((it) => staysInQuote(it) && !firstOverlap(kept, it));
+  const containers = [...quotes, ...kept, ...added];
+  return inTelegramOrder([...containers, ...splitStyles(sorted, containers)]);
+}
+
+/** Drops each of the sorted entities that begins before an earlier one has ended. */
+export function firstComers(sorted: readonly Entity[]): Entity[] {
+  let taken = 0;
+  return sorted.filter((entity) => {
+    if (entity.offset < taken) return false;
+    taken = endOf(entity);
+    return true;
+  });
+}
+
+/**
+ * The styles among the sorted entities: merged where they touch, then cut at the edges of every
+ * container and wherever another style begins, and left out of code.
+ */
+export function splitStyles(sorted: readonly Entity[], containers: readonly Entity[]): Entity[] {
+  const runs = STYLES.flatMap((style) => mergedRuns(sorted.filter(({ type }) => type === style)));
+  if (runs.length === 0) return [];
+  const edges = containers.flatMap((container) => [container.offset, endOf(container)]);
+  const cuts = [...new Set([...edges, ...runs.map(({ offset }) => offset)])].sort((a, b) => a - b);
+  const cutIndex = new Map(cuts.map((cut, index) => [cut, index]));
+  const code = inTelegramOrder(containers.filter(isUnstyled));
+
+  const pieces: Entity[] = [];
+  for (const run of runs) {
+    const { start, end } = rangeOf(run);
+    for (let at = start, next = (cutIndex.get(start) ?? 0) + 1; at < end; next++) {
+      const pieceEnd = Math.min(cuts[next] ?? end, end);
+      pieces.push({ type: run.type, offset: at, length: pieceEnd - at });
+      at = pieceEnd;
+    }
+  }
+  return pieces.filter((piece) => !firstOverlap(code, piece));
+}
+
+function mergedRuns(sorted: readonly Entity[]): Entity[] {
+  const runs: Entity[] = [];
+  for (const entity of sorted) {
+    const last = runs.at(-1);
+    if (!last || endOf(last) < entity.offset) runs.push({ ...entity });
+    else last.length = Math.max(last.length, endOf(entity) - last.offset);
+  }
+  return runs;
+}
+
+/** Of entities that are sorted and apart, the first that shares text with `entity`. */
+export function firstOverlap(apart: readonly Entity[], entity: Entity): Entity | undefined {
+  const next = apart[countWhile(apart, (other) => endOf(other) <= entity.offset)];
+  return next && next.offset < endOf(entity) ? next : undefined;
+}
+
+export function contains(outer: Entity, inner: Entity): boolean {
+  return outer.offset <= inner.offset && endOf(inner) <= endOf(outer);
+}

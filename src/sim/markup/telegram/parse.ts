@@ -1,0 +1,44 @@
+import type { RichText } from '../../rich-text.ts';
+import type { Reading } from '../reading.ts';
+import { offsetPastCodePoints } from '../scan.ts';
+import { LONE_SURROGATE, readHtml } from './html.ts';
+import { readLegacyMarkdown } from './markdown-legacy.ts';
+import { readMarkdownV2 } from './markdown-v2.ts';
+import { inTelegramOrder } from './order.ts';
+import { answer, Refusal, type Answer } from './refusal.ts';
+
+const READERS = new Map([
+  ['html', readHtml],
+  ['markdownv2', readMarkdownV2],
+  ['markdown', readLegacyMarkdown],
+]);
+
+const MAX_MARKUP_CODE_POINTS = 65_536;
+
+/**
+ * The markup step alone, as TDLib's `parseTextEntities` does it. `parseMode` is `HTML`,
+ * `MarkdownV2` or `Markdown`, in any letter case.
+ */
+export function parseTelegram(text: string, parseMode: string): Answer<RichText> {
+  return answer(() => richTextOf(readMarkup(text, parseMode)));
+}
+
+/** Throws a `Refusal`. */
+export function readMarkup(text: string, parseMode: string): Reading {
+  const read = READERS.get(parseMode.toLowerCase());
+  if (!read) throw new Refusal('bad_parse_mode', 'unsupported parse_mode');
+  checkEncoding(text, 'text must be encoded in UTF-8');
+  if (offsetPastCodePoints(text, MAX_MARKUP_CODE_POINTS) !== undefined) {
+    throw new Refusal('too_many_bytes', "can't parse entities: Text is too long");
+  }
+  return read(text);
+}
+
+export function richTextOf({ text, spans }: Reading): RichText {
+  return { text, entities: inTelegramOrder(spans.map(({ entity }) => entity)) };
+}
+
+export function checkEncoding(text: string, words: string): void {
+  const start = text.search(LONE_SURROGATE);
+  if (start >= 0) throw new Refusal('bad_encoding', words, { start, end: start + 1 });
+}

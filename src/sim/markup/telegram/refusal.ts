@@ -1,0 +1,69 @@
+import type { Range } from '../../../core/range.ts';
+import { utf8Length } from '../scan.ts';
+
+export type MarkupFaultKind =
+  | 'unsupported_tag'
+  | 'malformed_tag'
+  | 'unquoted_value'
+  | 'plain_span'
+  | 'unexpected_end_tag'
+  | 'unmatched_end_tag'
+  | 'unclosed_element'
+  | 'bad_attribute'
+  | 'surrogate_reference'
+  | 'reserved_character'
+  | 'unclosed_entity'
+  | 'unclosed_url'
+  | 'bad_emoji_link';
+
+export type TextFaultKind =
+  | 'empty'
+  | 'blank'
+  | 'too_many_bytes'
+  | 'too_long'
+  | 'entities_too_long'
+  | 'bad_encoding'
+  | 'bad_parse_mode'
+  | 'bad_entity';
+
+/** Telegram's reason to refuse a text. The message is the Bot API's `description`. */
+export class Refusal<Kind = MarkupFaultKind | TextFaultKind> extends Error {
+  override name = 'Refusal';
+  readonly kind: Kind;
+  /** The place at fault, in the text as it was sent. */
+  readonly range: Range | undefined;
+
+  constructor(kind: Kind, words: string, range?: Range) {
+    super(`Bad Request: ${words}`);
+    this.kind = kind;
+    this.range = range;
+  }
+}
+
+export class MarkupFault extends Refusal<MarkupFaultKind> {
+  override readonly range: Range;
+  /** The markers that were open at the time, outermost first. */
+  readonly open: readonly Range[];
+
+  constructor(kind: MarkupFaultKind, words: string, range: Range, open: readonly Range[] = []) {
+    super(kind, `can't parse entities: ${words}`);
+    this.range = range;
+    this.open = open;
+  }
+}
+
+/** Errors count UTF-8 bytes, while entities count UTF-16 units. */
+export function atByte(source: string, offset: number): string {
+  return `at byte offset ${utf8Length(source.slice(0, offset))}`;
+}
+
+export type Answer<Value> = ({ ok: true } & Value) | { ok: false; description: string };
+
+export function answer<Value extends object>(work: () => Value): Answer<Value> {
+  try {
+    return { ok: true, ...work() };
+  } catch (error) {
+    if (error instanceof Refusal) return { ok: false, description: error.message };
+    throw error;
+  }
+}
