@@ -1,0 +1,114 @@
+import { ArrowLeftRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { PLATFORM_NAMES } from '../../core/platform.ts';
+import { formatDuration } from '../../core/units.ts';
+import type { MessageContent, Trace, TraceCall } from '../../sim/trace/trace.ts';
+import type { Run } from '../state/runs.ts';
+import { AddFault } from './AddFault.tsx';
+import { Change, Exchange } from './Exchange.tsx';
+import { Bar, Facts, List, Section } from './parts/blocks.tsx';
+import { Entities } from './parts/Entities.tsx';
+import { Explanation, type DetailsProps } from './parts/Explanation.tsx';
+import { Related, SubjectRow } from './parts/links.tsx';
+import { FAULT_EFFECTS, nameOfCall, outcomeOf, titleOf } from './wording.ts';
+
+/** What the call's message, or the draft, held when the call was made. */
+function contentBefore(
+  { changes }: Trace,
+  call: TraceCall,
+  index: number,
+): MessageContent | undefined {
+  const before = changes.findLast((change) =>
+    change.call < index && call.kind === 'draft'
+      ? change.kind === 'draft' && change.reply === call.reply
+      : change.call < index && 'messageId' in change && change.messageId === call.messageId,
+  );
+  return before && 'content' in before ? before.content : undefined;
+}
+
+function Timing({
+  call: { at, doneAt, stalled, retryAfter, status },
+}: {
+  call: TraceCall;
+}): ReactNode {
+  const totalMs = doneAt - at;
+  const stalledMs = stalled ? Math.min(stalled.end, doneAt) - stalled.start : 0;
+  const outMs = (stalled?.start ?? doneAt) - at;
+  const parts = [
+    { share: outMs / totalMs, colour: 'network' },
+    { share: stalledMs / totalMs, colour: 'flood' },
+    { share: 1 - (outMs + stalledMs) / totalMs, colour: 'network' },
+  ];
+  return (
+    <Section title={`Took ${formatDuration(totalMs)}`}>
+      {totalMs > 0 && <Bar parts={parts} />}
+      <Facts
+        of={{
+          [status === 0 ? 'Unanswered' : 'Network']: formatDuration(totalMs - stalledMs),
+          Stalled: stalled && `${formatDuration(stalledMs)}, in place of a 429`,
+          'Told to wait': retryAfter === undefined ? undefined : formatDuration(retryAfter * 1000),
+        }}
+      />
+    </Section>
+  );
+}
+
+/** What the bot decided on seeing that the call had failed. */
+function Reaction({ run, call }: { run: Run; call: TraceCall }): ReactNode {
+  const decisions = [...run.trace.decisions.entries()].filter(
+    ([, { at, reply }]) => at === call.doneAt && reply === call.reply,
+  );
+  if (decisions.length === 0) return null;
+  return (
+    <Section title="What the bot did next">
+      <List items={decisions}>
+        {([index, { kind, at, why }]) => (
+          <SubjectRow run={run} to={{ kind: 'decision', index }} at={at} why={why}>
+            {titleOf(kind)}
+          </SubjectRow>
+        )}
+      </List>
+    </Section>
+  );
+}
+
+export function CallDetails({ run, linked, index }: DetailsProps & { index: number }): ReactNode {
+  const { trace } = run;
+  const call = trace.calls[index];
+  if (!call) return null;
+  const { fault, limitHit, error } = call;
+  const decision = call.decision === undefined ? undefined : trace.decisions[call.decision];
+  const outcome = outcomeOf(call);
+  const applied = trace.changes.find((change) => change.call === index);
+  const before =
+    call.kind === 'edit' || call.kind === 'draft' ? contentBefore(trace, call, index) : undefined;
+  return (
+    <Explanation
+      run={run}
+      linked={linked}
+      icon={ArrowLeftRight}
+      title={`${nameOfCall(call)} · ${outcome.words}`}
+      tone={outcome.tone === 'ok' ? 'neutral' : outcome.tone}
+      why={[
+        fault && `A fault was injected: this call ${FAULT_EFFECTS[fault]}.`,
+        limitHit,
+        error && `${PLATFORM_NAMES[trace.platform]} answered “${error}”.`,
+        decision?.why ?? 'This bot does not say why it makes a call.',
+      ]}
+      settings={[
+        fault && 'faults',
+        decision?.setting,
+        limitHit !== undefined && 'edit_rate_limit',
+        limitHit !== undefined && 'limits',
+      ]}
+    >
+      <Related run={run} linked={{ ...linked, call: undefined }} />
+      {outcome.tone === 'danger' && <Reaction run={run} call={call} />}
+      <Timing call={call} />
+      {before && <Change before={before.payload} after={call.payload} />}
+      {!fault && <AddFault call={call} />}
+      <Exchange platform={trace.platform} call={call} />
+      {applied && 'content' in applied && <Entities content={applied.content} />}
+    </Explanation>
+  );
+}

@@ -1,0 +1,63 @@
+import { MessageSquare } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { MESSAGE_CAPS, PLATFORM_NAMES } from '../../core/platform.ts';
+import type { MessageId } from '../../core/stream/transport.ts';
+import { countOf, formatDuration } from '../../core/units.ts';
+import { CopyButton } from '../ui/CopyButton.tsx';
+import { Bar, Facts, Listing, Section } from './parts/blocks.tsx';
+import { Entities } from './parts/Entities.tsx';
+import { Explanation, type DetailsProps } from './parts/Explanation.tsx';
+import { CallList, SubjectLink } from './parts/links.tsx';
+import { Routing } from './ReplyDetails.tsx';
+import { BOUNDARY_NAMES } from './wording.ts';
+
+export function MessageDetails({ run, linked, id }: DetailsProps & { id: MessageId }): ReactNode {
+  const { changes, replies, platform } = run.trace;
+  const history = changes.filter((change) => 'messageId' in change && change.messageId === id);
+  const last = history.findLast((change) => 'content' in change);
+  const reply = last && replies[last.reply];
+  if (!last || !reply) return null;
+  const { content } = last;
+  const cap = MESSAGE_CAPS[platform];
+  const place = reply.messageIds.indexOf(id) + 1;
+  const deletion = history.find(({ kind }) => kind === 'delete');
+  const edits = history.filter(({ kind }) => kind === 'edit').length;
+  const cutIndex = reply.cuts.findIndex(({ offset }) => offset === linked.source?.end);
+  const cut = deletion ? undefined : reply.cuts[cutIndex];
+  return (
+    <Explanation
+      run={run}
+      linked={linked}
+      icon={MessageSquare}
+      title={place ? `Message ${place} of ${reply.messageIds.length}` : 'Deleted message'}
+      why={[
+        cut?.why,
+        deletion && `It was deleted at ${formatDuration(deletion.at)}.`,
+        `After ${countOf(edits, 'edit')} it holds ${countOf(content.length, 'character')} of the ${cap} that ${PLATFORM_NAMES[platform]} allows.`,
+      ]}
+      settings={['chunk_size', 'strategy']}
+    >
+      <Bar parts={[{ share: content.length / cap, colour: 'accent' }]} />
+      <Facts
+        of={{
+          Id: id,
+          Length: `${content.length} / ${cap}`,
+          'Ends at': cut && (
+            <SubjectLink run={run} to={{ kind: 'cut', reply: last.reply, index: cutIndex }}>
+              {BOUNDARY_NAMES[cut.boundary]}
+            </SubjectLink>
+          ),
+        }}
+      />
+      <Section
+        title="Last payload"
+        actions={<CopyButton label="Copy payload" text={content.payload} />}
+      >
+        <Listing label="Last payload">{content.payload}</Listing>
+      </Section>
+      <Routing run={run} index={last.reply} title={`Routes to reply ${last.reply + 1}`} />
+      <CallList run={run} title="Calls" where={({ messageId }) => messageId === id} />
+      <Entities content={content} />
+    </Explanation>
+  );
+}

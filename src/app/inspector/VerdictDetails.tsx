@@ -1,0 +1,91 @@
+import type { ReactNode } from 'react';
+import { countOf } from '../../core/units.ts';
+import type { BudgetTrack, Trace } from '../../sim/trace/trace.ts';
+import type { Run } from '../state/runs.ts';
+import { headlineOf, TONE_ICONS } from './headline.ts';
+import { Badge, Bar, List, Note, Section } from './parts/blocks.tsx';
+import { Explanation } from './parts/Explanation.tsx';
+import { SubjectRow } from './parts/links.tsx';
+import styles from './parts/parts.module.css';
+import { SettingChips } from './parts/SettingChips.tsx';
+import { Undelivered } from './ReplyDetails.tsx';
+import { FINDING_NAMES, titleOf, type Tone } from './wording.ts';
+
+const CONFIDENCE_TONES: Record<BudgetTrack['confidence'], Tone> = {
+  documented: 'ok',
+  observed: 'neutral',
+  inferred: 'warning',
+  assumed: 'warning',
+};
+
+function Findings({ run, kind }: { run: Run; kind: 'problem' | 'warning' }): ReactNode {
+  const findings = [...run.trace.verdict[`${kind}s`].entries()];
+  if (findings.length === 0) return null;
+  return (
+    <Section title={countOf(findings.length, kind)}>
+      <List items={findings}>
+        {([index, { kind: found, at, why }]) => (
+          <SubjectRow run={run} to={{ kind, index }} at={at} why={why}>
+            <Badge tone={kind === 'problem' ? 'danger' : 'warning'}>{FINDING_NAMES[found]}</Badge>
+          </SubjectRow>
+        )}
+      </List>
+    </Section>
+  );
+}
+
+function FloodLimit({ budget }: { budget: BudgetTrack }): ReactNode {
+  const { label, confidence, source, capacity, used } = budget;
+  const peak = used.reduce((most, { value }) => Math.max(most, value), 0);
+  return (
+    <div className={styles.limit}>
+      <div className={styles.rowHead}>
+        {label} <Badge tone={CONFIDENCE_TONES[confidence]}>{confidence}</Badge>
+      </div>
+      <div className={styles.peak}>
+        <Bar
+          parts={[{ share: peak / capacity, colour: peak < capacity ? 'network' : 'throttle' }]}
+        />
+        <span className={styles.when}>
+          peak {Number(peak.toFixed(1))} of {capacity}
+        </span>
+      </div>
+      <Note>{source}</Note>
+    </div>
+  );
+}
+
+function sentenceOf({ verdict, openUntil }: Trace): string {
+  if (!verdict.ok) {
+    return `The chat was compared with the source's own words, and ${countOf(verdict.problems.length, 'problem')} came up.`;
+  }
+  if (openUntil !== undefined) return 'The run goes on. Each reply is judged when it ends.';
+  return 'No text was lost unannounced, doubled or reordered. Nothing stale was left, every payload was valid, and no wait was cut short.';
+}
+
+export function VerdictDetails({ run }: { run: Run }): ReactNode {
+  const { trace } = run;
+  const { words, tone } = headlineOf(trace);
+  return (
+    <Explanation
+      run={run}
+      icon={TONE_ICONS[tone]}
+      title={titleOf(words)}
+      tone={tone}
+      why={[sentenceOf(trace)]}
+    >
+      <Findings run={run} kind="problem" />
+      <Findings run={run} kind="warning" />
+      <Undelivered run={run} />
+      <Section
+        title="Flood limits in force"
+        actions={<SettingChips trace={trace} names={['limits']} />}
+      >
+        {trace.budgets.length === 0 && <Note>None: the mock takes calls at any pace.</Note>}
+        {trace.budgets.map((budget, index) => (
+          <FloodLimit key={index} budget={budget} />
+        ))}
+      </Section>
+    </Explanation>
+  );
+}

@@ -1,0 +1,22 @@
+import { expect, it } from 'vitest';
+import { headlineOf } from './headline.ts';
+
+function verdictOf(problems, warnings = []) {
+  const findings = (kinds) => kinds.map((kind) => ({ kind, at: 0, why: '' }));
+  return { ok: problems.length === 0, problems: findings(problems), warnings: findings(warnings) };
+}
+
+it.each([
+  [[], [], 'whole answer', 'ok'],
+  [[], ['flood', 'plain_fallback'], 'whole answer', 'ok'],
+  [[], ['flood', 'truncated'], 'truncated', 'warning'],
+  [[], ['source_error'], 'source broke off', 'warning'],
+  [['missing'], ['truncated'], 'text missing', 'danger'],
+  [['duplicate', 'leftover', 'leftover'], [], 'text doubled + 2 more', 'danger'],
+])('problems %j with warnings %j read as "%s"', (problems, warnings, words, tone) => {
+  expect(headlineOf({ verdict: verdictOf(problems, warnings) })).toEqual({ words, tone });
+});
+
+it('does not call an answer whole while the run goes on', () => {
+  expect(headlineOf({ verdict: verdictOf([]), openUntil: 0 }).words).toBe('no problem so far');
+});

@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react';
+import type { RichText } from '../../../sim/rich-text.ts';
+import { CopyButton } from '../../ui/CopyButton.tsx';
+import { startOf } from '../excerpt.ts';
+import { List, Note, Section } from './blocks.tsx';
+import styles from './parts.module.css';
+
+export function Entities({ content: { text, entities } }: { content: RichText }): ReactNode {
+  const copy = (
+    <CopyButton
+      iconOnly
+      label="Copy entities as JSON"
+      text={() => JSON.stringify(entities, null, 2)}
+    />
+  );
+  return (
+    <Section title={`Entities (${entities.length})`} actions={entities.length > 0 && copy}>
+      {entities.length === 0 ? (
+        <Note>The text has no formatting.</Note>
+      ) : (
+        <List items={entities}>
+          {({ type, offset, length, url, language }) => (
+            <div className={styles.entity}>
+              <code>{type}</code>
+              <span>
+                {startOf(text.slice(offset, offset + length), 80)}
+                {(url ?? language) && <span className={styles.quiet}>{url ?? language}</span>}
+              </span>
+              <span className={styles.when} title="Offset + length, in UTF-16 units">
+                {offset}+{length}
+              </span>
+            </div>
+          )}
+        </List>
+      )}
+    </Section>
+  );
+}

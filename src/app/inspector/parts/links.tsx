@@ -1,0 +1,86 @@
+import type { ReactNode } from 'react';
+import { formatDuration } from '../../../core/units.ts';
+import type { TraceCall } from '../../../sim/trace/trace.ts';
+import type { Linked } from '../../state/linked.ts';
+import type { Run } from '../../state/runs.ts';
+import { goTo, type Subject } from '../subject.ts';
+import { nameOfCall, outcomeOf } from '../wording.ts';
+import { Badge, Facts, List, Section } from './blocks.tsx';
+import styles from './parts.module.css';
+
+interface LinkProps {
+  run: Run;
+  to: Subject;
+  children: ReactNode;
+}
+
+export function SubjectLink({ run, to, children }: LinkProps): ReactNode {
+  return (
+    <button type="button" className={styles.link} onClick={() => goTo(run, to)}>
+      {children}
+    </button>
+  );
+}
+
+interface SubjectRowProps extends LinkProps {
+  at?: number;
+  why?: string;
+}
+
+/** A list's line that leads to its subject. */
+export function SubjectRow({ run, to, at, why, children }: SubjectRowProps): ReactNode {
+  return (
+    <button type="button" className={styles.row} onClick={() => goTo(run, to)}>
+      <span className={styles.rowHead}>
+        {children} {at !== undefined && <span className={styles.when}>{formatDuration(at)}</span>}
+      </span>
+      {why && <span className={styles.quiet}>{why}</span>}
+    </button>
+  );
+}
+
+interface CallListProps {
+  run: Run;
+  title: string;
+  where: (call: TraceCall) => boolean;
+}
+
+export function CallList({ run, title, where }: CallListProps): ReactNode {
+  const calls = [...run.trace.calls.entries()].filter(([, call]) => where(call));
+  if (calls.length === 0) return null;
+  return (
+    <Section title={`${title} (${calls.length})`}>
+      <List items={calls}>
+        {([index, call]) => (
+          <SubjectRow run={run} to={{ kind: 'call', index }} at={call.at}>
+            {nameOfCall(call)} <Badge tone={outcomeOf(call).tone}>{outcomeOf(call).words}</Badge>
+          </SubjectRow>
+        )}
+      </List>
+    </Section>
+  );
+}
+
+/** The call, the message and the reply that a selection concerns. */
+export function Related({ run, linked }: { run: Run; linked: Partial<Linked> }): ReactNode {
+  const { call: index, messageId: id, reply } = linked;
+  const call = index === undefined ? undefined : run.trace.calls[index];
+  const link = (to: Subject, words: string): ReactNode => (
+    <SubjectLink run={run} to={to}>
+      {words}
+    </SubjectLink>
+  );
+  return (
+    <Facts
+      of={{
+        Call:
+          call && index !== undefined ? link({ kind: 'call', index }, nameOfCall(call)) : undefined,
+        Message: id === undefined ? undefined : link({ kind: 'message', id }, `id ${id}`),
+        Reply:
+          reply === undefined
+            ? undefined
+            : link({ kind: 'reply', index: reply }, `Reply ${reply + 1}`),
+      }}
+    />
+  );
+}

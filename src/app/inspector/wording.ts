@@ -1,0 +1,56 @@
+import type { Boundary } from '../../core/chunk/chunk.ts';
+import type { Fault } from '../../core/settings/world.ts';
+import type { ProblemKind, TraceCall, WarningKind } from '../../sim/trace/trace.ts';
+
+export type Tone = 'neutral' | 'ok' | 'warning' | 'danger';
+
+export const FINDING_NAMES: Record<ProblemKind | WarningKind, string> = {
+  missing: 'Text missing',
+  duplicate: 'Text doubled',
+  out_of_order: 'Out of order',
+  leftover: 'Leftover in the chat',
+  early_retry: 'Retried too early',
+  invalid_payload: 'Invalid payload',
+  flood: 'Flood limit hit',
+  truncated: 'Truncated',
+  plain_fallback: 'Sent as plain text',
+  source_error: 'Source broke off',
+};
+
+export const BOUNDARY_NAMES: Record<Boundary, string> = {
+  block: 'Edge of a code block',
+  paragraph: 'Paragraph break',
+  line: 'Line break',
+  sentence: 'End of a sentence',
+  space: 'Space',
+  hard: 'Hard cut',
+};
+
+/** Each completes "This call…". */
+export const FAULT_EFFECTS: Record<Fault['do'], string> = {
+  flood: 'is answered with a 429',
+  server_error: 'meets a server error',
+  timeout_lost: 'is lost on the way',
+  timeout_delivered: 'lands, but its response is lost',
+  slow: 'is answered slowly',
+  parse_error: 'has its markup refused',
+  too_old: 'finds the message too old to change',
+  deleted: 'finds the message deleted',
+};
+
+/** `flood_wait` becomes `Flood wait`. */
+export function titleOf(kind: string): string {
+  return kind.charAt(0).toUpperCase() + kind.slice(1).replaceAll('_', ' ');
+}
+
+export function nameOfCall({ kind, nth }: TraceCall): string {
+  return `${titleOf(kind)} ${nth}`;
+}
+
+export function outcomeOf({ status, stalled }: TraceCall): { words: string; tone: Tone } {
+  if (status === 0) return { words: 'no response', tone: 'danger' };
+  if (status >= 400) return { words: String(status), tone: 'danger' };
+  return stalled
+    ? { words: `${status}, stalled`, tone: 'warning' }
+    : { words: String(status), tone: 'ok' };
+}

@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import { countOf } from '../../core/units.ts';
+import { headlineOf, TONE_ICONS } from '../inspector/headline.ts';
+import { goTo } from '../inspector/subject.ts';
+import { useRuns, type Run } from '../state/runs.ts';
+import { select } from '../state/selection.ts';
+import { setView } from '../state/workspace.ts';
+import styles from './VerdictSummary.module.css';
+
+function openVerdict(run: Run): void {
+  if (run.trace.verdict.ok) select(undefined);
+  else goTo(run, { kind: 'problem', index: 0 });
+  setView({ side: 'inspector', pane: 'side' });
+}
+
+function RunVerdict({ run, isOneOfTwo }: { run: Run; isOneOfTwo: boolean }): ReactNode {
+  const { messages, metrics, verdict } = run.trace;
+  const { words, tone } = headlineOf(run.trace);
+  const { floods, stalls, calls } = metrics;
+  const Icon = TONE_ICONS[tone];
+  return (
+    <button
+      type="button"
+      className={styles.verdict}
+      data-tone={tone}
+      title={verdict.ok ? 'Show the verdict' : 'Show the first problem'}
+      onClick={() => openVerdict(run)}
+    >
+      <Icon size={15} aria-hidden />
+      <span className={styles.line}>
+        {isOneOfTwo && <span>{run.label}: </span>}
+        <strong>{words}</strong>
+        <span className={styles.counts}>
+          {' · '}
+          {countOf(messages.length, 'message')} · {countOf(calls.edit, 'edit')}
+        </span>
+        <span className={floods > 0 ? undefined : styles.calm}>
+          {' · '}
+          {floods > 0 ? <b className={styles.floods}>{floods} × 429</b> : 'no 429'}
+        </span>
+        {stalls > 0 && (
+          <span className={styles.counts}>
+            {' · '}
+            <b className={styles.stalls}>{stalls} stalled</b>
+          </span>
+        )}
+      </span>
+    </button>
+  );
+}
+
+/** The header's line on how each run went. */
+export function VerdictSummary(): ReactNode {
+  const { runs } = useRuns();
+  return (
+    <div role="status" aria-label="Verdict" className={styles.summary} data-runs={runs.length}>
+      {runs.map((run) => (
+        <RunVerdict key={run.key} run={run} isOneOfTwo={runs.length > 1} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import { formatDuration } from '../../core/units.ts';
+import type { Metrics } from '../../sim/trace/trace.ts';
+
+/** One of a run's metrics. For each, lower is better. */
+export interface Figure {
+  name: string;
+  explanation: string;
+  /** Null where no text was ever shown. */
+  of: (metrics: Metrics) => number | null;
+  format: (value: number) => string;
+  /** Anything above 0 deserves a look. */
+  alarms?: boolean;
+}
+
+export const FIGURES: Figure[] = [
+  {
+    name: 'First text',
+    explanation:
+      'From the start until the answer began to show. Placeholders and thinking do not count.',
+    of: ({ firstTextMs }) => firstTextMs,
+    format: formatDuration,
+  },
+  {
+    name: 'Median lag',
+    explanation: 'How long a typical character took from the model to the chat.',
+    of: ({ lagMedianMs }) => lagMedianMs,
+    format: formatDuration,
+  },
+  {
+    name: 'p95 lag',
+    explanation: '95% of the characters showed within this time of their arrival.',
+    of: ({ lagP95Ms }) => lagP95Ms,
+    format: formatDuration,
+  },
+  {
+    name: 'Max freeze',
+    explanation: "The longest time in which a reply's text did not change.",
+    of: ({ longestFreezeMs }) => longestFreezeMs,
+    format: formatDuration,
+  },
+  {
+    name: 'Finish',
+    explanation: 'From the last token until the chat was complete.',
+    of: ({ finishMs }) => finishMs,
+    format: formatDuration,
+  },
+  {
+    name: 'Calls',
+    explanation: 'Sends, edits, deletes, drafts and typing, refused ones included.',
+    of: ({ calls }) => Object.values(calls).reduce((sum, count) => sum + count, 0),
+    format: String,
+  },
+  {
+    name: 'Stalls',
+    explanation: 'Calls that the platform slowed down in place of a 429.',
+    of: ({ stalls }) => stalls,
+    format: String,
+    alarms: true,
+  },
+  {
+    name: '429s',
+    explanation: 'Calls refused with a time to wait.',
+    of: ({ floods }) => floods,
+    format: String,
+    alarms: true,
+  },
+];
