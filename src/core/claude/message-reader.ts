@@ -1,0 +1,203 @@
+import { blocksOf, type JsonObject, numberOf, objectOf, stringOf } from './json.ts';
+import type { Passage, PassageKind, ReplyWriter } from './reply-writer.ts';
+
+const PASSAGE_KINDS = new Map<unknown, PassageKind>([
+  ['text', 'text'],
+  ['thinking', 'thinking'],
+  ['redacted_thinking', 'thinking'],
+  ['text_delta', 'text'],
+  ['thinking_delta', 'thinking'],
+]);
+
+const STOP_NOTES = new Map([
+  ['max_tokens', 'A message ends early because it reached max_tokens.'],
+  ['refusal', 'A message ends with the stop reason "refusal".'],
+]);
+
+/** A content block of the current message. */
+interface MessageBlock {
+  start: JsonObject;
+  passage?: Passage;
+  /** A tool call's arguments, which stream as pieces of JSON. */
+  inputJson: string;
+  cited: boolean;
+  previous: MessageBlock | undefined;
+}
+
+/** Also true of `server_tool_use` and `mcp_tool_use`. */
+function isToolUse(block: JsonObject): boolean {
+  return stringOf(block.type).endsWith('tool_use');
+}
+
+function inputOf({ inputJson, start }: MessageBlock): unknown {
+  try {
+    return JSON.parse(inputJson);
+  } catch {
+    // Nothing was streamed, or the message ran out of tokens in the middle of the arguments.
+    return start.input;
+  }
+}
+
+/** Writes Messages API messages into one reply, whether they come as events, whole, or both. */
+export class MessageReader {
+  /** Of the latest message; empty until it is known. */
+  stopReason = '';
+  /** From `message_start` until `message_stop`. */
+  streaming = false;
+
+  readonly #reply: ReplyWriter;
+  #id = '';
+  #blocks: MessageBlock[] = [];
+  readonly #byIndex = new Map<unknown, MessageBlock>();
+  /** Streamed passages whose complete block has not come. */
+  #unconfirmed: Passage[] = [];
+
+  constructor(reply: ReplyWriter) {
+    this.#reply = reply;
+  }
+
+  /** Whether the latest message ends in the model's words, as a finished answer does. */
+  get endsInText(): boolean {
+    return this.#blocks.at(-1)?.passage?.kind === 'text';
+  }
+
+  /** Takes an event, a whole message or a tool result. Unknown types are ignored, as the API asks. */
+  push(event: JsonObject): void {
+    switch (event.type) {
+      case 'message_start':
+        return this.#startStream(objectOf(event.message));
+      case 'content_block_start':
+        return void this.#startBlock(event.index, objectOf(event.content_block));
+      case 'content_block_delta':
+        return this.#extendBlock(event.index, objectOf(event.delta));
+      case 'content_block_stop':
+        return this.#stopBlock(event.index);
+      case 'message_delta':
+        return this.#describe({ ...objectOf(event.delta), usage: event.usage });
+      case 'message_stop':
+        this.streaming = false;
+        return;
+      case 'message':
+        return this.whole(event);
+      case 'tool_result':
+        return this.#writeTool(event);
+      case 'error':
+        return this.#reply.fail(apiErrorText(event.error));
+    }
+  }
+
+  /** Takes a message's complete blocks, all or some. Each replaces its own deltas, if it had any. */
+  whole(message: JsonObject): void {
+    const id = stringOf(message.id);
+    if (id !== this.#id || id === '') this.#startMessage(id);
+    this.#describe(message);
+    const content = blocksOf(message.content);
+    const known = this.#blocks.length;
+    content.forEach((block, position) => {
+      const kind = PASSAGE_KINDS.get(block.type);
+      const text = kind ? stringOf(block[kind]) : '';
+      // A log may repeat a message as it grows: the one block again, or all of them so far.
+      const earlier = this.#blocks[content.length > 1 ? position : known - 1]?.passage;
+      const isRepeat = earlier && earlier.kind === kind && earlier.text === text;
+      const own = this.#takeUnconfirmed(kind, text) ?? (isRepeat ? earlier : undefined);
+      (own ?? this.#addBlock(block).passage)?.replace(text);
+      this.#writeTool(block);
+    });
+  }
+
+  /** By text, not by position: Claude Code logs each complete block alone, at index 0. */
+  #takeUnconfirmed(kind: PassageKind | undefined, text: string): Passage | undefined {
+    const alike = this.#unconfirmed.filter((passage) => passage.kind === kind);
+    const own =
+      alike.find((passage) => passage.text === text) ??
+      alike.find((passage) => passage.text.trim() !== '') ??
+      alike.at(-1);
+    this.#unconfirmed = this.#unconfirmed.filter((passage) => passage !== own);
+    return own;
+  }
+
+  #startStream(message: JsonObject): void {
+    if (this.streaming && this.stopReason === '' && this.#unconfirmed.length > 0) {
+      this.#reply.note('A message broke off and was started again; its first try was withdrawn.');
+      for (const passage of this.#unconfirmed.toReversed()) passage.replace('');
+    }
+    this.#unconfirmed = [];
+    this.#byIndex.clear();
+    this.streaming = true;
+    this.#startMessage(stringOf(message.id));
+    this.#describe(message);
+  }
+
+  #startMessage(id: string): void {
+    this.#id = id;
+    this.#blocks = [];
+    this.stopReason = '';
+  }
+
+  #describe({ model, stop_reason: stopReason, usage }: JsonObject): void {
+    this.stopReason = stringOf(stopReason) || this.stopReason;
+    const note = STOP_NOTES.get(this.stopReason);
+    if (note) this.#reply.note(note);
+    this.#reply.describe({ model: stringOf(model), ...tokenCounts(usage) });
+  }
+
+  #addBlock(start: JsonObject): MessageBlock {
+    const kind = PASSAGE_KINDS.get(start.type);
+    const passage = kind && this.#reply.open(kind);
+    const block = { start, passage, inputJson: '', cited: false, previous: this.#blocks.at(-1) };
+    this.#blocks.push(block);
+    if (start.type === 'redacted_thinking')
+      this.#reply.note('Redacted thinking has no text to show.');
+    if (Array.isArray(start.citations)) this.#cite(block);
+    else if (kind === 'text' && block.previous?.cited) passage?.join();
+    return block;
+  }
+
+  /** The API cuts a sentence into blocks around the words that it cites. */
+  #cite(block: MessageBlock): void {
+    block.cited = true;
+    if (block.previous?.passage?.kind === 'text') block.passage?.join();
+    this.#reply.note('Citations are left out; the cited words are kept.');
+  }
+
+  #startBlock(index: unknown, start: JsonObject): MessageBlock {
+    const block = this.#addBlock(start);
+    this.#byIndex.set(index, block);
+    if (block.passage) {
+      this.#unconfirmed.push(block.passage);
+      block.passage.append(stringOf(start[block.passage.kind]));
+    }
+    return block;
+  }
+
+  #extendBlock(index: unknown, delta: JsonObject): void {
+    const kind = PASSAGE_KINDS.get(delta.type);
+    // A capture that begins in mid-block has no start event.
+    const block = this.#byIndex.get(index) ?? this.#startBlock(index, { type: kind });
+    if (kind) block.passage?.append(stringOf(delta[kind]));
+    else if (delta.type === 'citations_delta') this.#cite(block);
+    else block.inputJson += stringOf(delta.partial_json);
+  }
+
+  #stopBlock(index: unknown): void {
+    const block = this.#byIndex.get(index);
+    this.#byIndex.delete(index);
+    if (block?.passage?.kind === 'thinking') this.#reply.markThinking();
+    else if (block && !block.passage) this.#writeTool({ ...block.start, input: inputOf(block) });
+  }
+
+  #writeTool(block: JsonObject): void {
+    if (isToolUse(block)) this.#reply.call(stringOf(block.id), stringOf(block.name), block.input);
+    else if ('tool_use_id' in block) this.#reply.result(stringOf(block.tool_use_id), block.content);
+  }
+}
+
+export function tokenCounts(usage: unknown): Record<string, number | undefined> {
+  const { input_tokens: input, output_tokens: output } = objectOf(usage);
+  return { input_tokens: numberOf(input), output_tokens: numberOf(output) };
+}
+
+function apiErrorText(error: unknown): string {
+  const { message, type } = objectOf(error);
+  return stringOf(message) || stringOf(type) || stringOf(error) || 'The API reported an error';
+}

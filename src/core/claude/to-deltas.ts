@@ -1,0 +1,80 @@
+import type { Clock } from '../clock.ts';
+import { applyChange, EMPTY_SNAPSHOT, toDelta } from '../recording/snapshot.ts';
+import type { StreamDelta } from '../stream/delta.ts';
+import { objectOf } from './json.ts';
+import { type Passage, ReplyWriter } from './reply-writer.ts';
+import { ThinkingTimer } from './thinking-timer.ts';
+import { TurnReader } from './turn-reader.ts';
+
+/** A Messages API event or a stream-json object, typed by shape so that any SDK's own types fit. */
+export interface ClaudeEvent {
+  readonly type: string;
+}
+
+export type ReplySource = AsyncIterable<string | StreamDelta | ClaudeEvent>;
+
+const CLAUDE_CODE_TYPES = new Set(['system', 'stream_event', 'assistant', 'user', 'result']);
+
+/** Turns a source's items into snapshots, which wait in `ready` until they are taken. */
+class DeltaMaker {
+  readonly ready: StreamDelta[] = [];
+
+  readonly #reply: ReplyWriter;
+  readonly #turn: TurnReader;
+  #pieces: Passage | undefined;
+  /** Whether the reply is whole if the source ends here. */
+  #complete = false;
+
+  constructor(clock: Clock) {
+    const timer = new ThinkingTimer();
+    let snapshot = EMPTY_SNAPSHOT;
+    this.#reply = new ReplyWriter({
+      change: (change) => {
+        snapshot = applyChange(snapshot, timer.stamp(change, clock.now()));
+        this.ready.push(toDelta(snapshot, change));
+      },
+    });
+    this.#turn = new TurnReader(this.#reply);
+  }
+
+  push(item: string | StreamDelta | ClaudeEvent): void {
+    if (typeof item === 'string') {
+      (this.#pieces ??= this.#reply.open('text')).append(item);
+      this.#complete = true;
+    } else if (!('type' in item)) {
+      if (!('phase' in item)) throw new TypeError(UNKNOWN_ITEM);
+      this.ready.push(item);
+    } else if (CLAUDE_CODE_TYPES.has(item.type)) {
+      this.#turn.push(objectOf(item));
+    } else {
+      this.#turn.messages.push(objectOf(item));
+      if (item.type === 'message_start') this.#complete = false;
+      if (item.type === 'message_stop' || item.type === 'message') this.#complete = true;
+    }
+  }
+
+  end(): void {
+    if (this.#turn.error !== undefined) this.#reply.fail(this.#turn.error);
+    else if (this.#complete) this.#reply.end();
+  }
+}
+
+const UNKNOWN_ITEM =
+  'A reply source must yield strings, StreamDeltas, Messages API events or stream-json objects.';
+
+/**
+ * The snapshots of the reply that `source` streams, up to the first `final` or `error`.
+ * A source that is cut short just ends, with neither. `clock` times the thinking.
+ */
+export async function* toDeltas(source: ReplySource, clock: Clock): AsyncGenerator<StreamDelta> {
+  const maker = new DeltaMaker(clock);
+  for await (const item of source) {
+    maker.push(item);
+    for (const delta of maker.ready.splice(0)) {
+      yield delta;
+      if (delta.phase === 'final' || delta.phase === 'error') return;
+    }
+  }
+  maker.end();
+  yield* maker.ready;
+}

@@ -1,0 +1,34 @@
+import { InputError } from '../core/input-error.ts';
+import { LIMITS } from '../core/limits.ts';
+import type { ReplyChange } from '../core/recording/recording.ts';
+import { countOf } from '../core/units.ts';
+
+const MEGABYTE = 1024 * 1024;
+/** The most bytes that one UTF-16 unit takes in UTF-8. */
+const WIDEST_UNIT = 3;
+
+export function checkFileSize(text: string): void {
+  if (text.length * WIDEST_UNIT <= LIMITS.fileBytes) return;
+  if (text.length > LIMITS.fileBytes || new TextEncoder().encode(text).length > LIMITS.fileBytes) {
+    throw new InputError(
+      `The input is over the limit of ${LIMITS.fileBytes / MEGABYTE} MB a file.`,
+    );
+  }
+}
+
+export function checkReplyLength({ content, thinking }: ReplyChange): void {
+  for (const splice of [content, thinking]) {
+    if (splice && splice.keep + splice.add.length > LIMITS.replyLength) {
+      const limit = `${LIMITS.replyLength / MEGABYTE} MB (${countOf(LIMITS.replyLength, 'character')})`;
+      throw new InputError(`A reply is over the limit of ${limit}.`);
+    }
+  }
+}
+
+/** Each rewrite stores the text after it again, so a small file could otherwise fill the memory. */
+export function checkTextWritten(length: number): void {
+  if (length > LIMITS.fileBytes) {
+    const limit = `${LIMITS.fileBytes / MEGABYTE} MB`;
+    throw new InputError(`The replies, with all their rewrites, are over the limit of ${limit}.`);
+  }
+}

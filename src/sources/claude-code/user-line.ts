@@ -1,0 +1,31 @@
+import { blocksOf, type JsonObject, objectOf, textOf } from '../../core/claude/json.ts';
+
+/** What a `user` line is. Besides prompts, Claude Code logs much of its own under that type. */
+export type UserLine =
+  { kind: 'prompt'; text: string } | { kind: 'tool-result' | 'interruption' | 'aside' };
+
+/** Claude Code's own elements: reminders, editor state, and what local commands printed. */
+const ASIDE =
+  /<(system-reminder|task-notification|user-prompt-submit-hook|(?:ide_|bash-|command-|local-command-)[\w-]{1,30})>[^]*?(?:<\/\1>|$)/g;
+
+const ASIDE_FLAGS = ['isMeta', 'isSynthetic', 'isCompactSummary'];
+
+function elementText(text: string, name: string): string {
+  return new RegExp(`<${name}>([^]*?)(?:</${name}>|$)`).exec(text)?.[1] ?? '';
+}
+
+/** What the user typed. A slash command is logged as elements. */
+function typedText(text: string): string {
+  const command = `${elementText(text, 'command-name')} ${elementText(text, 'command-args')}`;
+  return text.replace(ASIDE, '').trim() || command.trim();
+}
+
+export function readUserLine(line: JsonObject): UserLine {
+  const blocks = blocksOf(objectOf(line.message).content);
+  const text = textOf(blocks);
+  if (text.startsWith('[Request interrupted by user')) return { kind: 'interruption' };
+  if (blocks.some(({ type }) => type === 'tool_result')) return { kind: 'tool-result' };
+  if (ASIDE_FLAGS.some((flag) => line[flag] === true)) return { kind: 'aside' };
+  const typed = typedText(text) || (blocks.some(({ type }) => type === 'image') ? '[image]' : '');
+  return typed === '' ? { kind: 'aside' } : { kind: 'prompt', text: typed };
+}

@@ -1,0 +1,106 @@
+import { type JsonObject, objectOf, stringOf, textOf } from '../../core/claude/json.ts';
+import { type Passage, ReplyWriter } from '../../core/claude/reply-writer.ts';
+import type { Recorder } from '../recorder.ts';
+import type { Take } from '../timing/take.ts';
+import { RunText, startsAfresh } from './run-text.ts';
+
+const FAILED = 'The gateway reported an error';
+
+/** Gateways of February 2026 send thinking as a `Reasoning:` line, then each line in italics. */
+function plainThinking(text: string): string {
+  const heading = 'Reasoning:\n';
+  return text.startsWith(heading) ? text.slice(heading.length).replace(/^_(.*)_$/gm, '$1') : text;
+}
+
+/** Writes the `agent` and `chat` events of one run into a reply. */
+export class GatewayRun {
+  readonly #recorder: Recorder;
+  readonly #take: Take;
+  readonly #reply: ReplyWriter;
+  readonly #text: RunText;
+  #thinking: Passage | undefined;
+  /** Both streams carry the answer, so only the first to speak is followed. */
+  #speaker: 'assistant' | 'chat' | undefined;
+  /** Gateways that have `itemId` and `deltaText` put the whole run's text in a `chat` event. */
+  #chatIsWholeRun = false;
+
+  constructor(recorder: Recorder, prompt: string) {
+    this.#recorder = recorder;
+    this.#take = recorder.startTake(prompt);
+    this.#reply = new ReplyWriter(recorder.sinkFor(this.#take));
+    this.#text = new RunText(this.#reply);
+  }
+
+  push(payload: JsonObject): void {
+    if (this.#reply.ended || this.#take.aborted) return;
+    if ('stream' in payload) this.#readAgent(payload.stream, objectOf(payload.data));
+    else this.#readChat(payload);
+  }
+
+  #readAgent(stream: unknown, data: JsonObject): void {
+    switch (stream) {
+      case 'thinking':
+        return this.#readThinking(data);
+      case 'assistant':
+        return this.#readAssistant(data);
+      case 'tool':
+        return this.#readTool(data);
+      case 'lifecycle':
+        return this.#readLifecycle(data);
+      case 'run_status':
+        return this.#recorder.tick(this.#take);
+    }
+  }
+
+  #readThinking({ text, delta }: JsonObject): void {
+    const current = this.#thinking?.text ?? '';
+    const thought = typeof text === 'string' ? plainThinking(text) : current + stringOf(delta);
+    if (!this.#thinking || startsAfresh(current, thought)) {
+      this.#thinking = this.#reply.open('thinking');
+    }
+    this.#thinking.replace(thought);
+  }
+
+  #readAssistant({ text, delta, itemId, replace }: JsonObject): void {
+    if ((this.#speaker ??= 'assistant') !== 'assistant') return;
+    const id = stringOf(itemId);
+    this.#chatIsWholeRun ||= id !== '';
+    if (typeof text === 'string') this.#text.setItem(id, text, replace === true);
+    else this.#text.appendToItem(id, stringOf(delta));
+  }
+
+  #readTool({ phase, toolCallId, name, args, result, partialResult }: JsonObject): void {
+    const id = stringOf(toolCallId);
+    if (phase === 'start') {
+      this.#text.closeItem();
+      this.#reply.call(id, stringOf(name), args);
+    }
+    // Early gateways strip results unless they are asked for them.
+    const output = result ?? partialResult;
+    if (output !== undefined) this.#reply.result(id, objectOf(output).content ?? output);
+  }
+
+  #readLifecycle({ phase, model, aborted, error }: JsonObject): void {
+    this.#reply.describe({ model: stringOf(model) });
+    this.#recorder.tick(this.#take);
+    if (phase === 'error') this.#reply.fail(stringOf(error) || FAILED);
+    else if (phase === 'end' && aborted === true) this.#recorder.abort(this.#take);
+    // The `chat` final follows, if the input has that stream, and may complete the text.
+    else if (phase === 'end') this.#take.ending = { change: this.#reply.final(), certain: false };
+  }
+
+  #readChat({ state, message, deltaText, replace, errorMessage }: JsonObject): void {
+    if (state === 'error') return this.#reply.fail(stringOf(errorMessage) || FAILED);
+    this.#chatIsWholeRun ||= deltaText !== undefined || replace === true || state === 'status';
+    const text = textOf(objectOf(message).content);
+    if (state === 'delta' && (this.#speaker ??= 'chat') === 'chat') {
+      if (message) this.#text.setAll(text, this.#chatIsWholeRun);
+      else if (replace === true) this.#text.setAll(stringOf(deltaText), true);
+      else this.#text.appendToItem('', stringOf(deltaText));
+    }
+    if (state !== 'final' && state !== 'aborted') return;
+    if (text !== '') this.#text.setAll(text, this.#chatIsWholeRun);
+    if (state === 'final') this.#reply.end();
+    else this.#recorder.abort(this.#take);
+  }
+}

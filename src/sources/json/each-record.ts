@@ -1,0 +1,29 @@
+import { InputError } from '../../core/input-error.ts';
+import type { Recording } from '../../core/recording/recording.ts';
+import { findRecords, type JsonRecord, jsonRecords } from './records.ts';
+import { lineAt } from './scan.ts';
+
+/**
+ * Hands each JSON record of a text to `read`, and gives the notes on what was left out.
+ * An `InputError` from `read` gets the record's line.
+ */
+export function eachRecord(text: string, read: (record: JsonRecord) => void): string[] {
+  const from = findRecords(text);
+  if (from < 0)
+    throw new InputError('This format is made of JSON objects, and the input has none.');
+  const notes: string[] = [];
+  for (const record of jsonRecords(text, from, (note) => notes.push(note))) {
+    try {
+      read(record);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new InputError([error.message, ...notes].join(' '), lineAt(text, record.start));
+    }
+  }
+  return notes;
+}
+
+export function withNotes(recording: Recording, notes: readonly string[]): Recording {
+  const { origin } = recording;
+  return { ...recording, origin: { ...origin, notes: [...origin.notes, ...notes] } };
+}

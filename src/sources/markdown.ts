@@ -1,0 +1,13 @@
+import type { Recording } from '../core/recording/recording.ts';
+import { type FormatName, Recorder } from './recorder.ts';
+
+/** The text exactly as given, less a byte-order mark, as one reply. */
+export function readMarkdown(text: string, name: FormatName, charsPerSecond: number): Recording {
+  const start = text.startsWith('\uFEFF') ? 1 : 0;
+  const recorder = new Recorder();
+  recorder.moveTo({ input: { start, end: text.length } });
+  const take = recorder.startTake();
+  recorder.add(take, { phase: 'content', content: { keep: 0, add: text.slice(start) } }, true);
+  recorder.add(take, { phase: 'final' });
+  return recorder.recording(name, charsPerSecond);
+}

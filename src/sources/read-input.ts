@@ -1,0 +1,54 @@
+import { InputError } from '../core/input-error.ts';
+import type { Recording } from '../core/recording/recording.ts';
+import { checkFileSize } from './check-size.ts';
+import { detectFormat } from './detect.ts';
+import { type Format, type FormatId, FORMATS, type Pace } from './formats.ts';
+import { eachRecord, withNotes } from './json/each-record.ts';
+import { LineReader } from './line-reader.ts';
+
+export interface ReadOptions extends Pace {
+  /** Overrules the format that the content suggests. */
+  format?: FormatId;
+}
+
+function read(text: string, format: Format, pace: Pace): Recording | Promise<Recording> {
+  if ('readText' in format) return format.readText(text, pace);
+  const name = { format: format.id, label: format.label };
+  if ('Parser' in format) {
+    const reader = new LineReader(name, format.Parser);
+    const notes = eachRecord(text, ({ value, start, end }) => {
+      reader.push(value, { input: { start, end } });
+    });
+    return withNotes(reader.recording(pace), notes);
+  }
+  const documents: Recording[] = [];
+  const notes = eachRecord(text, (record) => {
+    if (documents.length > 0)
+      throw new InputError('A second document begins here; open one at a time.');
+    documents.push(format.readDocument(record, name));
+  });
+  const [recording] = documents;
+  if (!recording) throw new InputError('The input holds no document.');
+  return withNotes(recording, notes);
+}
+
+/** Reads any recorded Claude output. Rejects with an `InputError` that names the cause. */
+export async function readInput(text: string, options: ReadOptions): Promise<Recording> {
+  checkFileSize(text);
+  if (!/\S/.test(text)) throw new InputError('The input is empty.');
+  const id = options.format;
+  const format = id === undefined ? detectFormat(text) : FORMATS.find((row) => row.id === id);
+  if (!format) {
+    const known = FORMATS.map((row) => row.id).join(', ');
+    throw new InputError(`There is no format "${id}". The formats are ${known}.`);
+  }
+  const recording = await read(text, format, { charsPerSecond: options.charsPerSecond });
+  if (recording.replies.length === 0) {
+    const cause = `Read as "${format.label}", the input holds no reply.`;
+    throw new InputError([cause, ...recording.origin.notes].join(' '));
+  }
+  // Whatever follows the last change has been read too, once the last reply is over.
+  const last = recording.replies.at(-1)?.arrivals.at(-1);
+  if (last) last.inputEnd = text.length;
+  return recording;
+}

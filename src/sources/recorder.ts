@@ -1,0 +1,138 @@
+import type { ReplySink } from '../core/claude/reply-writer.ts';
+import type { Range } from '../core/range.ts';
+import type { Recording, RecordingOrigin, ReplyChange } from '../core/recording/recording.ts';
+import { countOf, formatDuration } from '../core/units.ts';
+import { checkReplyLength, checkTextWritten } from './check-size.ts';
+import { arrange, type Arrangement, arrangeLive, IDLE_MS } from './timing/arrange.ts';
+import type { Step, Take } from './timing/take.ts';
+
+export type FormatName = Pick<RecordingOrigin, 'format' | 'label'>;
+
+/** Where a line stood in a file, or when a live feed gave it. */
+export interface LinePlace {
+  input?: Range;
+  /** Milliseconds from the start of the feed. It overrules every time that the line itself has. */
+  receivedAt?: number;
+}
+
+function hasEnded({ steps, aborted }: Take): boolean {
+  const phase = steps.findLast(({ change }) => change)?.change?.phase;
+  return aborted || phase === 'final' || phase === 'error';
+}
+
+function timingNotes({ timing, shortenedGaps }: Arrangement, charsPerSecond: number): string[] {
+  const pauses = countOf(shortenedGaps.length, 'pause');
+  return [
+    timing === 'paced' &&
+      `Times are invented: text arrives at ${charsPerSecond} characters a second.`,
+    timing === 'spread' && 'The input has only some times; the text is spread between them.',
+    shortenedGaps.length > 0 &&
+      `Shortened ${pauses} between replies to ${formatDuration(IDLE_MS)}.`,
+  ].filter((note) => note !== false);
+}
+
+/** Collects the replies that a reader finds, line by line, and gives them as a recording. */
+export class Recorder {
+  readonly #takes: Take[] = [];
+  readonly #notes = new Set<string>();
+  readonly #skipped = new Map<string, number>();
+  #input: Range | undefined;
+  #lineTime: number | undefined;
+  #live = false;
+  #written = 0;
+
+  /** Call before reading each line. */
+  moveTo({ input, receivedAt }: LinePlace): void {
+    this.#input = input;
+    this.#lineTime = receivedAt;
+    this.#live ||= receivedAt !== undefined;
+  }
+
+  /** All that the current line holds happened at this time. */
+  stampLine(time: number | undefined): void {
+    this.#lineTime ??= time;
+  }
+
+  startTake(prompt = ''): Take {
+    const take: Take = { prompt, steps: [], aborted: false };
+    this.#takes.push(take);
+    this.tick(take);
+    return take;
+  }
+
+  sinkFor(take: Take): ReplySink {
+    return {
+      change: (change, whole) => this.add(take, change, whole),
+      note: (sentence) => this.note(sentence),
+    };
+  }
+
+  add(take: Take, change: ReplyChange, whole = false): void {
+    checkReplyLength(change);
+    this.#written += (change.content?.add.length ?? 0) + (change.thinking?.add.length ?? 0);
+    if (!this.#live) checkTextWritten(this.#written);
+    const time = this.#lineTime;
+    take.steps.push({ change, whole: whole && time === undefined, time, input: this.#input });
+  }
+
+  /** The reply was still going at the current line's time. */
+  tick(take: Take): void {
+    take.steps.push({ time: this.#lineTime, input: this.#input });
+  }
+
+  /** What the reply holds so far was complete by this time. */
+  mark(take: Take, when: Pick<Step, 'time' | 'elapsed'>): void {
+    if (this.#live) return;
+    const last = take.steps.at(-1);
+    const isOfThisLine = last?.change && last.input === this.#input;
+    if (isOfThisLine) Object.assign(last, when);
+    else take.steps.push({ ...when, input: this.#input });
+  }
+
+  abort(take: Take): void {
+    take.aborted = true;
+    this.tick(take);
+  }
+
+  note(sentence: string): void {
+    this.#notes.add(sentence);
+  }
+
+  /** Counts a line that is left out. `what` ends the sentence "Skipped 3 lines …". */
+  skip(what: string): void {
+    this.#skipped.set(what, (this.#skipped.get(what) ?? 0) + 1);
+  }
+
+  /** With `openUntil`, more may come; without it, the input has ended. */
+  recording(name: FormatName, charsPerSecond: number, openUntil?: number): Recording {
+    const isOpen = openUntil !== undefined;
+    const takes = this.#takes
+      .filter(
+        (take) =>
+          take.aborted ||
+          take.ending ||
+          take.steps.some(({ change }) => change) ||
+          (isOpen && take === this.#takes.at(-1)),
+      )
+      .map((take) => withEnding(take, isOpen));
+    const arranged = (this.#live ? arrangeLive : arrange)(takes, charsPerSecond);
+    const stopped = isOpen ? 0 : takes.filter((take) => !hasEnded(take)).length;
+    const notes = [
+      ...(takes.length > 0 ? timingNotes(arranged, charsPerSecond) : []),
+      ...this.#notes,
+      ...[...this.#skipped].map(([what, count]) => `Skipped ${countOf(count, 'line')} ${what}.`),
+      ...(stopped > 0
+        ? [`The input lacks the end of ${countOf(stopped, 'reply', 'replies')}.`]
+        : []),
+    ];
+    const { replies, timing, shortenedGaps } = arranged;
+    const origin = { ...name, timing, notes, shortenedGaps };
+    return isOpen ? { origin, replies, openUntil } : { origin, replies };
+  }
+}
+
+function withEnding(take: Take, isOpen: boolean): Take {
+  const { ending, steps } = take;
+  if (!ending || hasEnded(take) || (isOpen && !ending.certain)) return take;
+  return { ...take, steps: [...steps, { change: ending.change, input: steps.at(-1)?.input }] };
+}

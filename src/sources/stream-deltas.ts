@@ -1,0 +1,55 @@
+import * as v from 'valibot';
+import type { JsonObject } from '../core/claude/json.ts';
+import { InputError } from '../core/input-error.ts';
+import { applyChange, EMPTY_SNAPSHOT } from '../core/recording/snapshot.ts';
+import { toChange } from '../core/recording/splice.ts';
+import type { LineParser } from './line-reader.ts';
+import type { Recorder } from './recorder.ts';
+import { timeOf } from './time-of.ts';
+import type { Take } from './timing/take.ts';
+import { rangesFit, SHAPES, validate } from './validate.ts';
+
+const DELTA = v.variant('phase', [
+  v.object({
+    phase: v.literal('thinking'),
+    thinking: v.string(),
+    thinkingElapsedMs: SHAPES.ms,
+    meta: v.optional(SHAPES.meta),
+  }),
+  v.object({
+    phase: v.picklist(['content', 'final']),
+    content: v.string(),
+    thinking: v.optional(v.string()),
+    thinkingDurationMs: v.optional(SHAPES.ms),
+    toolRanges: v.optional(SHAPES.toolRanges),
+    meta: v.optional(SHAPES.meta),
+  }),
+  v.object({ phase: v.literal('error'), error: v.string() }),
+]);
+
+/** Reads one `StreamDelta` a line, each with an optional time. A `final` or `error` ends a reply. */
+export class StreamDeltaParser implements LineParser {
+  readonly #recorder: Recorder;
+  #take: Take | undefined;
+  #snapshot = EMPTY_SNAPSHOT;
+
+  constructor(recorder: Recorder) {
+    this.#recorder = recorder;
+  }
+
+  push(line: JsonObject): void {
+    // Loggers in other languages write null for a field that is absent.
+    const fields = Object.fromEntries(Object.entries(line).filter(([, value]) => value !== null));
+    const delta = validate(DELTA, fields, 'StreamDelta');
+    if ('content' in delta && !rangesFit(delta.toolRanges ?? [], delta.content.length)) {
+      throw new InputError('Not a valid StreamDelta: toolRanges must lie in order in the content.');
+    }
+    this.#recorder.stampLine(timeOf(line.at ?? line.ts ?? line.timestamp));
+    this.#take ??= this.#recorder.startTake();
+    const change = toChange(this.#snapshot, delta);
+    this.#recorder.add(this.#take, change);
+    const hasEnded = delta.phase === 'final' || delta.phase === 'error';
+    this.#snapshot = hasEnded ? EMPTY_SNAPSHOT : applyChange(this.#snapshot, change);
+    if (hasEnded) this.#take = undefined;
+  }
+}
