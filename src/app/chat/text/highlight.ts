@@ -29,13 +29,16 @@ export function highlight(code: string, language: string): CodeToken[] {
   const config = languages.find((candidate) => candidate.id === id)?.config;
   if (!config) return [{ start: 0, end: code.length }];
   const tokens: CodeToken[] = [];
+  let start = 0;
   for (const [type, value] of tokenize(code, config)) {
-    const last = tokens.at(-1);
-    const start = last?.end ?? 0;
+    // On broken JSX the tokenizer can give a character twice.
+    if (!code.startsWith(value, start)) continue;
     const end = start + value.length;
     const colour = colourOf(type, value, code[end]);
+    const last = tokens.at(-1);
     if (last && last.colour === colour) last.end = end;
     else tokens.push({ start, end, colour });
+    start = end;
   }
-  return tokens;
+  return start < code.length ? [...tokens, { start, end: code.length }] : tokens;
 }

@@ -4,7 +4,7 @@ const SAFE_PROTOCOLS = new Set(['http:', 'https:', 'mailto:']);
 
 function addressOf(entity: Entity, label: string): string | undefined {
   if (entity.type === 'email') return `mailto:${label}`;
-  if (entity.type === 'url') return label.includes('://') ? label : `https://${label}`;
+  if (entity.type === 'url') return /^\w+:\/\//.test(label) ? label : `https://${label}`;
   return entity.url;
 }
 
