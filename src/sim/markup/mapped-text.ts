@@ -55,3 +55,15 @@ export class MappedText {
     return this.#pieces[countWhile(this.#pieces, isReached) - 1];
   }
 }
+
+/** The text less every match of a global pattern. */
+export function without(pattern: RegExp, text: string): MappedText {
+  const kept = new MappedText(text);
+  let at = 0;
+  for (const removed of text.matchAll(pattern)) {
+    kept.copy(at, removed.index);
+    at = removed.index + removed[0].length;
+  }
+  kept.copy(at, text.length);
+  return kept;
+}

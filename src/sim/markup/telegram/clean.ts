@@ -1,6 +1,6 @@
 // oxlint-disable no-control-regex, no-misleading-character-class -- These are what Telegram removes.
 import type { Entity, RichText } from '../../rich-text.ts';
-import { MappedText } from '../mapped-text.ts';
+import { without } from '../mapped-text.ts';
 import { endOf } from '../reading.ts';
 import { skip, skipBack } from '../scan.ts';
 import { repairNesting } from './nesting.ts';
@@ -19,7 +19,7 @@ export interface CleanText extends RichText {
 
 /** Removes the characters that Telegram does not allow, then the white space around the text. */
 export function clean({ text: given, entities }: RichText): CleanText {
-  const kept = withoutRemoved(given);
+  const kept = without(REMOVED, given);
   const text = kept.text.replace(TURNED_TO_SPACE, ' ').replace(REPEATED_DIRECTION_MARK, '\u200c');
   const end = skipBack(' \n', text, text.length);
   const moved = repairNesting(moveEntities(entities, (at) => kept.textOffset(at)));
@@ -45,15 +45,4 @@ export function moveEntities(entities: Entity[], move: (offset: number) => numbe
       return { ...entity, offset, length: move(endOf(entity)) - offset };
     })
     .filter(({ length }) => length > 0);
-}
-
-function withoutRemoved(text: string): MappedText {
-  const kept = new MappedText(text);
-  let at = 0;
-  for (const removed of text.matchAll(REMOVED)) {
-    kept.copy(at, removed.index);
-    at = removed.index + removed[0].length;
-  }
-  kept.copy(at, text.length);
-  return kept;
 }

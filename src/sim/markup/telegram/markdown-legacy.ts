@@ -1,6 +1,6 @@
 import type { Range } from '../../../core/range.ts';
-import { Reading, type Format } from '../reading.ts';
-import { matchAt } from '../scan.ts';
+import { Reading, type Format, type Opening } from '../reading.ts';
+import { matchAt, utf8Length } from '../scan.ts';
 import { addLink } from './links.ts';
 import { FENCE, fenceAt } from './markdown-fence.ts';
 import { atByte, MarkupFault } from './refusal.ts';
@@ -46,9 +46,20 @@ function readEntity(reading: Reading, start: number): number {
   } else if (close.start > open.end) {
     const target = matchAt(TARGET, source, close.end);
     close.end += target?.[0].length ?? 0;
-    addLink(reading, target?.[1] ?? source.slice(open.end, close.start), open, close);
+    addLink(reading, target?.[1] ?? labelAsTarget(reading, open), open, close);
   }
   return close.end;
+}
+
+/**
+ * TDLib writes the text over the markup as it goes, and then reads a lone label back from its old
+ * place. So `[x.com]` leads to `.comm`: the label has moved left by all the markup before it.
+ */
+function labelAsTarget({ source, text }: Reading, open: Opening): string {
+  const label = source.slice(open.end, open.end + text.length - open.offset);
+  if (utf8Length(label) <= open.end - open.offset) return label;
+  const shift = utf8Length(source.slice(0, open.end)) - utf8Length(text.slice(0, open.offset));
+  return new TextDecoder().decode(new TextEncoder().encode(label).copyWithin(0, shift));
 }
 
 function findCloser(source: string, open: Range, closer: string): Range {
