@@ -1,0 +1,101 @@
+import { lineOf, type Line, type Span } from './row.ts';
+import { codeKindOf, type Theme } from './tone.ts';
+
+type Emphasis = 'bold' | 'italic' | 'strike';
+
+const MARKERS: [Emphasis, string][] = [
+  ['strike', '~~'],
+  ['bold', '**'],
+  ['italic', '*'],
+];
+/** An address, which stays as it is, or a character that Markdown would take for a marker. */
+const MARKER_LIKE =
+  /(\bhttps?:\/\/\S+)|`|\\(?=[!-/:-@[-`{-~])|(?<! )\*|\*(?! )|(?<![\p{L}\d])_|_(?![\p{L}\d])|\](?=\()|&(?=#?\w+;)/gu;
+
+function escape(text: string): string {
+  return text.replace(
+    MARKER_LIKE,
+    (marker, address: string | undefined) => address ?? `\\${marker}`,
+  );
+}
+
+function codeSpan(text: string): string {
+  return text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``;
+}
+
+/** Splits into runs of one value. Spaces join a run only when it goes on after them. */
+function runsOf<Value>(
+  spans: readonly Span[],
+  valueOf: (span: Span) => Value | undefined,
+): { value?: Value; spans: Span[] }[] {
+  const runs: { value?: Value; spans: Span[] }[] = [];
+  const add = (value: Value | undefined, span: Span): void => {
+    const last = runs.at(-1);
+    if (last && last.value === value) last.spans.push(span);
+    else runs.push({ value, spans: [span] });
+  };
+  let spaces: Span[] = [];
+  for (const span of spans) {
+    if (span.text.trim() === '') {
+      spaces.push(span);
+      continue;
+    }
+    const value = valueOf(span);
+    for (const space of spaces) add(runs.at(-1)?.value === value ? value : undefined, space);
+    spaces = [];
+    add(value, span);
+  }
+  for (const space of spaces) add(undefined, space);
+  return runs;
+}
+
+function withCode(spans: readonly Span[], theme: Theme): string {
+  return runsOf(spans, ({ style }) => (codeKindOf(style, theme) ? true : undefined))
+    .map(({ value, spans }) => (value ? codeSpan : escape)(lineOf(spans).text))
+    .join('');
+}
+
+function withLinks(spans: readonly Span[], theme: Theme): string {
+  return runsOf(spans, ({ style }) => style.link)
+    .map(({ value: target, spans }) => {
+      const { text } = lineOf(spans);
+      if (target === undefined || !/^(?:https?|mailto):/.test(target))
+        return withCode(spans, theme);
+      if (target.replace(/^mailto:/, '') === text) return text;
+      // The target also mends an address that was joined wrongly.
+      if (target === text.replaceAll(' ', '')) return target;
+      return `[${escape(text).replace(/(?<!\\)[[\]]/g, '\\$&')}](${target.replace(/[()]/g, '\\$&').replace(/[\s<>]/g, encodeURI)})`;
+    })
+    .join('');
+}
+
+function withEmphasis(spans: readonly Span[], markers: typeof MARKERS, theme: Theme): string {
+  const [outer, ...inner] = markers;
+  if (!outer) return withLinks(spans, theme);
+  const [emphasis, marker] = outer;
+  return runsOf(spans, ({ style }) => style[emphasis])
+    .map(({ value, spans }) => {
+      const text = withEmphasis(spans, inner, theme);
+      return value ? marker + text + marker : text;
+    })
+    .join('');
+}
+
+/** Markdown from cell attributes. `implied` is emphasis that the line has for being a heading or a quote. */
+export function inlineMarkdown(
+  line: Line,
+  theme: Theme,
+  implied: readonly Emphasis[] = [],
+): string {
+  const words = line.spans.flatMap(({ text, style }) =>
+    text
+      .split(/( +)/)
+      .filter(Boolean)
+      .map((text) => ({ text, style })),
+  );
+  return withEmphasis(
+    words,
+    MARKERS.filter(([emphasis]) => !implied.includes(emphasis)),
+    theme,
+  );
+}

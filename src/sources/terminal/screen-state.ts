@@ -1,0 +1,19 @@
+import type { Block } from './blocks.ts';
+import type { Layout } from './layout.ts';
+
+export type ScreenState = 'idle' | 'thinking' | 'streaming' | 'tool' | 'approval';
+
+/** `lastBlock` is the lowest block of the conversation. */
+export function screenState(
+  layout: Layout,
+  lastBlock: Block | undefined,
+  hasGrown: boolean,
+): ScreenState {
+  // A menu before any prompt, or after a finished reply, is about settings.
+  if (layout.question !== undefined)
+    return lastBlock?.kind === 'tool' || lastBlock?.kind === 'text' ? 'approval' : 'idle';
+  if (!layout.isBusy) return 'idle';
+  if (lastBlock?.isRunning) return 'tool';
+  if (lastBlock?.kind === 'text' && (hasGrown || !layout.hasSpinner)) return 'streaming';
+  return 'thinking';
+}

@@ -1,0 +1,102 @@
+import { cellWidth } from './cell-width.ts';
+import { indentOf, inkOf, joinLines, sliceLine, trimLine, type Line } from './row.ts';
+import { isUnspaced } from './reflow.ts';
+
+/** One row of a table, which may take several rows of the screen. */
+export interface TableRecord {
+  /** The index of its first row, and of the row after its last. */
+  start: number;
+  end: number;
+  cells: Line[];
+  /** On a narrow screen, a record is drawn as `Label: value` lines instead of a box. */
+  labels?: Line[];
+}
+
+const BOX_RULE = /^ +[┌├└][─┬┼┴]+[┐┤┘]$/;
+const RECORD_RULE = /^ {2,}─{8,}$/;
+const BOX_ROW = /^ +│ .*│$/;
+
+export function isTableRule({ text }: Line): boolean {
+  return BOX_RULE.test(text) || RECORD_RULE.test(text);
+}
+
+/** Columns are as wide as their longest word, so only a link or unspaced text is cut in mid-word. */
+function joinCell(parts: readonly Line[]): Line {
+  const [first, ...rest] = parts.filter((part) => part.text !== '');
+  const fullWidth = Math.max(...parts.map((part) => cellWidth(part.text)));
+  return rest.reduce(
+    (cell, part) => {
+      const lastWord = cell.text.slice(cell.text.lastIndexOf(' ') + 1);
+      const isCutLink = lastWord.includes('://') && cellWidth(lastWord) % fullWidth === 0;
+      return joinLines([cell, part], isCutLink || isUnspaced(cell.text, part.text) ? '' : ' ');
+    },
+    first ?? { text: '', spans: [] },
+  );
+}
+
+function splitAtBars(row: Line): Line[] {
+  const bars = [...row.text.matchAll(/│/g)].map((match) => match.index);
+  return bars.slice(1).map((end, index) => trimLine(sliceLine(row, (bars[index] ?? 0) + 1, end)));
+}
+
+function readBoxed(rows: readonly Line[]): Pick<TableRecord, 'cells'> {
+  const grid = rows.map(splitAtBars);
+  return {
+    cells: (grid[0] ?? []).map((_, column) =>
+      joinCell(grid.flatMap((cells) => cells[column] ?? [])),
+    ),
+  };
+}
+
+/** The offset after a bold `Label:` that opens the row, or 0. */
+export function labelEnd(row: Line): number {
+  const end = row.text.search(/:(?: |$)/) + 1;
+  const label = inkOf(sliceLine(row, 0, end));
+  return label.length > 0 && label.every((span) => span.style.bold) ? end : 0;
+}
+
+function readLabelled(rows: readonly Line[]): Pick<TableRecord, 'cells' | 'labels'> {
+  const fields: { label: Line; parts: Line[] }[] = [];
+  const indent = rows[0] ? indentOf(rows[0]) : 0;
+  for (const row of rows) {
+    const end = indentOf(row) === indent ? labelEnd(row) : 0;
+    if (end > 0) fields.push({ label: trimLine(sliceLine(row, 0, end - 1)), parts: [] });
+    fields.at(-1)?.parts.push(trimLine(sliceLine(row, end)));
+  }
+  return {
+    cells: fields.map(({ parts }) => joinCell(parts)),
+    labels: fields.map(({ label }) => label),
+  };
+}
+
+function endOfRun(rows: readonly Line[], start: number, belongs: (row: Line) => boolean): number {
+  let end = start;
+  for (let row = rows[end]; row && belongs(row); row = rows[end]) end++;
+  return end;
+}
+
+/** The record that begins at `rows[start]`, if one does. */
+export function recordAt(rows: readonly Line[], start: number): TableRecord | undefined {
+  const first = rows[start];
+  if (!first) return undefined;
+  if (BOX_ROW.test(first.text)) {
+    const end = endOfRun(rows, start, (row) => BOX_ROW.test(row.text));
+    return { start, end, ...readBoxed(rows.slice(start, end)) };
+  }
+  if (labelEnd(first) === 0) return undefined;
+  const end = endOfRun(rows, start, (row) => labelEnd(row) > 0 || indentOf(row) > indentOf(first));
+  const isRuledOff = [rows[start - 1], rows[end]].some((row) => row && isTableRule(row));
+  return isRuledOff ? { start, end, ...readLabelled(rows.slice(start, end)) } : undefined;
+}
+
+/** How a box's column is aligned, going by where a short cell stands in it. */
+export function alignmentsOf(rows: readonly Line[]): ('left' | 'center' | 'right')[] {
+  const grid = rows
+    .filter((row) => BOX_ROW.test(row.text))
+    .map((row) => row.text.split('│').slice(1, -1));
+  return (grid[0] ?? []).map((_, column) => {
+    const cells = grid.map((cells) => cells[column] ?? '').filter((cell) => cell.trim() !== '');
+    if (!cells.some((cell) => cell.startsWith('  '))) return 'left';
+    return cells.some((cell) => cell.endsWith('  ')) ? 'center' : 'right';
+  });
+}
