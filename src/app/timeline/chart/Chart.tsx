@@ -9,7 +9,6 @@ import { followPlayhead, useDurationMs, useView } from '../view-state.ts';
 import styles from './Chart.module.css';
 import { Lanes } from './Lanes.tsx';
 import { Legend } from './Legend.tsx';
-import { drawnAs } from './MarkRow.tsx';
 import { Minimap } from './Minimap.tsx';
 import { hideTip, showTipUnder } from './tip.ts';
 import { Tooltip } from './Tooltip.tsx';
@@ -59,7 +58,7 @@ export function Chart(): ReactNode {
   useEffect(() => followPlayhead(), []);
   useEffect(() => {
     if (!surface || !axis || !scroller) return undefined;
-    return bindGestures({ element: surface, axis, scroller, spotAt: drawnAs });
+    return bindGestures({ element: surface, axis, scroller });
   }, [surface, axis, scroller]);
 
   return (
@@ -84,9 +83,9 @@ export function Chart(): ReactNode {
         </div>
         <div ref={setScroller} className={styles.scroller}>
           {widthPx > 0 && <Lanes tracks={tracks} scale={scale} />}
-          <Legend />
         </div>
       </div>
+      <Legend />
       <Tooltip />
     </div>
   );

@@ -1,10 +1,11 @@
 import type { PointerEvent } from 'react';
 import { create } from 'zustand';
 import { formatDuration } from '../../../core/units.ts';
+import { nameOfBox } from '../geometry/boxes.ts';
 import type { Track } from '../lanes/lanes.ts';
 import { valueAt } from '../lanes/levels.ts';
 import { joinFacts, type Look } from '../lanes/mark.ts';
-import { drawnAs, nameOfBox } from './MarkRow.tsx';
+import { drawn, drawnNear, type Drawn } from './drawn.ts';
 
 interface TipContent {
   look?: Look;
@@ -22,9 +23,7 @@ export function hideTip(): void {
   if (useTip.getState().tip) useTip.setState({ tip: undefined });
 }
 
-function markTip(element: Element): TipContent | undefined {
-  const { track, mark, box } = drawnAs(element) ?? {};
-  if (!track || !mark || !box) return undefined;
+function markTip({ track, mark, box }: Drawn): TipContent {
   const { look, startMs, endMs, detail, reply, why } = mark;
   const title = nameOfBox(box);
   if (box.count > 1) return { look, title, facts: 'Zoom in to tell them apart.', lines: [] };
@@ -52,7 +51,8 @@ function show(content: TipContent | undefined, clientX: number, clientY: number)
 
 export function showTipOver(element: Element): void {
   const { left, width, top } = element.getBoundingClientRect();
-  show(markTip(element), left + width / 2, top);
+  const mark = drawn.get(element);
+  show(mark && markTip(mark), left + width / 2, top);
 }
 
 /** For the mark under a pointer, or else the level. A finger, or a drag, gets none. */
@@ -61,5 +61,7 @@ export function showTipUnder(event: PointerEvent, tracks: readonly Track[], atMs
   if (buttons !== 0 || pointerType === 'touch' || !(target instanceof Element)) return hideTip();
   const key = target.closest('[data-track]')?.getAttribute('data-track');
   const track = tracks.find((each) => each.key === key);
-  show(markTip(target) ?? levelTip(track, atMs), clientX, target.getBoundingClientRect().top);
+  const mark = drawnNear(event);
+  const { top } = (mark?.element ?? target).getBoundingClientRect();
+  show(mark ? markTip(mark) : levelTip(track, atMs), clientX, top);
 }

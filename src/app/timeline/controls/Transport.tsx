@@ -30,6 +30,7 @@ function Position(): ReactNode {
         aria-label="Playhead"
         aria-valuetext={`${now} of ${total}`}
         className={styles.slider}
+        style={{ backgroundSize: `${(100 * playheadMs) / (durationMs || 1)}% 4px, 100% 4px` }}
         min={0}
         max={maxMs}
         // Any time can be set, and an arrow key moves by a useful share of the run.
@@ -92,6 +93,7 @@ export function Transport(): ReactNode {
       <Position />
       <select
         aria-label="Speed"
+        title="Playback speed"
         className={styles.speed}
         value={speed}
         onChange={(event) => setSpeed(Number(event.target.value))}

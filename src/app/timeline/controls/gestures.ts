@@ -1,7 +1,7 @@
 import { pause, seek } from '../../state/playback.ts';
+import { drawnNear } from '../chart/drawn.ts';
 import { choose } from '../chosen.ts';
 import { toMs } from '../geometry/view.ts';
-import type { Spot } from '../lanes/lanes.ts';
 import { currentView, fit, panBy, zoomBy, zoomTo } from '../view-state.ts';
 import { createWheelReader } from './wheel.ts';
 
@@ -15,7 +15,6 @@ interface Surface {
   /** Spans exactly the view. */
   axis: HTMLElement;
   scroller: HTMLElement;
-  spotAt: (target: EventTarget | null) => Spot | undefined;
 }
 
 /** The time under a pointer, within the view. */
@@ -24,7 +23,7 @@ export function timeUnder(axis: HTMLElement, clientX: number): number {
   return toMs({ ...currentView(), widthPx }, Math.max(0, Math.min(widthPx, clientX - left)));
 }
 
-function bindPointer({ element, axis, spotAt }: Surface, signal: AbortSignal): void {
+function bindPointer({ element, axis }: Surface, signal: AbortSignal): void {
   /** Where each pointer that is down was last seen. */
   const clientXs = new Map<number, number>();
   let gesture: 'click' | 'scrub' | 'pan' | 'pinch' = 'click';
@@ -63,15 +62,16 @@ function bindPointer({ element, axis, spotAt }: Surface, signal: AbortSignal): v
     }
   }
 
-  function onUp({ pointerId, target, clientX, button }: PointerEvent): void {
+  function onUp(event: PointerEvent): void {
+    const { pointerId, clientX, button } = event;
     if (!clientXs.delete(pointerId) || gesture !== 'click' || button === MIDDLE_BUTTON) return;
-    const spot = spotAt(target);
+    const spot = drawnNear(event);
     if (spot) choose(spot);
     else if (clientX >= axis.getBoundingClientRect().left) seek(timeUnder(axis, clientX));
   }
 
-  function onDoubleClick({ target }: MouseEvent): void {
-    const spot = spotAt(target);
+  function onDoubleClick(event: MouseEvent): void {
+    const spot = drawnNear(event);
     if (spot) zoomTo(spot.mark);
     else fit();
   }

@@ -46,7 +46,7 @@ export const SHORTCUTS: readonly Shortcut[] = [
   {
     keys: ['[', ']'],
     codes: ['BracketLeft', 'BracketRight'],
-    does: 'Previous or next split, 429 or fault',
+    does: 'Jump by split, 429 or fault',
     run: backOrForward(stepToLandmark),
   },
   {

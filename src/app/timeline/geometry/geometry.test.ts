@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { boxesOf } from './boxes.ts';
+import { withLabels } from './labels.ts';
 import { columnPeaks, stepPath } from './level-path.ts';
 import { formatPosition, ticksOf } from './ticks.ts';
 import { confine, toPx, wholeView, zoomed } from './view.ts';
@@ -39,15 +40,47 @@ describe('boxes', () => {
       mark(ms, ms + 1, ms === 5000 ? 'refused' : 'call'),
     );
     const boxes = boxesOf(row, scale, row[7777]);
-    expect(boxes.length).toBeLessThan(40);
+    expect(boxes.length).toBeLessThan(50);
     expect(boxes.reduce((sum, { count }) => sum + count, 0)).toBe(10_000);
     expect(boxes.filter(({ count }) => count === 1).map(({ first }) => first.startMs)).toEqual([
       5000, 7777,
     ]);
   });
 
+  it('merges more coarsely when kinds alternate too densely to draw', () => {
+    const looks = ['call', 'send', 'failed', 'refused'];
+    const row = Array.from({ length: 1000 }, (_, at) => mark(at * 10, at * 10 + 5, looks[at % 4]));
+    expect(boxesOf(row, scale).length).toBeLessThanOrEqual(300);
+  });
+
   it('keeps marks apart once there is room between them', () => {
     expect(boxesOf([mark(0, 10), mark(40, 50), mark(80, 90)], scale)).toHaveLength(3);
+  });
+});
+
+describe('labels', () => {
+  const labelled = (startMs, endMs, label, more) => ({ ...mark(startMs, endMs), label, ...more });
+  const labelsOf = (row) =>
+    withLabels(boxesOf(row, scale), scale.widthPx).map(({ label }) => label);
+
+  it('writes what fits, and does not repeat itself close by', () => {
+    const row = [
+      labelled(0, 500, 'held'),
+      labelled(500, 1000, 'held'),
+      labelled(1000, 1800, 'Message 1 · 12 edits'),
+      labelled(2000, 2100, 'edit'),
+      labelled(5000, 5500, 'held'),
+    ];
+    expect(labelsOf(row)).toEqual(['held', undefined, 'Message 1', undefined, 'held']);
+  });
+
+  it('gives a 429 a badge only where it hides no other call', () => {
+    const refused = (ms) => labelled(ms, ms + 20, '429', { look: 'refused' });
+    expect(labelsOf([refused(0), refused(100), mark(2000, 2020)])).toEqual([
+      undefined,
+      '429',
+      undefined,
+    ]);
   });
 });
 
