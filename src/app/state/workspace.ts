@@ -12,19 +12,22 @@ export interface Input {
   readAs?: string;
 }
 
-/** Settings that came with a sample. They lie over the user's own, and leave with the sample. */
+/** Settings that came with an input. They lie over the user's own, and leave with that input. */
 export interface Scenario {
-  sample: string;
+  /** Absent where they came with a saved trace. */
+  sample?: string;
   settings: SettingsInput;
 }
 
 export interface View {
   chats: Platform | 'both';
-  /** The input as it was given, the reply's text in it, or the terminal that it draws. */
+  /** The reply's text in the input, or the terminal that it draws. Without one, its source. */
   input: 'source' | 'reply' | 'terminal';
   side: 'settings' | 'inspector';
   /** The one pane that a phone shows. */
-  pane: 'input' | 'chat' | 'side' | 'timeline';
+  pane: 'input' | 'chat' | 'side';
+  /** Absent where it follows the system. */
+  theme?: 'light' | 'dark';
 }
 
 /** All that the user has set up. Plain JSON: everything else on the screen follows from it. */

@@ -1,0 +1,23 @@
+import { Moon, Sun } from 'lucide-react';
+import { useLayoutEffect, type ReactNode } from 'react';
+import { setView, useWorkspace } from '../state/workspace.ts';
+import { IconButton } from '../ui/IconButton.tsx';
+import { useMediaQuery } from '../ui/use-media-query.ts';
+
+export function ThemeSwitch(): ReactNode {
+  const system = useMediaQuery('(prefers-color-scheme: dark)') ? 'dark' : 'light';
+  const theme = useWorkspace(({ view }) => view.theme) ?? system;
+  const other = theme === 'dark' ? 'light' : 'dark';
+
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme;
+  }, [theme]);
+
+  return (
+    <IconButton
+      icon={other === 'dark' ? Moon : Sun}
+      label={`Switch to the ${other} theme`}
+      onClick={() => setView({ theme: other === system ? undefined : other })}
+    />
+  );
+}

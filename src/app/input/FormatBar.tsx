@@ -1,0 +1,82 @@
+import { Clock, Lock } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { RecordingOrigin } from '../../core/recording/recording.ts';
+import { countOf } from '../../core/units.ts';
+import { PAYLOAD_KINDS } from '../../sim/lint/detect.ts';
+import { readInputAs } from '../state/input.ts';
+import { useReading } from '../state/reading.ts';
+import { useWorkspace } from '../state/workspace.ts';
+import styles from './InputPane.module.css';
+
+const TIMINGS: Record<RecordingOrigin['timing'], { label: string; means: string }> = {
+  recorded: { label: 'Recorded times', means: 'Every time comes from the input.' },
+  spread: {
+    label: 'Partly timed',
+    means: 'The text is spread evenly between the times that the input has.',
+  },
+  paced: {
+    label: 'Invented times',
+    means: 'The input has no times, so it plays at chars_per_second.',
+  },
+};
+
+/** Says what the input was read as, and lets the user overrule it. */
+export function FormatBar(): ReactNode {
+  const { readAs, sample } = useWorkspace(({ input }) => input);
+  const { reading, formats } = useReading();
+  const origin = reading.kind === 'recording' ? reading.origin : undefined;
+  return (
+    <div className={styles.foot}>
+      <label className={styles.readAs}>
+        Read as
+        <select
+          value={readAs ?? ''}
+          onChange={({ target }) => readInputAs(target.value || undefined)}
+        >
+          <option value="">
+            {origin && !readAs ? `${origin.label} (detected)` : 'Whatever is detected'}
+          </option>
+          <optgroup label="Claude's output">
+            {formats.map(({ id, label }) => (
+              <option key={id} value={id}>
+                {label}
+              </option>
+            ))}
+          </optgroup>
+          <optgroup label="A ready payload, to debug">
+            {Object.entries(PAYLOAD_KINDS).map(([id, label]) => (
+              <option key={id} value={id}>
+                {label}
+              </option>
+            ))}
+          </optgroup>
+        </select>
+      </label>
+      {origin && <Timing origin={origin} />}
+      <p className={styles.fact}>
+        <Lock size={12} aria-hidden />
+        {sample ? 'Paste over this sample' : 'Paste'} or drop a file. It stays in this browser.
+      </p>
+    </div>
+  );
+}
+
+function Timing({ origin: { timing, notes } }: { origin: RecordingOrigin }): ReactNode {
+  const { label, means } = TIMINGS[timing];
+  return (
+    <details className={styles.notes}>
+      <summary className={styles.fact}>
+        <Clock size={12} aria-hidden />
+        <span>
+          {label}
+          {notes.length > 0 && ` · ${countOf(notes.length, 'note')}`}
+        </span>
+      </summary>
+      <ul>
+        {[means, ...notes].map((note) => (
+          <li key={note}>{note}</li>
+        ))}
+      </ul>
+    </details>
+  );
+}

@@ -1,0 +1,89 @@
+import { useEffect, useMemo, useRef, type ReactNode } from 'react';
+import { create } from 'zustand';
+import { editInput, replaceInput } from '../state/input.ts';
+import { usePlayhead } from '../state/playback.ts';
+import { useReading } from '../state/reading.ts';
+import { useRuns } from '../state/runs.ts';
+import { select, useSelection } from '../state/selection.ts';
+import { setView, useWorkspace } from '../state/workspace.ts';
+import {
+  cutFlags,
+  messageAt,
+  pendingMarks,
+  readingMarks,
+  runMarks,
+  selectionMarks,
+} from './annotate.ts';
+import { Editor, type EditorHandle } from './Editor.tsx';
+import { replySheet, sourceSheet } from './sheet.ts';
+
+const useWanted = create<{ place?: { offset: number } }>(() => ({}));
+
+/** Scrolls the Input pane to an offset in its text. */
+export function revealInInput(offset: number): void {
+  setView({ pane: 'input' });
+  useWanted.setState({ place: { offset } });
+}
+
+/** The editor, with all that the runs, the selection and the playhead mark in it. */
+export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode {
+  const editor = useRef<EditorHandle>(null);
+  const input = useWorkspace((workspace) => workspace.input);
+  const { text, reading } = useReading();
+  const { runs } = useRuns();
+  const { selection } = useSelection();
+  const { place: wanted } = useWanted();
+  const playhead = usePlayhead();
+  const trace = runs[0]?.trace;
+
+  const sheet = useMemo(
+    () => (showsReply && trace ? replySheet(trace) : sourceSheet(text, trace)),
+    [showsReply, text, trace],
+  );
+  const cuts = useMemo(() => cutFlags(sheet, runs, selection), [sheet, runs, selection]);
+  const ofRuns = useMemo(() => runMarks(sheet, runs), [sheet, runs]);
+  const ofReading = useMemo(() => readingMarks(text, reading), [text, reading]);
+  const selected = useMemo(() => selectionMarks(sheet, runs, selection), [sheet, runs, selection]);
+  const pending = trace ? pendingMarks(sheet, trace, playhead) : [];
+
+  useReveal(editor, pending[0]?.start);
+  useReveal(editor, ofReading.find(({ kind }) => kind === 'error')?.start);
+  useReveal(editor, selected[0]?.start);
+  useEffect(() => {
+    if (wanted) editor.current?.reveal(wanted.offset);
+    useWanted.setState({ place: undefined });
+  }, [wanted]);
+
+  function replace(next: string): void {
+    // Whoever reads one payload in a dialect will read the next in it too.
+    const keepsReadAs = reading.kind === 'payload' || input.text === '';
+    replaceInput({ input: { text: next, readAs: keepsReadAs ? input.readAs : undefined } });
+  }
+
+  function point(offset: number): void {
+    const { side } = useWorkspace.getState().view;
+    const run = runs.find(({ key }) => key === selection?.run) ?? runs[0];
+    select(run && messageAt(sheet, run, offset));
+    // Placing the caret is no reason to take the settings out of sight.
+    setView({ side });
+  }
+
+  return (
+    <Editor
+      ref={editor}
+      text={text === input.text ? sheet.text : input.text}
+      marks={[...ofRuns, ...ofReading, ...selected, ...pending]}
+      cuts={cuts}
+      pasteReplaces={input.sample !== undefined}
+      onEdit={showsReply ? replace : editInput}
+      onReplace={replace}
+      onPoint={point}
+    />
+  );
+}
+
+function useReveal(editor: { current: EditorHandle | null }, offset: number | undefined): void {
+  useEffect(() => {
+    if (offset !== undefined) editor.current?.reveal(offset);
+  }, [editor, offset]);
+}

@@ -1,0 +1,30 @@
+import { FolderOpen } from 'lucide-react';
+import { useRef, type ReactNode } from 'react';
+import { openFile } from '../state/input.ts';
+import { Button } from '../ui/Button.tsx';
+
+export function OpenButton(): ReactNode {
+  const picker = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <Button
+        icon={FolderOpen}
+        title="Open a file. It stays in this browser."
+        onClick={() => picker.current?.click()}
+      >
+        Open
+      </Button>
+      <input
+        ref={picker}
+        type="file"
+        hidden
+        onChange={({ target }) => {
+          const file = target.files?.[0];
+          if (file) void openFile(file);
+          // Else choosing the same file again would be no change.
+          target.value = '';
+        }}
+      />
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import { PLATFORM_NAMES } from '../../core/platform.ts';
+import type { Range } from '../../core/range.ts';
+import { snapshotAfter } from '../../core/recording/snapshot.ts';
+import type { Trace } from '../../sim/trace/trace.ts';
+import { linkedTo } from '../state/linked.ts';
+import type { Run } from '../state/runs.ts';
+import type { Selection } from '../state/selection.ts';
+import type { Reading } from '../worker/engine.ts';
+import { shownLines, type Mark } from './lines.ts';
+import type { CutFlag } from './Overlay.tsx';
+import { placedReplies, shift, type Sheet } from './sheet.ts';
+
+export function cutFlags(sheet: Sheet, runs: readonly Run[], selected?: Selection): CutFlag[] {
+  return runs.flatMap(({ key, trace }, lane) =>
+    placedReplies(sheet).flatMap(({ reply, place }) =>
+      (trace.replies[reply]?.cuts ?? []).map(({ offset, why }, index) => ({
+        offset: place.start + offset,
+        lane,
+        label: `${PLATFORM_NAMES[trace.platform]} cut ${index + 1}`,
+        why,
+        selection: { run: key, kind: 'cut', reply, index },
+        isSelected:
+          selected?.kind === 'cut' &&
+          selected.run === key &&
+          selected.reply === reply &&
+          selected.index === index,
+      })),
+    ),
+  );
+}
+
+function markIn(sheet: Sheet, kind: Mark['kind'], reply?: number, source?: Range): Mark[] {
+  const place = reply === undefined ? undefined : sheet.places[reply];
+  return place && source ? [{ kind, ...shift(source, place.start) }] : [];
+}
+
+/** Tool activity, and the text that the verdict found missing or doubled. */
+export function runMarks(sheet: Sheet, runs: readonly Run[]): Mark[] {
+  const tools = placedReplies(sheet).flatMap(({ reply }) =>
+    snapshotAfter(runs[0]?.trace.replies[reply]?.arrivals ?? []).toolRanges.flatMap((range) =>
+      markIn(sheet, 'tool', reply, range),
+    ),
+  );
+  const problems = runs
+    .flatMap(({ trace }) => trace.verdict.problems)
+    .flatMap(({ kind, reply, source }) =>
+      markIn(sheet, kind === 'missing' ? 'error' : 'warning', reply, source),
+    );
+  return [...tools, ...problems];
+}
+
+export function selectionMarks(sheet: Sheet, runs: readonly Run[], selection?: Selection): Mark[] {
+  const trace = runs.find(({ key }) => key === selection?.run)?.trace;
+  const linked = trace && selection && linkedTo(trace, selection);
+  return markIn(sheet, 'selected', linked?.reply, linked?.source);
+}
+
+/** The line that cannot be read, or what the debugger found. */
+export function readingMarks(text: string, reading: Reading): Mark[] {
+  if (reading.kind === 'payload') {
+    return reading.report.findings.flatMap(({ severity, range }) =>
+      range ? [{ kind: severity, ...range, end: Math.max(range.end, range.start + 1) }] : [],
+    );
+  }
+  if (reading.kind !== 'unreadable' || reading.line === undefined) return [];
+  const line = shownLines(text)[reading.line - 1];
+  return line ? [{ kind: 'error', start: line.start, end: line.end }] : [];
+}
+
+/** What the model had yet to say at `time`. */
+export function pendingMarks(sheet: Sheet, trace: Trace, time: number): Mark[] {
+  const pending = sheet.places.length > 0 ? pendingContent : pendingSource;
+  return pending(sheet, trace, time)
+    .filter(({ start, end }) => start < end)
+    .map((range) => ({ kind: 'pending', ...range }));
+}
+
+function pendingContent(sheet: Sheet, trace: Trace, time: number): Range[] {
+  return placedReplies(sheet).map(({ reply, place }) => {
+    const arrivals = trace.replies[reply]?.arrivals ?? [];
+    const splice = arrivals.findLast(({ at, content }) => at <= time && content)?.content;
+    return { start: place.start + (splice ? splice.keep + splice.add.length : 0), end: place.end };
+  });
+}
+
+function pendingSource(sheet: Sheet, trace: Trace, time: number): Range[] {
+  const placed = trace.replies
+    .flatMap(({ arrivals }) => arrivals)
+    .filter(({ inputEnd }) => inputEnd !== undefined);
+  if (placed.every(({ at }) => at <= time)) return [];
+  const start = placed.reduce(
+    (read, { at, inputEnd = 0 }) => (at <= time ? Math.max(read, inputEnd) : read),
+    0,
+  );
+  return [{ start, end: sheet.text.length }];
+}
+
+/** The message that shows the text at `offset`. */
+export function messageAt(
+  sheet: Sheet,
+  { key, trace }: Run,
+  offset: number,
+): Selection | undefined {
+  const found = placedReplies(sheet).findLast(({ place }) => place.start <= offset);
+  const reply = found && trace.replies[found.reply];
+  if (!reply) return undefined;
+  const chunk = reply.cuts.filter((cut) => found.place.start + cut.offset <= offset).length;
+  const id = reply.messageIds[chunk];
+  return id === undefined ? undefined : { run: key, kind: 'message', id };
+}

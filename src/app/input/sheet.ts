@@ -1,0 +1,50 @@
+import type { Range } from '../../core/range.ts';
+import type { Trace } from '../../sim/trace/trace.ts';
+import { contentOf } from '../state/linked.ts';
+
+/** A text for the editor, and where each reply's content lies in it. */
+export interface Sheet {
+  text: string;
+  /** By reply. Copies of a reply share a place. Empty where the text is not the replies' own. */
+  places: Range[];
+}
+
+const BETWEEN_REPLIES = '\n\n\n';
+
+/** The replies' contents, one after another. */
+export function replySheet(trace: Trace): Sheet {
+  const placed = new Map<string, Range>();
+  let text = '';
+  const places = trace.replies.map((reply) => {
+    const content = contentOf(reply);
+    const key = reply.prompt + content;
+    const known = placed.get(key);
+    if (known) return known;
+    if (text !== '') text += BETWEEN_REPLIES;
+    const place = { start: text.length, end: text.length + content.length };
+    placed.set(key, place);
+    text += content;
+    return place;
+  });
+  return { text, places };
+}
+
+/** The input itself. Plain text is its own reply, so there the replies have a place in it. */
+export function sourceSheet(text: string, trace: Trace | undefined): Sheet {
+  if (trace?.origin.format !== 'markdown') return { text, places: [] };
+  const replies = replySheet(trace);
+  // A byte-order mark is all that may come before the reply.
+  const start = text.length - replies.text.length;
+  return { text, places: replies.places.map((place) => shift(place, start)) };
+}
+
+export function shift({ start, end }: Range, by: number): Range {
+  return { start: start + by, end: end + by };
+}
+
+/** Each place once, with the first reply that lies there. */
+export function placedReplies({ places }: Sheet): { reply: number; place: Range }[] {
+  return places
+    .map((place, reply) => ({ place, reply }))
+    .filter(({ place, reply }) => places.findIndex(({ start }) => start === place.start) === reply);
+}

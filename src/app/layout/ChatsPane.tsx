@@ -1,0 +1,117 @@
+import { CircleAlert, ClipboardPaste } from 'lucide-react';
+import { lazy, type ReactNode } from 'react';
+import { PLATFORM_NAMES, PLATFORMS } from '../../core/platform.ts';
+import { ChatPane } from '../chat/ChatPane.tsx';
+import { revealInInput } from '../input/MarkedEditor.tsx';
+import { openSample } from '../samples/open-sample.ts';
+import { OPENING_SAMPLE } from '../samples/samples.ts';
+import { ScenarioBar } from '../samples/ScenarioBar.tsx';
+import { readInputAs, useLoading } from '../state/input.ts';
+import { useReading } from '../state/reading.ts';
+import { useRuns } from '../state/runs.ts';
+import { setView, useWorkspace, type View } from '../state/workspace.ts';
+import { Button } from '../ui/Button.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
+import { Pane } from '../ui/Pane.tsx';
+import { Segmented } from '../ui/Segmented.tsx';
+import styles from './Layout.module.css';
+
+const DebuggerPane = lazy(async () => ({
+  default: (await import('../debugger/DebuggerPane.tsx')).DebuggerPane,
+}));
+
+const CHATS: { value: View['chats']; label: string }[] = [
+  ...PLATFORMS.map((value) => ({ value, label: PLATFORM_NAMES[value] })),
+  { value: 'both', label: 'Both' },
+];
+
+/** The middle of the screen: the chats, or the debugger where the input is a ready payload. */
+export function ChatsPane(): ReactNode {
+  const { reading } = useReading();
+  const chats = useWorkspace(({ view }) => view.chats);
+
+  if (reading.kind === 'payload') {
+    const bar = (
+      <>
+        <h2 className={styles.title}>Payload debugger</h2>
+        <Button size="small" onClick={() => readInputAs(undefined)}>
+          Back to the chats
+        </Button>
+      </>
+    );
+    return (
+      <Pane label="Preview" bar={bar}>
+        <div className={styles.fill}>
+          <ErrorBoundary name="The debugger" resetKey={reading}>
+            <DebuggerPane report={reading.report} onReveal={({ start }) => revealInInput(start)} />
+          </ErrorBoundary>
+        </div>
+      </Pane>
+    );
+  }
+
+  const bar = (
+    <>
+      <h2 className={styles.title}>What the reader sees</h2>
+      <Segmented
+        label="Platform"
+        options={CHATS}
+        value={chats}
+        onChange={(next) => setView({ chats: next })}
+      />
+    </>
+  );
+  return (
+    <Pane label="Preview" bar={bar}>
+      <ScenarioBar />
+      <Chats />
+    </Pane>
+  );
+}
+
+function Chats(): ReactNode {
+  const { runs } = useRuns();
+  if (runs.length === 0) return <NoChat />;
+  return (
+    <div className={styles.chats}>
+      {runs.map((run) => (
+        <ErrorBoundary key={run.key} name="The chat" resetKey={run}>
+          <ChatPane run={run} />
+        </ErrorBoundary>
+      ))}
+    </div>
+  );
+}
+
+function NoChat(): ReactNode {
+  const { reading } = useReading();
+  const isBlank = useWorkspace(({ input }) => input.text.trim() === '');
+  const isLoading = useLoading(({ load }) => load !== undefined);
+  if (reading.kind === 'unreadable') {
+    return (
+      <EmptyState
+        icon={CircleAlert}
+        title="This input cannot be read"
+        actions={
+          <Button className={styles.phoneOnly} onClick={() => setView({ pane: 'input' })}>
+            Show me where
+          </Button>
+        }
+      >
+        The Input pane gives the cause. Your text is still there.
+      </EmptyState>
+    );
+  }
+  if (!isBlank || isLoading) return null;
+  return (
+    <EmptyState
+      icon={ClipboardPaste}
+      title="Paste a reply, or drop a recording"
+      actions={<Button onClick={() => void openSample(OPENING_SAMPLE)}>Open a sample</Button>}
+    >
+      Markdown, Claude Code's stream-json or transcripts, a Messages API stream, a terminal
+      recording, or a payload that Telegram refused. The format is detected.
+    </EmptyState>
+  );
+}

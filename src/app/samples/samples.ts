@@ -1,0 +1,104 @@
+import type { Platform } from '../../core/platform.ts';
+import { PRESETS } from '../../core/settings/presets.ts';
+import { PRESET_NAMES, type SettingsInput } from '../../core/settings/schema.ts';
+import type { View } from '../state/workspace.ts';
+
+/** Every sample's words are scripted: a model wrote them, and a stand-in API played them. */
+export interface Sample {
+  id: string;
+  /** In public/samples/. */
+  file: string;
+  title: string;
+  shows: string;
+  settings?: SettingsInput;
+  platform?: Platform;
+  view?: View['input'];
+}
+
+export const OPENING_SAMPLE: Sample = {
+  id: 'review',
+  file: 'review.stream.jsonl',
+  title: 'A code review, with a 429',
+  shows: 'Claude Code thinks, runs two tools and fills two messages. One edit is told to wait.',
+  settings: { simulation: { faults: [{ on: 'edit', nth: 9, do: 'flood', seconds: 4 }] } },
+};
+
+export const REPLY_SAMPLES: readonly Sample[] = [
+  OPENING_SAMPLE,
+  {
+    id: 'short',
+    file: 'short.stream.jsonl',
+    title: 'A short answer',
+    shows: 'The smallest case: a placeholder, a few edits, done.',
+  },
+  {
+    id: 'unicode',
+    file: 'unicode.stream.jsonl',
+    title: 'Chinese, emoji and long links',
+    shows: 'Text that is easy to count wrongly, or to cut in the wrong place.',
+  },
+  {
+    id: 'markdown',
+    file: 'review.md',
+    title: 'Plain Markdown, to edit',
+    shows: 'Headings, lists, code and a table. Type in it and the chat follows.',
+  },
+  {
+    id: 'long',
+    file: 'long-answer.md',
+    title: 'A long answer in a group',
+    shows: 'Raise edit_rate_limit to 3 and 429s appear. Lower it and they go.',
+    settings: { telegram: { chat: 'group' } },
+    platform: 'telegram',
+  },
+  {
+    id: 'conversation',
+    file: 'conversation.transcript.jsonl',
+    title: 'A conversation',
+    shows: 'Several prompts in one transcript, played in turn.',
+  },
+];
+
+export const FORMAT_SAMPLES: readonly Sample[] = [
+  {
+    id: 'transcript',
+    file: 'review.transcript.jsonl',
+    title: 'Claude Code transcript',
+    shows: 'The file that Claude Code keeps for each session.',
+  },
+  {
+    id: 'api',
+    file: 'thinking.sse',
+    title: 'Messages API stream',
+    shows: 'Server-sent events, with thinking, as curl saves them.',
+  },
+  {
+    id: 'gateway',
+    file: 'review.gateway.jsonl',
+    title: 'OpenClaw gateway frames',
+    shows: 'The code review, as WebSocket frames.',
+  },
+  {
+    id: 'terminal',
+    file: 'review.fullscreen-80x24.cast',
+    title: 'Terminal recording',
+    shows: "The reply is recovered from Claude Code's screen as it scrolls.",
+    view: 'terminal',
+  },
+  {
+    id: 'approval',
+    file: 'approval.fullscreen-80x24.cast',
+    title: 'Terminal, waiting for approval',
+    shows: 'The run stops at a permission menu, and the chat says so.',
+    view: 'terminal',
+  },
+];
+
+export const PRESET_SAMPLES: readonly Sample[] = PRESET_NAMES.map((preset) => ({
+  id: preset,
+  file: OPENING_SAMPLE.file,
+  title: preset,
+  shows: PRESETS[preset].shows,
+  settings: { preset },
+  platform: PRESETS[preset].platform,
+}));

@@ -1,0 +1,101 @@
+import { RotateCcw } from 'lucide-react';
+import { useId, useMemo, type ReactNode } from 'react';
+import { PLATFORM_NAMES } from '../../core/platform.ts';
+import { PRESETS } from '../../core/settings/presets.ts';
+import { fieldsOf, resolveSettings } from '../../core/settings/resolve.ts';
+import {
+  PRESET_NAMES,
+  type PresetName,
+  type Section,
+  type Settings,
+  type SettingsInput,
+} from '../../core/settings/schema.ts';
+import { changedSettings, choosePreset, resetAllSettings, valueIn } from '../state/settings.ts';
+import { platformsOf, useWorkspace } from '../state/workspace.ts';
+import { Button } from '../ui/Button.tsx';
+import { Select } from '../ui/Select.tsx';
+import { FaultsSetting } from './FaultsSetting.tsx';
+import { LimitsSetting } from './LimitsSetting.tsx';
+import { platformLimit } from './platform-limit.ts';
+import { SettingControl } from './SettingControl.tsx';
+import styles from './Settings.module.css';
+
+const SECTION_TITLES: Record<Section, string> = {
+  ...PLATFORM_NAMES,
+  simulation: 'Simulated world',
+};
+
+export function SettingsPane(): ReactNode {
+  const settings = useWorkspace((workspace) => workspace.settings);
+  const scenario = useWorkspace((workspace) => workspace.scenario);
+  const chats = useWorkspace(({ view }) => view.chats);
+  const changed = useMemo(() => changedSettings({ settings, scenario }), [settings, scenario]);
+  const resolved = useMemo(() => resolveSettings(changed), [changed]);
+  const sections: Section[] = [...platformsOf(chats), 'simulation'];
+
+  return (
+    <div className={styles.pane}>
+      <PresetRow preset={changed.preset} />
+      {sections.map((section) => (
+        <SettingsSection key={section} section={section} changed={changed} resolved={resolved} />
+      ))}
+      <div className={styles.row}>
+        <Button icon={RotateCcw} size="small" onClick={resetAllSettings}>
+          Reset all settings
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function PresetRow({ preset }: { preset: PresetName | undefined }): ReactNode {
+  const id = useId();
+  return (
+    <div className={styles.row} data-changed={preset}>
+      <div className={styles.head}>
+        <label htmlFor={id} className={styles.key}>
+          preset
+        </label>
+        <div className={styles.inline}>
+          <Select
+            id={id}
+            options={['none', ...PRESET_NAMES]}
+            value={preset ?? 'none'}
+            onChange={(name) => choosePreset(name === 'none' ? undefined : name)}
+          />
+        </div>
+      </div>
+      {preset && <p className={styles.help}>{PRESETS[preset].shows}</p>}
+    </div>
+  );
+}
+
+interface SettingsSectionProps {
+  section: Section;
+  changed: SettingsInput;
+  resolved: Settings;
+}
+
+function SettingsSection({ section, changed, resolved }: SettingsSectionProps): ReactNode {
+  const titleId = useId();
+  const { faults, limits } = resolved.simulation;
+  return (
+    <div role="group" aria-labelledby={titleId}>
+      <h3 id={titleId} className={styles.title}>
+        {SECTION_TITLES[section]}
+      </h3>
+      {fieldsOf(section).map((field) => {
+        const { key } = field;
+        const value = valueIn(resolved, section, key);
+        const isChanged = valueIn(changed, section, key) !== undefined;
+        const setting = { section, field, value, isChanged };
+        if (key === 'faults')
+          return <FaultsSetting key={key} setting={{ ...setting, value: faults }} />;
+        if (key === 'limits')
+          return <LimitsSetting key={key} setting={{ ...setting, value: limits }} />;
+        const limit = section === 'simulation' ? undefined : platformLimit(section, key, resolved);
+        return <SettingControl key={key} setting={setting} limit={limit} />;
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,31 @@
+import { MESSAGE_CAPS, PLATFORM_NAMES, type Platform } from '../../core/platform.ts';
+import type { Settings } from '../../core/settings/schema.ts';
+import { limitsOf } from '../../sim/world/limit-models.ts';
+import type { SliderLimit } from './Slider.tsx';
+
+/** The fastest pace of small edits that the mock's flood limits allow for good. */
+function editRateLimit(platform: Platform, settings: Settings): SliderLimit | undefined {
+  const isGroup = settings.telegram.chat === 'group';
+  const [tightest] = limitsOf(settings.simulation.limits, platform, isGroup)
+    .filter(({ on }) => on.includes('edit'))
+    .map(({ capacity, seconds, cost, confidence }) => ({
+      value: capacity / (cost?.light ?? 1) / seconds,
+      confidence,
+    }))
+    .sort((a, b) => a.value - b.value);
+  if (!tightest) return undefined;
+  const { value, confidence } = tightest;
+  return { value, label: `Flood limit: ${Number(value.toPrecision(2))} (${confidence})` };
+}
+
+/** The platform's own limit on a setting, where it has one. */
+export function platformLimit(
+  platform: Platform,
+  key: string,
+  settings: Settings,
+): SliderLimit | undefined {
+  if (key === 'edit_rate_limit') return editRateLimit(platform, settings);
+  if (key !== 'chunk_size' && key !== 'last_chunk_size') return undefined;
+  const value = MESSAGE_CAPS[platform];
+  return { value, label: `${PLATFORM_NAMES[platform]}'s cap: ${value}` };
+}

@@ -1,0 +1,74 @@
+import { create } from 'zustand';
+import { messageOf } from '../../core/input-error.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { usePlayback } from './playback.ts';
+import { select } from './selection.ts';
+import { reportTrouble } from './status.ts';
+import { useWorkspace, type Input, type Scenario, type View } from './workspace.ts';
+
+/** The user's own input that the present one replaced, so that a stray paste loses nothing. */
+export const useReplaced = create<{ input?: Input }>(() => ({}));
+
+export interface Opening {
+  input: Input;
+  scenario?: Scenario;
+  view?: Partial<View>;
+}
+
+/** Starts afresh on another input: the last one's scenario goes, and the playhead is at the end. */
+export function replaceInput({ input, scenario, view }: Opening): void {
+  const before = useWorkspace.getState();
+  const isWorthKeeping = !before.input.sample && before.input.text.trim() !== '';
+  if (isWorthKeeping && before.input.text !== input.text) {
+    useReplaced.setState({ input: before.input });
+  }
+  select(undefined);
+  reportTrouble(undefined);
+  usePlayback.setState({ position: 'end', playing: false });
+  useWorkspace.setState({
+    input,
+    scenario,
+    view: { ...before.view, input: 'terminal', side: 'settings', ...view },
+  });
+}
+
+export function restoreInput(): void {
+  const { input } = useReplaced.getState();
+  useReplaced.setState({ input: undefined });
+  if (input) replaceInput({ input });
+}
+
+export function editInput(text: string): void {
+  useWorkspace.setState(({ input }) => ({ input: { ...input, text, sample: undefined } }));
+}
+
+export function readInputAs(readAs: string | undefined): void {
+  useWorkspace.setState(({ input }) => ({ input: { ...input, readAs } }));
+}
+
+/** The newest file or sample that is on its way. */
+export const useLoading = create<{ load?: () => Promise<Opening> }>(() => ({}));
+
+/** Opens what `load` brings, unless the user has moved on to another input meanwhile. */
+export async function loadInput(name: string, load: () => Promise<Opening>): Promise<void> {
+  const { input } = useWorkspace.getState();
+  const isNewest = (): boolean => useLoading.getState().load === load;
+  const isWanted = (): boolean => isNewest() && useWorkspace.getState().input === input;
+  useLoading.setState({ load });
+  try {
+    const opening = await load();
+    if (isWanted()) replaceInput(opening);
+  } catch (error) {
+    if (isWanted()) reportTrouble({ message: `${name} could not be opened: ${messageOf(error)}` });
+  }
+  if (isNewest()) useLoading.setState({ load: undefined });
+}
+
+export function openFile(file: File): Promise<void> {
+  return loadInput(file.name, async () => {
+    if (file.size > LIMITS.fileBytes) {
+      throw new Error(`it is over the limit of ${LIMITS.fileBytes / 2 ** 20} MB for a file.`);
+    }
+    return { input: { text: await file.text(), name: file.name } };
+  });
+}

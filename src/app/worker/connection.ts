@@ -1,0 +1,36 @@
+import { wrap, type Remote } from 'comlink';
+import type { Engine } from './engine.ts';
+
+/** A worker that takes one call at a time. */
+export interface Connection {
+  /** Rejects if the worker breaks or is closed first, where comlink alone would wait for ever. */
+  call<Result>(ask: (engine: Remote<Engine>) => Promise<Result>): Promise<Result>;
+  close(): void;
+}
+
+export function connect(): Connection {
+  const worker = new Worker(new URL('./engine.worker.ts', import.meta.url), { type: 'module' });
+  const engine = wrap<Engine>(worker);
+  let failure: Error | undefined;
+  let rejectCall: ((error: Error) => void) | undefined;
+
+  function fail(message: string): void {
+    failure = new Error(message);
+    worker.terminate();
+    rejectCall?.(failure);
+  }
+
+  worker.addEventListener('error', ({ message }) =>
+    fail(message ? `The simulator broke: ${message}` : 'The simulator could not be loaded.'),
+  );
+
+  return {
+    call: (ask) =>
+      new Promise((resolve, reject) => {
+        rejectCall = reject;
+        if (failure) reject(failure);
+        else ask(engine).then(resolve, reject);
+      }),
+    close: () => fail('The simulator was stopped.'),
+  };
+}

@@ -1,0 +1,122 @@
+import { InputError, messageOf } from '../../core/input-error.ts';
+import type { Platform } from '../../core/platform.ts';
+import type { Recording, RecordingOrigin } from '../../core/recording/recording.ts';
+import { resolveSettings } from '../../core/settings/resolve.ts';
+import type { Settings, SettingsInput } from '../../core/settings/schema.ts';
+import { guessPayloadKind, PAYLOAD_KINDS, type PayloadKind } from '../../sim/lint/detect.ts';
+import type { LintReport } from '../../sim/lint/lint.ts';
+import { simulate } from '../../sim/simulate.ts';
+import type { Trace } from '../../sim/trace/trace.ts';
+import { createVirtualClock, type VirtualClock } from '../../sim/virtual-clock.ts';
+import { FORMATS } from '../../sources/formats.ts';
+import { eachRecord } from '../../sources/json/each-record.ts';
+import { readInput } from '../../sources/read-input.ts';
+
+export interface Source {
+  text: string;
+  readAs?: string;
+  charsPerSecond: number;
+}
+
+/** What the input turned out to be. `looksLike` is the kind of payload that it may be instead. */
+export type Reading =
+  | { kind: 'empty' }
+  | { kind: 'unreadable'; message: string; line?: number; looksLike?: PayloadKind }
+  | { kind: 'payload'; report: LintReport }
+  | {
+      kind: 'recording';
+      origin: RecordingOrigin;
+      looksLike?: PayloadKind;
+      /** How a saved trace was run. */
+      saved?: { platform: Platform; settings: Settings };
+    };
+
+export interface Engine {
+  /** The ways to read an input as a recording. */
+  formats(): { id: string; label: string }[];
+  /** Keeps what it read, for any number of runs. */
+  read(source: Source): Promise<Reading>;
+  simulate(platform: Platform, settings: SettingsInput): Promise<Trace>;
+  /** `listener` hears how far a run has come, from 0 to 1. */
+  onProgress(listener: (progress: number) => void): void;
+}
+
+/** A run reports its progress each time that it has set this many timers. */
+const TIMERS_PER_REPORT = 1000;
+
+function isPayloadKind(id: string | undefined): id is PayloadKind {
+  return id !== undefined && Object.hasOwn(PAYLOAD_KINDS, id);
+}
+
+function reportingClock(recording: Recording, report: (progress: number) => void): VirtualClock {
+  const clock = createVirtualClock();
+  const lastArrival = recording.replies.at(-1)?.arrivals.at(-1)?.at ?? 0;
+  let timers = 0;
+  return {
+    ...clock,
+    at(time, task) {
+      if (++timers % TIMERS_PER_REPORT === 0) report(Math.min(1, clock.now() / (lastArrival + 1)));
+      return clock.at(time, task);
+    },
+  };
+}
+
+function isRunOf(trace: Trace, platform: Platform, settings: SettingsInput): boolean {
+  const [saved, wanted] = [trace.settings, settings].map((each) => resolveSettings(each));
+  return trace.platform === platform && JSON.stringify(saved) === JSON.stringify(wanted);
+}
+
+/** All that the worker does. */
+export function createEngine(): Engine {
+  let kept: { recording: Recording; saved?: Trace } | undefined;
+  let report: (progress: number) => void = () => {};
+
+  async function readRecording({ text, readAs, charsPerSecond }: Source): Promise<Reading> {
+    const format = FORMATS.find(({ id }) => id === readAs)?.id;
+    const recording = await readInput(text, { charsPerSecond, format });
+    const { origin } = recording;
+    if (origin.format !== 'trace') {
+      kept = { recording };
+      const looksLike =
+        origin.format === 'markdown' && !readAs ? guessPayloadKind(text) : undefined;
+      return { kind: 'recording', origin, looksLike };
+    }
+    const { readTrace } = await import('../../sim/trace/read-trace.ts');
+    const documents: unknown[] = [];
+    eachRecord(text, ({ value }) => void documents.push(value));
+    const saved = readTrace(documents[0], recording);
+    const { platform, settings } = saved;
+    kept = { recording, saved };
+    return { kind: 'recording', origin, saved: { platform, settings } };
+  }
+
+  return {
+    formats: () => FORMATS.map(({ id, label }) => ({ id, label })),
+
+    async read(source) {
+      const { text, readAs } = source;
+      kept = undefined;
+      if (text.trim() === '') return { kind: 'empty' };
+      try {
+        if (!isPayloadKind(readAs)) return await readRecording(source);
+        const { lintPayload } = await import('../../sim/lint/lint.ts');
+        return { kind: 'payload', report: lintPayload(text, readAs) };
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        const looksLike = readAs ? undefined : guessPayloadKind(text);
+        return { kind: 'unreadable', message: messageOf(error), line: error.line, looksLike };
+      }
+    },
+
+    async simulate(platform, settings) {
+      if (!kept) throw new Error('No recording has been read.');
+      const { recording, saved } = kept;
+      if (saved && isRunOf(saved, platform, settings)) return saved;
+      return simulate(recording, { platform, settings, clock: reportingClock(recording, report) });
+    },
+
+    onProgress(listener) {
+      report = listener;
+    },
+  };
+}

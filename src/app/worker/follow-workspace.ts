@@ -1,0 +1,129 @@
+import { proxy } from 'comlink';
+import { messageOf } from '../../core/input-error.ts';
+import { PLATFORM_NAMES } from '../../core/platform.ts';
+import { resolveSettings } from '../../core/settings/resolve.ts';
+import { useReading } from '../state/reading.ts';
+import { useRuns, type Run } from '../state/runs.ts';
+import { changedSettings } from '../state/settings.ts';
+import { useStatus, type Trouble } from '../state/status.ts';
+import { platformsOf, useWorkspace, type Workspace } from '../state/workspace.ts';
+import { connect, type Connection } from './connection.ts';
+import type { Reading, Source } from './engine.ts';
+import { newestOnly } from './newest-only.ts';
+
+/** A worker, and the input that it holds. */
+interface Session {
+  connection: Connection;
+  held?: { source: Source; reading: Reading };
+}
+
+let session: Session | undefined;
+const scheduler = newestOnly(refresh);
+
+function endSession(): void {
+  session?.connection.close();
+  session = undefined;
+}
+
+async function startSession(): Promise<Session> {
+  const connection = connect();
+  const started = (session = { connection });
+  await connection.call((engine) => engine.onProgress(proxy(showProgress)));
+  useReading.setState({ formats: await connection.call((engine) => engine.formats()) });
+  return started;
+}
+
+function showWork(label: string): void {
+  useStatus.setState({ work: { label, cancel } });
+}
+
+function showProgress(progress: number): void {
+  useStatus.setState(({ work }) => ({ work: work && { ...work, progress } }));
+}
+
+/** Results of an earlier input or setting must not pass for the present one's. */
+function giveUp(trouble: Trouble): void {
+  useRuns.setState({ runs: [] });
+  useReading.setState({ reading: { kind: 'empty' } });
+  useStatus.setState({ work: undefined, trouble });
+}
+
+function cancel(): void {
+  scheduler.cancel();
+  giveUp({ message: 'The simulation was cancelled.', retry: scheduler.request });
+}
+
+function sourceOf(workspace: Workspace): Source {
+  const { text, readAs } = workspace.input;
+  const { simulation } = resolveSettings(changedSettings(workspace));
+  return { text, readAs, charsPerSecond: simulation.chars_per_second };
+}
+
+async function read(current: Session, source: Source): Promise<Reading> {
+  const { connection, held } = current;
+  const isSameInput = held?.source.text === source.text && held.source.readAs === source.readAs;
+  if (isSameInput && held.source.charsPerSecond === source.charsPerSecond) return held.reading;
+  showWork('Reading the input');
+  const reading = await connection.call<Reading>((engine) => engine.read(source));
+  current.held = { source, reading };
+  return reading;
+}
+
+let adoptedInput: Workspace['input'] | undefined;
+
+/** A saved trace brings its platform and settings, once. While they stand, it is shown as saved. */
+function adoptSavedTrace(input: Workspace['input'], reading: Reading): boolean {
+  if (reading.kind !== 'recording' || !reading.saved || adoptedInput === input) return false;
+  const { input: newest, view } = useWorkspace.getState();
+  const { platform, settings } = reading.saved;
+  adoptedInput = input;
+  if (newest === input) {
+    useWorkspace.setState({ scenario: { settings }, view: { ...view, chats: platform } });
+  }
+  return true;
+}
+
+async function simulateRuns({ connection }: Session, workspace: Workspace): Promise<Run[]> {
+  const settings = changedSettings(workspace);
+  const runs: Run[] = [];
+  for (const platform of platformsOf(workspace.view.chats)) {
+    const label = PLATFORM_NAMES[platform];
+    showWork(`Simulating ${label}`);
+    const trace = await connection.call((engine) => engine.simulate(platform, settings));
+    runs.push({ key: platform, label, trace });
+  }
+  return runs;
+}
+
+async function refresh(signal: AbortSignal): Promise<void> {
+  signal.addEventListener('abort', endSession);
+  // Trouble that can be retried is the simulator's own, and this is the retry.
+  if (useStatus.getState().trouble?.retry) useStatus.setState({ trouble: undefined });
+  try {
+    const current = session ?? (await startSession());
+    const workspace = useWorkspace.getState();
+    const reading = await read(current, sourceOf(workspace));
+    if (adoptSavedTrace(workspace.input, reading)) return;
+    const runs = reading.kind === 'recording' ? await simulateRuns(current, workspace) : [];
+    useReading.setState({ text: workspace.input.text, reading });
+    useRuns.setState({ runs });
+    useStatus.setState({ work: undefined });
+  } catch (error) {
+    if (signal.aborted) return;
+    endSession();
+    giveUp({ message: messageOf(error), retry: scheduler.request });
+  }
+}
+
+/** Keeps the reading and the runs in step with the workspace. */
+export function followWorkspace(): void {
+  useWorkspace.subscribe((now, before) => {
+    const isSameRun =
+      now.input === before.input &&
+      now.settings === before.settings &&
+      now.scenario === before.scenario &&
+      now.view.chats === before.view.chats;
+    if (!isSameRun) scheduler.request();
+  });
+  scheduler.request();
+}

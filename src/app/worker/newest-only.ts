@@ -1,0 +1,45 @@
+/** A job that was overtaken may run on for this long, since starting again has a price too. */
+const PATIENCE_MS = 500;
+
+export interface Scheduler {
+  /** Runs the job now, or once more when the present run ends, however often it was asked for. */
+  request: () => void;
+  /** Aborts the present run and forgets any request. */
+  cancel: () => void;
+}
+
+/**
+ * Quick runs finish and show their results, so a slider that is dragged without pause keeps the
+ * screen moving. A slow one is aborted in favour of the newest request. `job` must not reject.
+ */
+export function newestOnly(job: (signal: AbortSignal) => Promise<void>): Scheduler {
+  let running: AbortController | undefined;
+  let overtaken: ReturnType<typeof setTimeout> | undefined;
+
+  function cancel(): void {
+    clearTimeout(overtaken);
+    running?.abort();
+    running = overtaken = undefined;
+  }
+
+  async function run(): Promise<void> {
+    const controller = new AbortController();
+    running = controller;
+    await job(controller.signal);
+    if (controller.signal.aborted) return;
+    running = undefined;
+    if (overtaken !== undefined) restart();
+  }
+
+  function restart(): void {
+    cancel();
+    void run();
+  }
+
+  function request(): void {
+    if (running) overtaken ??= setTimeout(restart, PATIENCE_MS);
+    else void run();
+  }
+
+  return { request, cancel };
+}
