@@ -1,0 +1,202 @@
+import { graphemeStart } from '../format/characters.ts';
+import { createLine, isSameBlock, sliceSpans, textOf } from '../format/document.ts';
+import type { Line, Position } from '../format/document.ts';
+import type { Boundary } from './chunk.ts';
+import { EMPTY_DRAFT, rewind, type Draft, type Limit } from './dialect.ts';
+import { advance, isLineStart, lineStart, viewOf } from './position.ts';
+import { lastThatHolds, type Room } from './room.ts';
+
+/** A better kind of boundary is passed over if it leaves the chunk less full than this. */
+export const LEAST_FILL = 0.5;
+
+/** Each ends the text before the cut, and captures the spaces that the cut drops. */
+const SENTENCE_END =
+  /[.!?…؟।]["'”’)\]]*([ \t]+)(?![\s\p{M}\u200d])|[。！？][」』）”]*( *)(?![」』）”\p{M}])/gu;
+const SPACE = /(?<![ \t\u3000])([ \t\u3000]+)(?![ \t\u3000\p{M}\p{EMod}\u200c\u200d])/gu;
+
+/** A line that does not fit, and all that is known at that point. */
+interface Overflow {
+  lines: readonly Line[];
+  room: Room;
+  start: Position;
+  head: Draft;
+  filled: Draft;
+  /** The part of the line that was tried, and where it starts. */
+  view: Line;
+  at: Position;
+  limit: Limit;
+}
+
+interface Candidate {
+  boundary: Boundary;
+  draft: Draft;
+  next: Position;
+}
+
+export interface Choice extends Candidate {
+  passedOver: Candidate[];
+  /** How far it had to look, where that is past the line that did not fit. */
+  horizon?: Position;
+}
+
+function keepsWithNext(line: Line | undefined): boolean {
+  return line?.role === 'heading' || line?.role === 'lead-in';
+}
+
+/** Whether the lines from `first` to the end of the code block at `inside` fit in one message. */
+export function measureBlock(
+  lines: readonly Line[],
+  first: number,
+  inside: number,
+  room: Room,
+): { fits: boolean; horizon: Position } {
+  const code = lines[inside]?.code;
+  let draft = EMPTY_DRAFT;
+  let index = first;
+  for (
+    let line;
+    (line = lines[index]) && (index < inside || isSameBlock(code, line.code));
+    index++
+  ) {
+    draft = room.dialect.write(draft, viewOf(line, lineStart(index), room.size + 1));
+    if (!room.fits(draft)) return { fits: false, horizon: lineStart(index + 1) };
+  }
+  return { fits: true, horizon: lineStart(index + 1) };
+}
+
+/** The first line of the code block at `inside`, or `earliest - 1` if it starts before that. */
+export function blockStart(lines: readonly Line[], inside: number, earliest: number): number {
+  let first = inside;
+  while (first >= earliest && isSameBlock(lines[first - 1]?.code, lines[inside]?.code)) first--;
+  return first;
+}
+
+function cutBefore(
+  { start, head, filled }: Overflow,
+  index: number,
+  boundary: Boundary,
+): Candidate {
+  const draft = rewind(filled, head.lineCount + index - start.line);
+  return { boundary, draft, next: lineStart(index) };
+}
+
+/** The first line that a page may end before. It needs one of its own, unless it has other text. */
+function earliestCut({ lines, start, head, room }: Overflow): number {
+  const hasOtherText = room.reserved.length > 0 || (head.line && !head.line.code);
+  const startsLine = isLineStart(start) && start.line < lines.length;
+  return start.line + (hasOtherText && startsLine ? 0 : 1);
+}
+
+/** Moves a code block that fits in one message to the next, with its heading if that fits too. */
+function moveBlock(overflow: Overflow): { moved?: Candidate; horizon?: Position } {
+  const { lines, at, view } = overflow;
+  const earliest = earliestCut(overflow);
+  let first = view.code ? blockStart(lines, at.line, earliest) : -1;
+  if (first < earliest) return {};
+  const room = overflow.room.reserving([]);
+  const { fits, horizon } = measureBlock(lines, first, at.line, room);
+  if (!fits) return { horizon };
+  while (
+    first > earliest &&
+    keepsWithNext(lines[first - 1]) &&
+    measureBlock(lines, first - 1, at.line, room).fits
+  ) {
+    first--;
+  }
+  return { moved: cutBefore(overflow, first, 'block'), horizon };
+}
+
+function boundaryBefore(lines: readonly Line[], index: number): Boundary | undefined {
+  const [before, line] = [lines[index - 1], lines[index]];
+  if (!line || keepsWithNext(before)) return undefined;
+  if (!isSameBlock(before?.code, line.code)) return line.breaks > 1 ? 'paragraph' : 'line';
+  // In code a cut would swallow blank lines, and a table's header stays with its first row.
+  const headerLength = line.code?.header.length ?? 0;
+  const isPastHeader = isSameBlock(line.code, lines[index - 1 - headerLength]?.code);
+  return line.breaks === 1 && isPastHeader ? 'line' : undefined;
+}
+
+function lastBreak(overflow: Overflow, boundary: Boundary): Candidate | undefined {
+  const earliest = overflow.start.line + 1;
+  for (let index = overflow.at.line; index >= earliest; index--) {
+    const found = boundaryBefore(overflow.lines, index);
+    if (found === boundary) return cutBefore(overflow, index, boundary);
+  }
+  return undefined;
+}
+
+function lastMatch(
+  pattern: RegExp,
+  text: string,
+  most: number,
+): [end: number, next: number] | undefined {
+  let last: [number, number] | undefined;
+  for (const match of text.matchAll(pattern)) {
+    const next = match.index + match[0].length;
+    const end = next - (match[1] ?? match[2] ?? '').length;
+    if (end > most) break;
+    if (end > 0 && next < text.length) last = [end, next];
+  }
+  return last;
+}
+
+/** The last sentence end, space and grapheme that fit in the line that does not. */
+function* cutsInLine(overflow: Overflow): Generator<Candidate> {
+  const { lines, room, filled, view, at } = overflow;
+  const line = lines[at.line] ?? view;
+  const text = textOf(view.spans);
+  const upTo = (end: number): Draft =>
+    room.dialect.write(filled, createLine(sliceSpans(view.spans, 0, end), view));
+  const cut = (boundary: Boundary, end: number, next = end): Candidate => ({
+    boundary,
+    draft: upTo(end),
+    next: advance(line, at, next),
+  });
+  const most = lastThatHolds(text.length - 1, (end) => room.fits(upTo(end)));
+  const sentence = view.code ? undefined : lastMatch(SENTENCE_END, text, most);
+  if (sentence) yield cut('sentence', ...sentence);
+  const space = view.code ? undefined : lastMatch(SPACE, text, most);
+  if (space) yield cut('space', ...space);
+
+  // Markup can make a shorter text cost more, so the grapheme found has to be tried too.
+  let end = graphemeStart(text, most);
+  while (end > 0 && !room.fits(upTo(end))) end = graphemeStart(text, end - 1);
+  if (end > 0) yield cut('hard', end);
+  else if (at.line < earliestCut(overflow) && room.reserved.length === 0) {
+    // One grapheme is longer than a message.
+    const splitsPair = (text.codePointAt(most - 1) ?? 0) > 0xffff;
+    yield cut(
+      'hard',
+      Math.max(most - (splitsPair ? 1 : 0), (text.codePointAt(0) ?? 0) > 0xffff ? 2 : 1),
+    );
+  }
+}
+
+/** The last boundary of each kind, best kind first. A line of code that fits a message is not cut. */
+function* candidates(overflow: Overflow): Generator<Candidate> {
+  const { room, view, at } = overflow;
+  for (const boundary of ['paragraph', 'line'] as const) {
+    const found = lastBreak(overflow, boundary);
+    if (found) yield found;
+  }
+  const staysWhole =
+    view.code &&
+    at.line >= earliestCut(overflow) &&
+    room.reserving([]).fits(room.dialect.write(EMPTY_DRAFT, view));
+  if (!staysWhole) yield* cutsInLine(overflow);
+}
+
+export function chooseCut(overflow: Overflow): Choice {
+  const { room, limit, at, filled } = overflow;
+  const { moved, horizon } = moveBlock(overflow);
+  if (moved) return { ...moved, passedOver: [], horizon };
+  const passedOver: Candidate[] = [];
+  for (const candidate of candidates(overflow)) {
+    const isFullEnough = limit.used(candidate.draft) >= limit.limit * LEAST_FILL;
+    if (candidate.boundary === 'hard' || (isFullEnough && room.fits(candidate.draft))) {
+      return { ...candidate, passedOver, horizon };
+    }
+    passedOver.push(candidate);
+  }
+  return { boundary: 'line', draft: filled, next: at, passedOver: [], horizon };
+}

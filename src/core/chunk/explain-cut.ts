@@ -1,0 +1,56 @@
+import type { Line } from '../format/document.ts';
+import { countOf } from '../units.ts';
+import type { Boundary, Budget, Cut } from './chunk.ts';
+import type { PageEnd } from './page.ts';
+import { sourceOffset } from './position.ts';
+
+const PLACES: Record<Boundary, string> = {
+  block: 'the edge of a code block',
+  paragraph: 'a paragraph break',
+  line: 'a line break',
+  sentence: 'a sentence end',
+  space: 'a space',
+  hard: 'the last character that fits',
+};
+
+const BUDGETS: Record<Budget, { unit: [string, string?]; name: string }> = {
+  chunk_size: { unit: ['character'], name: 'chunk_size' },
+  last_chunk_size: { unit: ['character'], name: 'last_chunk_size' },
+  entities: { unit: ['entity', 'entities'], name: "Telegram's limit on formatting" },
+  link_targets: { unit: ['byte'], name: 'the budget for link targets' },
+  payload_bytes: { unit: ['byte'], name: "Telegram's limit on a payload" },
+};
+
+function reason({ limit, choice, makesRoom }: PageEnd): string {
+  const { unit, name } = BUDGETS[limit.budget];
+  const budget = `${name} (${countOf(limit.limit, ...unit)})`;
+  if (makesRoom) return `the rest and the footer or note under it would pass ${budget}`;
+  if (choice.boundary === 'block') return `the block would pass ${budget}, so it moves whole`;
+  return `what follows would pass ${budget}`;
+}
+
+export function explainCut(lines: readonly Line[], end: PageEnd, contentLength: number): Cut {
+  const { limit, choice } = end;
+  const used = limit.used(choice.draft);
+  const passedOver = choice.passedOver.map(({ boundary, next, draft }) => ({
+    boundary,
+    offset: sourceOffset(lines, next) ?? contentLength,
+    fill: Math.min(limit.used(draft) / limit.limit, 1),
+  }));
+  const sentences = [
+    `Cut at ${PLACES[choice.boundary]} after ${countOf(used, ...BUDGETS[limit.budget].unit)}: ${reason(end)}.`,
+    ...passedOver.map(
+      ({ boundary, fill }) =>
+        `Cutting at ${PLACES[boundary]} would have left the message only ${Math.floor(fill * 100)}% full.`,
+    ),
+  ];
+  return {
+    offset: sourceOffset(lines, end.next) ?? contentLength,
+    boundary: choice.boundary,
+    budget: limit.budget,
+    limit: limit.limit,
+    used,
+    passedOver,
+    why: sentences.join(' '),
+  };
+}

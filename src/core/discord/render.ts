@@ -1,0 +1,145 @@
+import { keptStyles, type Draft } from '../chunk/dialect.ts';
+import { BOLD, BULLET, CODE, ITALIC, LINK, STRIKE } from '../format/document.ts';
+import { isSameBlock, runsOf, textOf } from '../format/document.ts';
+import type { Line, Run, Style } from '../format/document.ts';
+import {
+  escapeLineStart,
+  escapeStrictly,
+  escapeText,
+  fencedText,
+  inlineCode,
+  linkTarget,
+  SEPARATOR,
+} from './escape.ts';
+
+/** Outermost first. */
+const MARKERS = new Map<Style, string>([
+  [LINK, '['],
+  [STRIKE, '~~'],
+  [BOLD, '**'],
+  [ITALIC, '*'],
+]);
+const DEEPEST_HEADING = 3;
+const FENCE = '```';
+const QUOTE = '> ';
+
+/** Discord finds a style's end before it looks inside, so it would stop at a marker in code. */
+function usableStyle({ text, style }: Run, added: Style): Style {
+  let usable = style | added;
+  if (!(style & CODE) && !text.includes('://')) return usable;
+  const verbatim = style & CODE ? text : (text.match(/https?:\/\/\S+/g)?.join(' ') ?? '');
+  if (/\*|\\$/.test(verbatim)) usable &= ~(BOLD | ITALIC);
+  if (/~~|\\$/.test(verbatim)) usable &= ~STRIKE;
+  if (style & LINK && /[[\]]/.test(verbatim)) usable &= ~CODE;
+  return usable;
+}
+
+/** A line's text. Markers hug their words, and none is left open at the end. */
+class InlineWriter {
+  private text = '';
+  private readonly open: Style[] = [];
+  private href = '';
+  /** Spaces that wait until the markers before them are closed. */
+  private spaces = '';
+  private readonly isStrict: boolean;
+
+  constructor(isStrict: boolean) {
+    this.isStrict = isStrict;
+  }
+
+  add({ text, href }: Run, style: Style): void {
+    const words = style & CODE ? text : text.trim();
+    if (words.trim() === '') {
+      this.spaces += text;
+      return;
+    }
+    const leading = text.indexOf(words);
+    this.close(href === this.href ? style : style & ~LINK);
+    this.text += this.spaces + text.slice(0, leading);
+    this.spaces = text.slice(leading + words.length);
+    this.href = href;
+
+    let opening = '';
+    for (const [flag, marker] of MARKERS) {
+      if (!(style & flag) || this.open.includes(flag)) continue;
+      this.open.push(flag);
+      opening += marker;
+    }
+    const escape = style || this.isStrict ? escapeStrictly : escapeText;
+    this.append(opening + (style & CODE ? inlineCode(words) : escape(words)), style);
+  }
+
+  finish(): string {
+    this.close(0);
+    return this.text + this.spaces;
+  }
+
+  private append(markup: string, style: Style): void {
+    const first = markup.charAt(0);
+    const wouldMerge = '*`~'.includes(first) && this.text.endsWith(first);
+    const wouldBeImage = first === '[' && style & LINK && this.text.endsWith('!');
+    this.text += wouldMerge || wouldBeImage ? SEPARATOR + markup : markup;
+  }
+
+  private close(keep: Style): void {
+    for (const flag of this.open.splice(keptStyles(this.open, keep)).reverse()) {
+      this.text += flag === LINK ? `](${linkTarget(this.href)})` : MARKERS.get(flag);
+    }
+  }
+}
+
+function inlineText(line: Line, added: Style): string {
+  const runs = runsOf(line.spans);
+  const [first] = runs;
+  if (first && runs.length === 1 && !(first.style | added) && !first.text.includes('://')) {
+    return escapeText(first.text);
+  }
+  const isStrict = runs.some(
+    ({ text, style }) =>
+      style & LINK || ((style & CODE || text.includes('://')) && /_\b/.test(text)),
+  );
+  const writer = new InlineWriter(isStrict);
+  for (const run of runs) writer.add(run, usableStyle(run, added));
+  return writer.finish();
+}
+
+function lineText(line: Line): string {
+  const { role, level, indent, marker } = line;
+  if (line.code) return fencedText(textOf(line.spans));
+  if (role === 'footer') return `-# ${inlineText(line, 0)}`;
+  if (role === 'heading' && level <= DEEPEST_HEADING && !marker && indent === 0) {
+    return `${'#'.repeat(level)} ${inlineText(line, 0)}`;
+  }
+  const prefix = ' '.repeat(indent) + (marker && `${marker === BULLET ? '-' : marker} `);
+  return prefix + escapeLineStart(inlineText(line, role === 'heading' ? BOLD : 0));
+}
+
+function closingOf(line: Line | undefined): string {
+  return line?.code ? `\n${line.quote ? QUOTE : ''}${FENCE}` : '';
+}
+
+export function writeDiscordLine(draft: Draft, line: Line): Draft {
+  const { line: previous } = draft;
+  const { code, quote } = line;
+  const prefix = quote ? QUOTE : '';
+  const staysInCode = isSameBlock(code, previous?.code);
+  let body = draft.body;
+  if (previous) {
+    const blankLine = isSameBlock(quote, previous.quote) ? `\n${QUOTE}` : '\n';
+    body += `${staysInCode ? '' : draft.closing}${blankLine.repeat(line.breaks - 1)}\n`;
+  }
+  if (code && !staysInCode) body += `${prefix}${FENCE}${code.language}\n`;
+  body += prefix + lineText(line);
+  const closing = closingOf(line);
+  return {
+    body,
+    closing,
+    length: body.length + closing.length,
+    entities: 0,
+    linkTargets: 0,
+    open: draft.open,
+    line,
+    previous: draft,
+    lineCount: draft.lineCount + 1,
+  };
+}

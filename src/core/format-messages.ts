@@ -1,0 +1,57 @@
+import type { Composer } from './chunk/composer-contract.ts';
+import { createComposer } from './composer.ts';
+import { InputError } from './input-error.ts';
+import { LIMITS } from './limits.ts';
+import { PLATFORMS, type Platform } from './platform.ts';
+import { resolveSettings } from './settings/resolve.ts';
+import type { SettingsInput } from './settings/schema.ts';
+import { countOf } from './units.ts';
+
+export interface FormatterOptions {
+  platform: Platform;
+  /** In the YAML's shape, such as `{telegram: {chunk_size: 1000}}`. */
+  settings?: SettingsInput;
+}
+
+export interface FormatOptions extends FormatterOptions {
+  /** More text will come: unfinished markers are closed or held back, and there is no footer. */
+  partial?: boolean;
+}
+
+export interface Formatter {
+  /** The payloads for the whole text so far. A snapshot may rewrite earlier text. */
+  update(snapshot: string): string[];
+}
+
+function composerFor(options: FormatterOptions | undefined): Composer {
+  const platform = PLATFORMS.find((name) => name === options?.platform);
+  if (!platform) {
+    const given = JSON.stringify(options?.platform);
+    throw new InputError(`platform must be ${PLATFORMS.join(' or ')}, not ${given}.`);
+  }
+  return createComposer(platform, resolveSettings(options?.settings)[platform]);
+}
+
+function payloads(composer: Composer, content: string, partial: boolean): string[] {
+  if (typeof content !== 'string') {
+    throw new InputError(`The text to format must be a string, not ${typeof content}.`);
+  }
+  if (content.length > LIMITS.replyLength) {
+    const limit = countOf(LIMITS.replyLength, 'character');
+    throw new InputError(
+      `The reply has ${countOf(content.length, 'character')}, and the limit is 1 MB (${limit}).`,
+    );
+  }
+  return composer.compose({ content, partial }).chunks.map(({ payload }) => payload);
+}
+
+/** Claude's Markdown as messages: Telegram HTML or Discord Markdown, each within every budget. */
+export function formatMessages(markdown: string, options: FormatOptions): string[] {
+  return payloads(composerFor(options), markdown, options.partial ?? false);
+}
+
+/** Gives what `formatMessages` does with `partial`, and reuses its work on earlier snapshots. */
+export function createFormatter(options: FormatterOptions): Formatter {
+  const composer = composerFor(options);
+  return { update: (snapshot) => payloads(composer, snapshot, true) };
+}

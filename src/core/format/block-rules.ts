@@ -1,0 +1,154 @@
+import type { MarkdownIt, StateBlock } from 'markdown-it';
+import type { ToolRange } from '../stream/delta.ts';
+import { builtInBlockRule } from './built-in-rules.ts';
+
+/** What the block rules need to know beyond the text. */
+export interface BlockContext {
+  /** More text will come. */
+  partial: boolean;
+  /** The tool call or result that the stream says starts on a row, and the row after it. */
+  toolAt(row: number): { kind: ToolRange['kind']; endRow: number } | undefined;
+}
+
+type BlockRule = (state: StateBlock, row: number, endRow: number, silent: boolean) => boolean;
+/** Gives the row after the block that starts on `row`, or nothing if none does. */
+type Finder = (state: StateBlock, row: number, endRow: number) => number | undefined;
+
+/** Sixteen lists or 32 quotes deep. Past its own limit, markdown-it would drop the text. */
+export const DEEPEST_LEVEL = 32;
+export const RESULT_MARK = '⎿';
+
+const CALL_MARKS = '●⏺';
+const CALL = /^. (?:\*\*[^*]+\*\*(?: `.*`)?|[\w:.-]+\(.*\))\s*$/;
+const TABLE_DELIMITER = /^(?=.*\|)\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)*\|?$/;
+const MATH_OPENER = /^(?:\$\$|\\\[$|\\begin\{)/;
+const MATH_CLOSER = /\$\$|\\\]|\\end\{/;
+const INTERRUPTS = { alt: ['paragraph', 'reference', 'blockquote'] };
+
+function contextOf(state: StateBlock): BlockContext {
+  return state.env.context as BlockContext;
+}
+
+function contentStart(state: StateBlock, row: number): number {
+  return (state.bMarks[row] ?? 0) + (state.tShift[row] ?? 0);
+}
+
+function firstCharacter(state: StateBlock, row: number): string {
+  return state.src.charAt(contentStart(state, row));
+}
+
+function rowText(state: StateBlock, row: number): string {
+  return state.src.slice(contentStart(state, row), state.eMarks[row]).trimEnd();
+}
+
+function indentOf(state: StateBlock, row: number): number {
+  return state.sCount[row] ?? 0;
+}
+
+/** A rule whose token holds the block's rows as they are. */
+function rawBlock(type: string, find: Finder): BlockRule {
+  return (state, row, endRow, silent) => {
+    const found = find(state, row, endRow);
+    if (found === undefined) return false;
+    if (silent) return true;
+    state.line = Math.min(found, endRow);
+    const token = state.push(type, '', 0);
+    token.map = [row, state.line];
+    token.content = state.getLines(row, state.line, state.blkIndent, false);
+    return true;
+  };
+}
+
+const findTooDeep: Finder = (state, row) => (state.level > DEEPEST_LEVEL ? row + 1 : undefined);
+
+const findToolResult: Finder = (state, row, endRow) => {
+  const known = contextOf(state).toolAt(row);
+  if (known?.kind === 'result') return known.endRow;
+  if (firstCharacter(state, row) !== RESULT_MARK) return undefined;
+  const column = indentOf(state, row);
+  let end = row + 1;
+  for (let next = end; next < endRow; next++) {
+    if (state.isEmpty(next)) continue;
+    // After a blank line it takes the full indent to go on, so that prose is not drawn in.
+    const least = column + (next > end ? 2 : 1);
+    const startsAnother = indentOf(state, next) < column + 2;
+    if (indentOf(state, next) < least) break;
+    if (startsAnother && firstCharacter(state, next) === RESULT_MARK) break;
+    end = next + 1;
+  }
+  return end;
+};
+
+const findToolCall: Finder = (state, row, endRow) => {
+  const known = contextOf(state).toolAt(row);
+  if (known?.kind === 'call') return known.endRow;
+  if (!CALL_MARKS.includes(firstCharacter(state, row))) return undefined;
+  const hasResult = row + 1 < endRow && firstCharacter(state, row + 1) === RESULT_MARK;
+  return hasResult || CALL.test(rowText(state, row)) ? row + 1 : undefined;
+};
+
+/** Display maths, in which a line may well start with `-` or be a lone `=`. */
+const findMath: Finder = (state, row, endRow) => {
+  if (!'$\\'.includes(firstCharacter(state, row))) return undefined;
+  const first = rowText(state, row);
+  if (!MATH_OPENER.test(first) || MATH_CLOSER.test(first.slice(2))) return undefined;
+  let next = row + 1;
+  while (next < endRow && !state.isEmpty(next) && indentOf(state, next) >= state.blkIndent) {
+    const text = rowText(state, next++);
+    if (first.startsWith('\\begin') ? text.includes('\\end{') : /\$\$|\\\]/.test(text)) break;
+  }
+  return next;
+};
+
+function startsTable(state: StateBlock, row: number, endRow: number): boolean {
+  // A header whose delimiter row is still to come would flash its pipes.
+  const isLast = (state.eMarks[row] ?? 0) + 1 >= state.src.length;
+  if (isLast) return firstCharacter(state, row) === '|' && contextOf(state).partial;
+  if (row + 1 >= endRow || !'|-:'.includes(firstCharacter(state, row + 1))) return false;
+  return (
+    indentOf(state, row + 1) >= state.blkIndent &&
+    TABLE_DELIMITER.test(rowText(state, row + 1)) &&
+    rowText(state, row).includes('|')
+  );
+}
+
+/** Only finds the rows: markdown-it's own rule drops surplus cells and splits code at a pipe. */
+const table: BlockRule = (state, row, endRow, silent) => {
+  if (!startsTable(state, row, endRow)) return false;
+  return silent || tableRows(state, row, endRow, false);
+};
+
+const tableRows = rawBlock('table', (state, row, endRow) => {
+  const interrupters = state.md.block.ruler.getRules('blockquote');
+  const isRow = (next: number): boolean =>
+    !state.isEmpty(next) &&
+    indentOf(state, next) >= state.blkIndent &&
+    (firstCharacter(state, next) === '|' ||
+      (rowText(state, next).includes('|') &&
+        !interrupters.some((rule) => rule(state, next, endRow, true))));
+  let next = row + 2;
+  while (next < endRow && isRow(next)) next++;
+  return next;
+});
+
+const reference = builtInBlockRule('reference');
+
+/** `[^1]: word` is a footnote, not a link definition. */
+const definition: BlockRule = (state, row, endRow, silent) => {
+  if (state.src.startsWith('[^', contentStart(state, row))) return false;
+  if (!reference(state, row, endRow, silent)) return false;
+  const token = state.tokens.at(-1);
+  if (token) token.content = state.getLines(row, state.line, state.blkIndent, false);
+  return true;
+};
+
+export function blockRules(md: MarkdownIt): void {
+  const { ruler } = md.block;
+  ruler.disable(['table', 'html_block']);
+  ruler.before('code', 'too_deep', rawBlock('literal', findTooDeep));
+  ruler.before('code', 'tool_result', rawBlock('tool_result', findToolResult), INTERRUPTS);
+  ruler.after('code', 'tool_call', rawBlock('tool_call', findToolCall), INTERRUPTS);
+  ruler.at('reference', definition);
+  ruler.after('heading', 'rows', table, { alt: ['paragraph', 'reference'] });
+  ruler.after('heading', 'math', rawBlock('literal', findMath), INTERRUPTS);
+}

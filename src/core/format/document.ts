@@ -1,0 +1,161 @@
+/**
+ * A parsed reply is a flat list of lines, each of which knows the quote and the code block that it
+ * lies in. A cut can then fall anywhere, and whatever is open there is reopened from the next line.
+ */
+
+export const BOLD = 1;
+export const ITALIC = 2;
+export const STRIKE = 4;
+export const LINK = 8;
+export const CODE = 16;
+
+/** A sum of the flags above. */
+export type Style = number;
+
+export interface Run {
+  readonly text: string;
+  readonly style: Style;
+  /** Empty without `LINK`. */
+  readonly href: string;
+}
+
+/** A run and its place in the source. Text that the formatter added has an empty range. */
+export interface Span extends Run {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Quote {
+  /** Its offset in the source, which tells one quote from the next. */
+  readonly start: number;
+  readonly expandable: boolean;
+  /** Tool output: shown exactly as it is. */
+  readonly literal: boolean;
+}
+
+export interface CodeBlock {
+  readonly start: number;
+  readonly language: string;
+  /** The lines that an aligned table repeats after a cut. */
+  readonly header: readonly Line[];
+}
+
+/** A lead-in is a short line that ends in a colon. */
+export type Role = 'text' | 'heading' | 'lead-in' | 'footer';
+
+/** Never blank: blank lines are counted in the next line's `breaks`. */
+export interface Line {
+  /** Where its source starts, markers included. */
+  readonly start: number;
+  /** Line breaks before it. Two or more make a paragraph break. */
+  readonly breaks: number;
+  readonly spans: readonly Span[];
+  readonly role: Role;
+  /** A heading's level. */
+  readonly level: number;
+  /** Columns taken by the markers of the list items around it. */
+  readonly indent: number;
+  /** On an item's first line: `BULLET`, or its number as written. */
+  readonly marker: string;
+  /** Styles that run on from the line before. */
+  readonly carried: Style;
+  readonly quote: Quote | undefined;
+  readonly code: CodeBlock | undefined;
+}
+
+/** A place in a document: a line, a span of it, and an offset in that span's text. */
+export interface Position {
+  readonly line: number;
+  readonly span: number;
+  readonly offset: number;
+}
+
+export const BULLET = '•';
+export const CHECK_BOXES = { open: '☐', done: '☑' };
+
+export function createLine(spans: readonly Span[], parts: Partial<Line> = {}): Line {
+  return {
+    start: parts.start ?? 0,
+    breaks: parts.breaks ?? 1,
+    spans,
+    role: parts.role ?? 'text',
+    level: parts.level ?? 0,
+    indent: parts.indent ?? 0,
+    marker: parts.marker ?? '',
+    carried: parts.carried ?? 0,
+    quote: parts.quote,
+    code: parts.code,
+  };
+}
+
+/** Text that stands in the source at `start`, character for character. */
+export function sourceSpan(text: string, start: number): Span {
+  return { text, style: 0, href: '', start, end: start + text.length };
+}
+
+export function addedSpan(text: string, at = 0, style: Style = 0): Span {
+  return { text, style, href: '', start: at, end: at };
+}
+
+export function sliceSpan(span: Span, from: number, to = span.text.length): Span {
+  const { text, style, href, start, end } = span;
+  if (from === 0 && to >= text.length) return span;
+  return {
+    text: text.slice(from, to),
+    style,
+    href,
+    start: Math.min(start + from, end),
+    end: to >= text.length ? end : Math.min(start + to, end),
+  };
+}
+
+/** The spans that hold the characters from `from` to `to` of the spans' text. */
+export function sliceSpans(spans: readonly Span[], from: number, to = Infinity): Span[] {
+  const kept: Span[] = [];
+  let at = 0;
+  for (const span of spans) {
+    if (at >= to) break;
+    const end = at + span.text.length;
+    if (end > from) kept.push(sliceSpan(span, Math.max(from - at, 0), to - at));
+    at = end;
+  }
+  return kept;
+}
+
+export function withStyle(spans: readonly Span[], added: Style): Span[] {
+  return spans.map(({ text, style, href, start, end }) => ({
+    text,
+    style: style | added,
+    href,
+    start,
+    end,
+  }));
+}
+
+export function textOf(runs: readonly Run[]): string {
+  let text = '';
+  for (const run of runs) text += run.text;
+  return text;
+}
+
+/** Joins neighbours that look alike, so that a payload never depends on how spans were divided. */
+export function runsOf(spans: readonly Run[]): readonly Run[] {
+  if (spans.length < 2) return spans;
+  const runs: Run[] = [];
+  let last: Run | undefined;
+  for (const span of spans) {
+    if (last?.style === span.style && last.href === span.href) {
+      last = { text: last.text + span.text, style: span.style, href: span.href };
+      runs[runs.length - 1] = last;
+    } else {
+      last = span;
+      runs.push(span);
+    }
+  }
+  return runs;
+}
+
+/** Whether two lines' quotes, or code blocks, are one and the same. */
+export function isSameBlock(a?: Quote | CodeBlock, b?: Quote | CodeBlock): boolean {
+  return a !== undefined && a.start === b?.start;
+}

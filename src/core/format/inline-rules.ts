@@ -1,0 +1,165 @@
+import type { MarkdownIt, StateInline, Token } from 'markdown-it';
+import { builtInInlineRule } from './built-in-rules.ts';
+import { LITERAL, NEVER_A_MARKER, NEVER_AN_OPENER } from './literals.ts';
+
+/**
+ * Besides markdown-it's own, these rules give tokens of two types: `literal`, text in which nothing
+ * is markup, and `unclosed`, an opening marker that later text might close. Where a token's length
+ * in the source does not follow from its content, `map` holds its range.
+ */
+type InlineRule = (state: StateInline, silent: boolean) => boolean;
+
+/** Where plain text ends. Far fewer stops than markdown-it's own rule has. */
+const MARKUP = /[\n\\`*~[\]<&$]|_(?:(?<![A-Za-z\d]_)|(?![A-Za-z\d]))|!\[|https?:\/\/|[A-Z]:\\/g;
+/** Only these: `Vec<std::string>` is an autolink to CommonMark. */
+const AUTOLINK = /<(?:mailto:)?((?:https?|ftp):\/\/[!-;=?-~]+|[\w.+-]+@[\w-]+(?:\.[\w-]+)+)>/y;
+/** `handlers[name](event)` */
+const INDEXED_CALL = /(?<=[A-Za-z\d\])])\[[^[\]]{0,200}\]\((?!\w+:)/y;
+const CLOSED_BRACKETS = /\[[^[\]`\\$<]{0,200}\](?!\()/y;
+const UNFINISHED_LINK =
+  /(?<![A-Za-z\d\])])(!?\[)([^[\]\n]*)(?:\](?:\(\S*(?: +"[^"]*"?)?|\[[^\]]*)?)?$/y;
+const LONGEST_UNFINISHED_LINK = 2500;
+
+const builtInBackticks = builtInInlineRule('backticks');
+const builtInLink = builtInInlineRule('link');
+
+export function hasMarkup(text: string): boolean {
+  MARKUP.lastIndex = 0;
+  return MARKUP.test(text);
+}
+
+function matchAt(pattern: RegExp, state: StateInline, at = state.pos): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(state.src);
+}
+
+/** Whether the text may go on, so that what is open at its end should be closed. */
+function isGrowing(state: StateInline): boolean {
+  return state.env.growing === true && state.level === 0 && state.posMax === state.src.length;
+}
+
+function take(state: StateInline, type: string, end: number, content: string): Token {
+  const token = state.push(type, '', 0);
+  token.content = content;
+  token.map = [state.pos, end];
+  state.pos = end;
+  return token;
+}
+
+const text: InlineRule = (state, silent) => {
+  const end = Math.min(matchAt(MARKUP, state)?.index ?? Infinity, state.posMax);
+  if (end === state.pos) return false;
+  if (!silent) state.pending += state.src.slice(state.pos, end);
+  state.pos = end;
+  return true;
+};
+
+const literal: InlineRule = (state, silent) => {
+  const found = matchAt(LITERAL, state)?.[0];
+  if (!found || state.pos + found.length > state.posMax) return false;
+  if (silent) state.pos += found.length;
+  else take(state, 'literal', state.pos + found.length, found);
+  return true;
+};
+
+const autolink: InlineRule = (state, silent) => {
+  const [whole, address] = matchAt(AUTOLINK, state) ?? [];
+  if (!whole || !address || state.pos + whole.length > state.posMax) return false;
+  if (silent) state.pos += whole.length;
+  else take(state, 'literal', state.pos + whole.length, address);
+  return true;
+};
+
+const backticks: InlineRule = (state, silent) => {
+  const { pos: start, pending } = state;
+  if (!builtInBackticks(state, silent)) return false;
+  if (silent) return true;
+  const token = state.tokens.at(-1);
+  if (token && state.pending === '') {
+    token.map = [start, state.pos];
+    return true;
+  }
+  const afterMarker = state.pos;
+  state.pending = pending;
+  state.pos = start;
+  if (isGrowing(state)) {
+    const code = withoutTrailing(state.src.slice(afterMarker), '` ').replaceAll('\n', ' ');
+    take(state, 'unclosed', start, '');
+    take(state, 'code_inline', state.posMax, code).markup = state.src.slice(start, afterMarker);
+  } else {
+    take(state, 'unclosed', afterMarker, state.src.slice(start, afterMarker));
+  }
+  return true;
+};
+
+export function withoutTrailing(source: string, characters: string): string {
+  let end = source.length;
+  while (end > 0 && characters.includes(source.charAt(end - 1))) end--;
+  return source.slice(0, end);
+}
+
+/** Shows the label of a link that is still arriving, and holds back the rest. */
+function unfinishedLink(state: StateInline): boolean {
+  if (!isGrowing(state) || state.posMax - state.pos > LONGEST_UNFINISHED_LINK) return false;
+  const [, opener, label] = matchAt(UNFINISHED_LINK, state) ?? [];
+  if (opener === undefined || label === undefined) return false;
+  const end = state.posMax;
+  take(state, 'unclosed', state.pos + opener.length, '');
+  state.posMax = state.pos + label.length;
+  state.md.inline.tokenize(state);
+  state.posMax = end;
+  take(state, 'literal', end, '');
+  return true;
+}
+
+/** An image is a link with a `!` before it. */
+const link: InlineRule = (state, silent) => {
+  const start = state.pos;
+  const isImage = state.src.startsWith('![', start);
+  if (!isImage && (state.src[start] !== '[' || matchAt(INDEXED_CALL, state))) return false;
+  const firstToken = state.tokens.length + (state.pending ? 1 : 0);
+  if (isImage) state.pos++;
+  if (builtInLink(state, silent)) {
+    const [open, close] = silent ? [] : [state.tokens[firstToken], state.tokens.at(-1)];
+    if (open) open.map = [start, start + (isImage ? 2 : 1)];
+    if (close) close.map = [state.pos, state.pos];
+    return true;
+  }
+  state.pos = start;
+  if (silent) return false;
+  if (unfinishedLink(state)) return true;
+  if (isImage || matchAt(CLOSED_BRACKETS, state)) return false;
+  take(state, 'unclosed', start + 1, '[');
+  return true;
+};
+
+function markUnclosed({ delimiters, tokens }: StateInline): void {
+  for (const { open, end, token: index } of delimiters) {
+    const token = tokens[index];
+    if (token && open && end < 0) token.type = 'unclosed';
+  }
+}
+
+export function inlineRules(md: MarkdownIt): void {
+  const { ruler, ruler2 } = md.inline;
+  ruler.disable(['linkify', 'image', 'html_inline']);
+  ruler.at('text', text);
+  ruler.after('text', 'literal', literal);
+  ruler.at('backticks', backticks);
+  ruler.at('link', link);
+  ruler.at('autolink', autolink);
+  ruler2.at('fragments_join', markUnclosed);
+
+  md.inline.State = class extends md.inline.State {
+    override scanDelims(
+      start: number,
+      canSplitWord: boolean,
+    ): ReturnType<StateInline['scanDelims']> {
+      const run = super.scanDelims(start, canSplitWord);
+      if (matchAt(NEVER_A_MARKER, this, start))
+        return { ...run, can_open: false, can_close: false };
+      if (run.can_open && matchAt(NEVER_AN_OPENER, this, start)) run.can_open = false;
+      return run;
+    }
+  };
+}

@@ -1,0 +1,138 @@
+import type { Env, Token } from 'markdown-it';
+import type { ToolRange } from '../stream/delta.ts';
+import type { BlockJob, ReadOptions } from './block-job.ts';
+import type { BlockContext } from './block-rules.ts';
+import { commonPrefixLength, firstRangeChange } from './changes.ts';
+import type { Checkpoint } from './checkpoint.ts';
+import type { Line, Position } from './document.ts';
+import { LineBuilder } from './line-builder.ts';
+import { markdown } from './markdown.ts';
+import { SourceWindow } from './source-window.ts';
+import { writeBlocks } from './write-blocks.ts';
+import { writeLiteral } from './write-verbatim.ts';
+
+export interface Source {
+  content: string;
+  partial: boolean;
+  toolRanges?: readonly ToolRange[];
+}
+
+export interface Document {
+  /** The reader's own array: it holds until the next `read`. */
+  lines: readonly Line[];
+  /** Everything before this is as it was after the last `read`. */
+  changed: Position;
+  /** The same, as an offset in the content. */
+  sameContent: number;
+  toolResults: number;
+}
+
+/** A row of markers alone, or with half a check box: what it starts is not known yet. */
+const ONLY_MARKERS = /^(?:[\s>#*+_=~`|:-]*|\s*(?:[-*+]|\d+[.)]) \[[ xX]?\]?)$/;
+
+/** Where a growing text ends, without what must be held back. */
+function shownEnd(content: string, from: Checkpoint): number {
+  const tail = content.slice(from.offset);
+  const rowStart = Math.max(tail.lastIndexOf('\n'), tail.lastIndexOf('\r')) + 1;
+  if (ONLY_MARKERS.test(tail.slice(rowStart))) return from.offset + rowStart;
+  const endsInHalfAPair = /[\ud800-\udbff]/.test(tail.slice(-1));
+  return content.length - (endsInHalfAPair ? 1 : 0);
+}
+
+function toolFinder(window: SourceWindow, ranges: readonly ToolRange[]): BlockContext['toolAt'] {
+  const byRow = new Map<number, ReturnType<BlockContext['toolAt']>>();
+  let row = 0;
+  for (const { kind, start, end } of ranges) {
+    if (start < window.startOf(0)) continue;
+    while (window.endOf(row) <= start) row++;
+    const firstRow = row;
+    if (!window.startsRow(start, firstRow)) continue;
+    while (window.startOf(row + 1) < end) row++;
+    byRow.set(firstRow, { kind, endRow: row + 1 });
+  }
+  return byRow.size > 0 ? (at) => byRow.get(at) : () => undefined;
+}
+
+/** Parses snapshots of one reply, each from the last checkpoint that the changes leave standing. */
+export class Reader {
+  private readonly options: ReadOptions;
+  private readonly lines: Line[] = [];
+  private checkpoints: Checkpoint[] = [];
+  private content = '';
+  private toolRanges: readonly ToolRange[] = [];
+
+  constructor(options: ReadOptions) {
+    this.options = options;
+  }
+
+  read(source: Source): Document {
+    const { content, toolRanges = [] } = source;
+    const sameContent = commonPrefixLength(this.content, content);
+    const same = Math.min(sameContent, firstRangeChange(this.toolRanges, toolRanges));
+    this.content = content;
+    this.toolRanges = toolRanges.map((range) => ({ ...range }));
+    this.dropCheckpoints(({ needs }) => needs > same);
+    for (;;) {
+      const from = this.checkpoints.at(-1) ?? this.top();
+      const toolResults = this.parseFrom(from, source);
+      if (toolResults === undefined) continue;
+      const changed = { line: from.lines, span: from.spans, offset: 0 };
+      return { lines: this.lines, changed, sameContent, toolResults };
+    }
+  }
+
+  private top(): Checkpoint {
+    const offset = this.content.startsWith('\ufeff') ? 1 : 0;
+    return { offset, needs: 0, lines: 0, spans: 0, blanks: 0, toolResults: 0 };
+  }
+
+  private dropCheckpoints(isStale: (checkpoint: Checkpoint) => boolean): void {
+    this.checkpoints.length = this.checkpoints.findLastIndex((each) => !isStale(each)) + 1;
+  }
+
+  /** Gives the count of tool results, or drops `from` and gives nothing if it proves unsound. */
+  private parseFrom(from: Checkpoint, { content, partial }: Source): number | undefined {
+    const { options, lines } = this;
+    const end = partial ? shownEnd(content, from) : content.length;
+    const prelude = from.within && 'prelude' in from.within ? [from.within.prelude] : [];
+    const window = new SourceWindow(content, [...prelude, { start: from.offset, end }]);
+    const context: BlockContext = { partial, toolAt: toolFinder(window, this.toolRanges) };
+    const env: Env = { context };
+    const tokens: Token[] = [];
+    markdown.block.parse(window.text, markdown, env, tokens);
+
+    // A link definition reaches every part of the text, so none of it is settled.
+    const { references } = env;
+    if (references && this.checkpoints.length > 0) {
+      this.checkpoints = [];
+      return undefined;
+    }
+
+    lines.length = from.lines + (from.spans > 0 ? 1 : 0);
+    const out = new LineBuilder(lines, window, from);
+    const inline = { references, usedLabels: new Set(), canLink: options.canLink };
+    const job = { out, window, from, options, inline, partial };
+    if (!writeBlocks(job, tokens)) {
+      this.dropCheckpoints(({ within }) => within !== undefined);
+      return undefined;
+    }
+    if (references) return out.toolResults;
+    for (const checkpoint of out.checkpoints) {
+      if (checkpoint.needs <= end && checkpoint.offset > from.offset)
+        this.checkpoints.push(checkpoint);
+    }
+    if (lines.length === 0 && !partial && options.toolOutput === 'full') this.showAsTyped(job);
+    return out.toolResults;
+  }
+
+  /** Markup with nothing in it, such as an empty fence, is still an answer. */
+  private showAsTyped(job: BlockJob): void {
+    const from = this.top();
+    const window = new SourceWindow(this.content, [
+      { start: from.offset, end: this.content.length },
+    ]);
+    const out = new LineBuilder(this.lines, window, from);
+    writeLiteral({ ...job, out, window }, { content: window.text, row: 0, endRow: window.lastRow });
+    this.checkpoints = [];
+  }
+}

@@ -1,0 +1,84 @@
+import type { Range } from '../range.ts';
+import { printable } from './characters.ts';
+
+/** A line of a block's content, and the offset of its first character in the reply. */
+export interface Row {
+  text: string;
+  start: number;
+}
+
+/** The parts of a reply that are being parsed, as markdown-it wants them, with the way back. */
+export class SourceWindow {
+  /** With `\n` for every line ending. */
+  readonly text: string;
+  private readonly content: string;
+  /** Each row's range in the reply, without its line ending. */
+  private readonly starts: number[] = [];
+  private readonly ends: number[] = [];
+
+  /** Every part but the last must end with a line ending. */
+  constructor(content: string, parts: readonly Range[]) {
+    this.content = content;
+    let text = '';
+    for (const part of parts) {
+      const raw = content.slice(part.start, part.end);
+      const hasReturns = raw.includes('\r');
+      const clean = hasReturns ? raw.replace(/\r\n?/g, '\n') : raw;
+      let start = part.start;
+      for (let from = 0, to = 0; (to = clean.indexOf('\n', from)) >= 0; from = to + 1) {
+        const end = start + to - from;
+        this.addRow(start, end);
+        start = end + (hasReturns && content.startsWith('\r\n', end) ? 2 : 1);
+      }
+      if (part === parts.at(-1)) this.addRow(start, part.end);
+      text += clean;
+    }
+    this.text = printable(text);
+  }
+
+  /** The row that has no line ending yet. It may be empty. */
+  get lastRow(): number {
+    return this.starts.length - 1;
+  }
+
+  /** `Infinity` past the last row. */
+  startOf(row: number): number {
+    return this.starts[row] ?? Infinity;
+  }
+
+  endOf(row: number): number {
+    return this.ends[row] ?? Infinity;
+  }
+
+  isEmpty(row: number): boolean {
+    return this.startOf(row) === this.endOf(row);
+  }
+
+  isIndented(row: number): boolean {
+    return this.content.charCodeAt(this.startOf(row)) <= 0x20;
+  }
+
+  /** Whether only spaces come before `offset` in `row`. */
+  startsRow(offset: number, row: number): boolean {
+    return row <= this.lastRow && this.content.slice(this.startOf(row), offset).trim() === '';
+  }
+
+  /** Places a block's content, which is the end of each of its rows from `firstRow` on. */
+  rowsOf(content: string, firstRow: number): Row[] {
+    return content.split('\n').map((text, index) => {
+      const row = firstRow + index;
+      return { text, start: Math.max(this.endOf(row) - text.length, this.startOf(row)) };
+    });
+  }
+
+  /** Where `text` stands in a row that may go on after it, with spaces or a heading's `#`s. */
+  find(text: string, row: number): number {
+    const start = this.startOf(row);
+    return start + Math.max(this.content.slice(start, this.endOf(row)).lastIndexOf(text), 0);
+  }
+
+  private addRow(start: number, end: number): void {
+    this.starts.push(start);
+    this.ends.push(end);
+  }
+}
