@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 import { InputError, messageOf } from '../../core/input-error.ts';
 import { whyForeign } from './local-only.ts';
+import { serveSockets, type SocketHandlers } from './sockets.ts';
 
 const APP_FOLDER = fileURLToPath(new URL('../../../dist', import.meta.url));
 const USUAL_PORT = 4380;
@@ -15,10 +16,15 @@ export interface Route {
   handle(request: IncomingMessage, response: ServerResponse): void | Promise<void>;
 }
 
+/** What one feature adds to the server. */
+export interface Service {
+  routes?: readonly Route[];
+  sockets?: SocketHandlers;
+}
+
 export interface LocalServer {
   /** Such as `http://127.0.0.1:4380`. */
   url: string;
-  http: Server;
   close(): Promise<void>;
 }
 
@@ -41,9 +47,12 @@ async function listen(http: Server, port: number): Promise<void> {
   await once(http.listen(port, '127.0.0.1'), 'listening');
 }
 
-/** Serves `routes`, then the app, on loopback. Without a port it takes the usual one, or any that is free. */
-export async function startServer(routes: readonly Route[], port?: number): Promise<LocalServer> {
-  const allRoutes = [...routes, appRoute()];
+/** Serves the services, then the app, on loopback. Without a port it takes the usual one, or any that is free. */
+export async function startServer(
+  services: readonly Service[],
+  port?: number,
+): Promise<LocalServer> {
+  const allRoutes = [...services.flatMap(({ routes = [] }) => routes), appRoute()];
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const refusal = whyForeign(request);
@@ -66,11 +75,13 @@ export async function startServer(routes: readonly Route[], port?: number): Prom
     await listen(http, 0);
   }
 
+  const handlers = services.flatMap(({ sockets = {} }) => Object.entries(sockets));
+  const { clients } = serveSockets(http, Object.fromEntries(handlers));
   const address = http.address();
   return {
     url: `http://127.0.0.1:${typeof address === 'object' ? address?.port : port}`,
-    http,
     async close() {
+      for (const client of clients) client.terminate();
       http.close().closeAllConnections();
       await once(http, 'close');
     },
