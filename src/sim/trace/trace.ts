@@ -44,6 +44,10 @@ export interface TraceCall {
   retryAfter?: number;
   /** The platform's words for a refusal. */
   error?: string;
+  /** The refusal was of the text itself: empty, too long or unparsable. */
+  invalidPayload?: true;
+  /** Still in flight in an open run, so `doneAt` and `status` are not final. */
+  pending?: true;
   /** The part of the call's time that the platform spent sitting out a short flood wait. */
   stalled?: Range;
   /** Which flood limit refused or stalled the call: a sentence with the numbers. */
@@ -83,7 +87,7 @@ export interface MessageContent extends RichText {
 export type ChatChange = { at: number; reply: number; call: number } & (
   | { kind: 'send'; messageId: MessageId; content: MessageContent }
   | { kind: 'edit'; messageId: MessageId; content: MessageContent }
-  | { kind: 'delete'; messageId: MessageId }
+  | { kind: 'delete'; messageId: MessageId; byUser?: true }
   /** Typing and a draft each show until `until`, or until the bot next sends a message. */
   | { kind: 'typing'; until: number }
   | { kind: 'draft'; until: number; content: MessageContent }
@@ -142,13 +146,16 @@ export interface Finding<Kind> {
   shown?: Range & { messageId: MessageId };
 }
 
+export type Problem = Finding<ProblemKind>;
+export type Warning = Finding<WarningKind>;
+
 export interface Verdict {
   ok: boolean;
-  problems: Finding<ProblemKind>[];
-  warnings: Finding<WarningKind>[];
+  problems: Problem[];
+  warnings: Warning[];
 }
 
-/** Times are null where no text was ever shown. */
+/** Times are null where no text was ever shown. Of several replies, `firstTextMs` and `finishMs` are the worst. */
 export interface Metrics {
   calls: Record<CallKind, number>;
   /** Responses of 429. */

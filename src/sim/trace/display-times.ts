@@ -1,0 +1,107 @@
+import type { Arrival } from '../../core/recording/recording.ts';
+import { commonPrefixLength } from '../../core/recording/splice.ts';
+import { countUpTo } from '../../core/sorted.ts';
+import type { MessageId } from '../../core/stream/transport.ts';
+import { align } from '../verdict/align.ts';
+import { pageAt, shownPlacesOf, type Reading } from '../verdict/reading.ts';
+import { readShown, replyTextOf } from '../verdict/shown.ts';
+import { placeAt } from '../verdict/words.ts';
+import type { Load } from './levels.ts';
+import type { TraceCall } from './trace.ts';
+
+/** So much of a message's old end, found again in its new text, shows how far a window slid. */
+const ANCHOR_LENGTH = 40;
+
+/** From `at` on, the content was never shorter than `length`. */
+interface Growth {
+  at: number;
+  length: number;
+}
+
+function growthOf(arrivals: readonly Arrival[]): Growth[] {
+  const growth: Growth[] = [];
+  for (const { at, content } of arrivals) {
+    if (!content) continue;
+    const length = Math.min(content.keep, growth.at(-1)?.length ?? 0) + content.add.length;
+    let since = at;
+    while ((growth.at(-1)?.length ?? -1) >= length) since = growth.pop()?.at ?? since;
+    growth.push({ at: since, length });
+  }
+  return growth;
+}
+
+/** Only this part of a message needs reading, which keeps the work in step with the reply's length. */
+function newPartOf(text: string, before: string): string {
+  const same = commonPrefixLength(before, text);
+  const hasSlid = before.length - same > ANCHOR_LENGTH;
+  const anchor = hasSlid ? text.indexOf(before.slice(-ANCHOR_LENGTH), same) : -1;
+  return text.slice(anchor < 0 ? same : anchor + ANCHOR_LENGTH);
+}
+
+/** By place of the source: when a message or a draft first showed it. Infinite if none did. */
+function firstShownTimes(reading: Reading, growth: Growth[], calls: TraceCall[]): Float64Array {
+  const { source, quotes } = reading;
+  const times = new Float64Array(source.length).fill(Infinity);
+  const texts = new Map<MessageId | undefined, string>();
+  let reach = 0;
+  for (const change of reading.changes) {
+    if (!('content' in change)) continue;
+    const madeAt = calls[change.call]?.at ?? change.at;
+    const length = growth[countUpTo(growth, madeAt, ({ at }) => at) - 1]?.length ?? 0;
+    const arrived = placeAt(source.words, length);
+    if (arrived === 0) continue;
+
+    const holder = change.kind === 'draft' ? undefined : change.messageId;
+    const text = replyTextOf(change.content, quotes, !!reading.truncation);
+    const fresh = readShown(newPartOf(text, texts.get(holder) ?? ''));
+    texts.set(holder, text);
+    for (const copy of align(source, fresh, { start: reach, end: arrived })) {
+      const end = Math.min(copy.source.end, arrived);
+      for (let place = copy.source.start; place < end; place++) {
+        if (times[place] === Infinity) times[place] = change.at;
+      }
+      if (copy.source.start < end) reach = Math.max(reach, end);
+    }
+  }
+  return times;
+}
+
+/** What the chat ends up holding was shown, at the latest, by its message's last change. */
+function addFinalChat(reading: Reading, times: Float64Array): void {
+  for (const copy of reading.copies) {
+    for (let place = copy.source.start; place < copy.source.end; place++) {
+      if (times[place] !== Infinity) continue;
+      const { start } = shownPlacesOf(reading, copy, { start: place, end: place + 1 });
+      const message = pageAt(reading, start)?.message;
+      if (message) times[place] = message.editedAt ?? message.sentAt;
+    }
+  }
+}
+
+/**
+ * The reply's characters, each waiting from its arrival until it was shown. Spaces and punctuation
+ * go with the letter before them, and what a bot may leave out counts only if it was shown.
+ */
+export function waitsOf(reading: Reading, calls: TraceCall[]): Load[] {
+  const { source } = reading;
+  const growth = growthOf(reading.arrivals);
+  const times = firstShownTimes(reading, growth, calls);
+  addFinalChat(reading, times);
+
+  const waits: Load[] = [];
+  const { offsets } = source.words;
+  let step = 0;
+  for (let place = 0; place < source.length; place++) {
+    const shownAt = times[place] ?? Infinity;
+    if (shownAt === Infinity && !source.isText(place)) continue;
+    const offset = offsets[place] ?? 0;
+    while ((growth[step]?.length ?? Infinity) <= offset) step++;
+    const start = growth[step]?.at ?? 0;
+    const end = Math.max(start, shownAt);
+    const amount = (offsets[place + 1] ?? source.content.length) - offset;
+    const last = waits.at(-1);
+    if (last?.start === start && last.end === end) last.amount += amount;
+    else waits.push({ start, end, amount });
+  }
+  return waits;
+}

@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { PLATFORMS } from '../../core/platform.ts';
+import type { SettingsInput } from '../../core/settings/schema.ts';
+import { FAULT_ACTIONS } from '../../core/settings/world.ts';
+import { readInput } from '../../sources/read-input.ts';
+import { simulate } from '../simulate.ts';
+import { readTrace } from './read-trace.ts';
+
+const pace = { charsPerSecond: 300 };
+const recording = await readInput(readFileSync('public/samples/review.stream.jsonl', 'utf8'), pace);
+const asSaved = (value: unknown) => JSON.parse(JSON.stringify(value));
+const faults = FAULT_ACTIONS.map((action, index) => ({
+  on: 'any' as const,
+  nth: 3 + 2 * index,
+  do: action,
+}));
+
+test.each<[string, SettingsInput]>([
+  ['every fault', { simulation: { faults }, telegram: { chunk_size: 900 } }],
+  ['drafts', { telegram: { strategy: 'draft' } }],
+  ['stalls', { telegram: { edit_rate_limit: 5, chat: 'group' } }],
+  ['the naive bot', { simulation: { bot: 'naive', faults } }],
+])('a run with %s reads back unchanged', async (_, settings) => {
+  for (const platform of PLATFORMS) {
+    const saved = asSaved(await simulate(recording, { platform, settings }));
+    expect(asSaved(readTrace(saved, recording))).toEqual(saved);
+  }
+});
+
+test('a trace that version 1 saved still opens', async () => {
+  const text = readFileSync('fixtures/traces/version-1.json', 'utf8');
+  const trace = readTrace(JSON.parse(text), await readInput(text, pace));
+  expect(trace.messages.map((message) => message.text)).toEqual(['A saved reply.']);
+});
+
+test.each([
+  ['verdict is missing', { verdict: undefined }],
+  ['durationMs is wrong', { durationMs: -1 }],
+  ['settings.telegram is missing', { settings: {} }],
+  ['phases.0 names a reply that is not there', { phases: [{ at: 0, reply: 9, phase: 'idle' }] }],
+  ['changes.0 names a call that is not there', { calls: [] }],
+  ['phases.1 goes back in time', { phases: [5, 4].map((at) => ({ at, reply: 0, phase: 'idle' })) }],
+])('a damaged trace is refused: %s', async (cause, damage) => {
+  const saved = asSaved({ ...(await simulate(recording)), ...damage });
+  expect(() => readTrace(saved, recording)).toThrow(cause);
+});

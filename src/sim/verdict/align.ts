@@ -1,0 +1,193 @@
+import type { Range } from '../../core/range.ts';
+import { countUpTo } from '../../core/sorted.ts';
+import type { Shown } from './shown.ts';
+import type { Source } from './source.ts';
+import { wordAt, wordCount } from './words.ts';
+
+// Explains the shown words as stretches copied from the source, with other words between them, by
+// a beam search for the cheapest explanation. Reading on costs nothing, so an intact reply is one
+// pass, and a source that repeats itself is read in step and never mistaken for a duplicate.
+
+/** Shown words that copy a stretch of the source. */
+export interface Copy {
+  /** In places. */
+  source: Range;
+  /** By their numbers. */
+  words: Range;
+}
+
+const COST = {
+  /** Passing over what need not be shown, or a word that a bot may add. */
+  allowance: 0.01,
+  partOfWord: 0.3,
+  /** Moving elsewhere within what need not be shown. */
+  shift: 0.5,
+  /** Any other move, plus so much for each doubling of its distance. Dearer than one more added word. */
+  jump: 1.2,
+  jumpDoubling: 0.4,
+  /** Added words, and once more for each line's run of them: a note is likelier than scattered words. */
+  addedWord: 1,
+  addedRun: 1.5,
+} as const;
+const LETTERS_PER_WORD = 5;
+/** Explanations that cost this much more than the best are dropped. Above the longest jump. */
+const BEAM_COST = 10;
+const BEAM_SIZE = 12;
+const MOST_HOPS = 6;
+
+interface Trail extends Copy {
+  before: Trail | undefined;
+}
+
+/** One explanation of the words so far. */
+interface Path {
+  cost: number;
+  /** The place that it reads next, and the furthest that it has been. */
+  at: number;
+  reach: number;
+  /** Where the copy that it is reading began, in the source and among the words; -1 between copies. */
+  fromPlace: number;
+  fromWord: number;
+  inAddedRun: boolean;
+  trail: Trail | undefined;
+}
+
+function trailOf({ fromPlace, fromWord, at, trail }: Path, word: number): Trail | undefined {
+  if (fromPlace < 0) return trail;
+  const source = { start: fromPlace, end: at };
+  return { source, words: { start: fromWord, end: word }, before: trail };
+}
+
+function jumpCost(source: Source, from: number, to: number): number {
+  const distance = to < from ? from - to : source.textBetween(from, to);
+  if (distance === 0) return COST.shift;
+  return COST.jump + COST.jumpDoubling * Math.log2(1 + distance / LETTERS_PER_WORD);
+}
+
+class Search {
+  readonly #source: Source;
+  readonly #shown: Shown;
+  #next: Path[] = [];
+  #word = 0;
+  #letters = '';
+
+  constructor(source: Source, shown: Shown) {
+    this.#source = source;
+    this.#shown = shown;
+  }
+
+  /** The paths that also explain `word`, cheapest first. */
+  step(paths: readonly Path[], word: number): Path[] {
+    this.#next = [];
+    this.#word = word;
+    this.#letters = wordAt(this.#shown.words, word);
+    const opensLine = this.#shown.opensLine[word] === 1;
+    const isExcused = this.#shown.excused[word] === 1;
+
+    for (const path of paths) {
+      const isBest = path === paths[0];
+      const readsOn = this.#readOn(path);
+      // A note can begin with the very word that the source has next.
+      if (readsOn && !isExcused && !(isBest && opensLine)) continue;
+      const isAllowed = isExcused || !!this.#source.tableLabelled(this.#letters, path.at);
+      this.#add(path, isAllowed, opensLine);
+      if (isBest && !readsOn && !isAllowed) this.#jump(path);
+    }
+    if (this.#next.length === 1) return this.#next;
+    const [best] = this.#next.sort((a, b) => a.cost - b.cost || a.at - b.at);
+    const most = (best?.cost ?? 0) + BEAM_COST;
+    return this.#next.filter((path, rank) => rank < BEAM_SIZE && path.cost <= most);
+  }
+
+  /** Tries the word where the path stands, past what need not be shown, and back where it left off. */
+  #readOn(path: Path): boolean {
+    const found = this.#readFrom(path, path.at, 0);
+    return (path.reach > path.at && this.#readFrom(path, path.reach, COST.allowance)) || found;
+  }
+
+  #readFrom(path: Path, start: number, cost: number): boolean {
+    const source = this.#source;
+    const text = source.nextText(start);
+    let found = this.#copy(path, start, cost);
+    for (let place = start, hops = 1; place < text; hops++) {
+      place = hops < MOST_HOPS ? source.roleEnd(place) : text;
+      found = this.#copy(path, place, cost + hops * COST.allowance) || found;
+    }
+    return found;
+  }
+
+  /** Tries the nearest places, either way, that have the word or the phrase that it opens. */
+  #jump(path: Path): void {
+    const byWord = this.#source.placesOfWord(this.#letters);
+    if (byWord.length === 0) return;
+    const { letters, starts } = this.#shown.words;
+    const byPhrase =
+      byWord.length > 2 ? this.#source.placesOfPhrase(letters, starts[this.#word] ?? 0) : [];
+    for (const places of [byWord, byPhrase]) {
+      const after = countUpTo(places, path.at - 1, Number);
+      const nearest = places.length <= 2 ? places : places.slice(Math.max(0, after - 1), after + 1);
+      for (const place of nearest) this.#copy(path, place, jumpCost(this.#source, path.at, place));
+    }
+  }
+
+  /** Whether the word stands whole at `place`. A part of a word is followed up too. */
+  #copy(path: Path, place: number, cost: number): boolean {
+    const at = this.#source.match(this.#letters, place);
+    if (at < 0) return false;
+    const isWhole = this.#source.isWordEdge(at);
+    const goesOn = place === path.at && path.fromPlace >= 0;
+    this.#offer({
+      cost: path.cost + cost + (isWhole ? 0 : COST.partOfWord),
+      at,
+      reach: Math.max(at, path.reach),
+      fromPlace: goesOn ? path.fromPlace : place,
+      fromWord: goesOn ? path.fromWord : this.#word,
+      inAddedRun: false,
+      trail: goesOn ? path.trail : trailOf(path, this.#word),
+    });
+    return isWhole;
+  }
+
+  #add(path: Path, isAllowed: boolean, opensLine: boolean): void {
+    const wasInRun = path.inAddedRun && !opensLine;
+    const cost = isAllowed ? COST.allowance : COST.addedWord + (wasInRun ? 0 : COST.addedRun);
+    this.#offer({
+      cost: path.cost + cost,
+      at: path.at,
+      reach: path.reach,
+      fromPlace: -1,
+      fromWord: -1,
+      inAddedRun: wasInRun || !isAllowed,
+      trail: trailOf(path, this.#word),
+    });
+  }
+
+  #offer(path: Path): void {
+    const rank = this.#next.findIndex(
+      (other) => other.at === path.at && other.inAddedRun === path.inAddedRun,
+    );
+    const rival = this.#next[rank];
+    if (!rival) this.#next.push(path);
+    else if (path.cost < rival.cost) this.#next[rank] = path;
+  }
+}
+
+/** The copies, in the order shown, for words that should show the source's places `expected`. */
+export function align(source: Source, shown: Shown, expected: Range): Copy[] {
+  const search = new Search(source, shown);
+  const count = wordCount(shown.words);
+  const { start: at, end } = expected;
+  let paths: Path[] = [
+    { cost: 0, at, reach: at, fromPlace: -1, fromWord: -1, inAddedRun: false, trail: undefined },
+  ];
+  for (let word = 0; word < count; word++) paths = search.step(paths, word);
+
+  const total = ({ cost, reach }: Path): number =>
+    cost + (source.textBetween(reach, end) > 0 ? jumpCost(source, reach, end) : 0);
+  const best = paths.reduce((cheapest, path) => (total(path) < total(cheapest) ? path : cheapest));
+  const copies: Copy[] = [];
+  for (let trail = trailOf(best, count); trail; trail = trail.before) {
+    copies.push({ source: trail.source, words: trail.words });
+  }
+  return copies.reverse();
+}

@@ -1,0 +1,76 @@
+import type { Range } from '../../core/range.ts';
+import { countOf, formatDuration } from '../../core/units.ts';
+import type { Problem, TraceCall, Warning } from '../trace/trace.ts';
+
+/** Forgives the rounding of a wait given in seconds. */
+const SLACK_MS = 0.01;
+const MARKUP_REFUSAL = /can't parse entities|ENTITIES_TOO_LONG/;
+
+interface FloodWait extends Range {
+  reply: number;
+  call: number;
+}
+
+/** The waits that the bot was told of, in the order in which it was told. */
+export function floodWaitsOf(calls: readonly TraceCall[]): FloodWait[] {
+  return calls
+    .flatMap(({ doneAt, retryAfter, reply }, call) =>
+      retryAfter === undefined
+        ? []
+        : [{ start: doneAt, end: doneAt + retryAfter * 1000, reply, call }],
+    )
+    .sort((a, b) => a.start - b.start);
+}
+
+/** One problem for each unbroken run of calls made too early. */
+export function earlyRetriesOf(calls: readonly TraceCall[]): Problem[] {
+  const waits = floodWaitsOf(calls);
+  const runs: { first: TraceCall; call: number; earlyMs: number; count: number }[] = [];
+  let known = 0;
+  let until = -Infinity;
+  for (const [index, call] of calls.entries()) {
+    for (let wait; (wait = waits[known]); known++) {
+      // Within one instant, only the reply that got the 429 can be said to have known of it.
+      const cameFirst = wait.start === call.at && wait.reply === call.reply && wait.call < index;
+      if (wait.start >= call.at && !cameFirst) break;
+      until = Math.max(until, wait.end);
+    }
+    if (call.at >= until - SLACK_MS) continue;
+    const run = runs.at(-1);
+    if (run && run.call + run.count === index) run.count++;
+    else runs.push({ first: call, call: index, earlyMs: until - call.at, count: 1 });
+  }
+  return runs.map(({ first: { at, reply, kind }, call, earlyMs, count }) => {
+    const others = count > 1 ? ` The next ${countOf(count - 1, 'call')} did not wait either.` : '';
+    const why = `The ${kind} call went out with ${formatDuration(earlyMs)} of a retry_after still to run.${others}`;
+    return { kind: 'early_retry', at, reply, call, why };
+  });
+}
+
+export function refusedPayloadsOf(calls: readonly TraceCall[]): Problem[] {
+  return calls.flatMap(({ invalidPayload, doneAt: at, reply, kind, error }, call) => {
+    if (!invalidPayload) return [];
+    return [{ kind: 'invalid_payload', at, reply, call, why: `The ${kind} was refused: ${error}` }];
+  });
+}
+
+export function floodsOf(calls: readonly TraceCall[]): Warning[] {
+  return calls.flatMap(({ retryAfter, doneAt: at, reply, kind, limitHit }, call) => {
+    if (retryAfter === undefined) return [];
+    const cause = limitHit ?? 'The 429 was injected.';
+    const why = `The ${kind} call was told to wait ${formatDuration(retryAfter * 1000)}. ${cause}`;
+    return [{ kind: 'flood', at, reply, call, why }];
+  });
+}
+
+/** Text that was accepted without markup, next after its reply's markup was refused. */
+export function plainFallbacksOf(calls: readonly TraceCall[]): Warning[] {
+  const refused = new Set<number>();
+  return calls.flatMap(({ at, reply, kind, payload, status, error = '', request }, call) => {
+    if (MARKUP_REFUSAL.test(error)) refused.add(reply);
+    if (status !== 200 || payload === '' || !refused.delete(reply)) return [];
+    if (request.body.parse_mode || request.body.entities) return [];
+    const why = `The markup was refused, so this ${kind} went as plain text.`;
+    return [{ kind: 'plain_fallback', at, reply, call, why }];
+  });
+}

@@ -1,0 +1,95 @@
+import type { Range } from '../../core/range.ts';
+import type { EntityType, RichText } from '../rich-text.ts';
+import { rangeOfMatch } from './source-markup.ts';
+import { readWords, wordAt, wordCount } from './words.ts';
+
+// What bots put in a message besides the reply. Ranges are offsets in the message's text.
+
+const TRUNCATION_NOTE = /\(response truncated — ([\d,]+) characters? omitted\)/;
+const THINKING_LABEL =
+  /^[^\p{L}\p{N}]*(?:thinking|thoughts?|reasoning|reasoned)\b|^[^\p{L}\p{N}]*[💭🧠]/iu;
+const PART_NUMBER = /(?:part |page )?\d{1,5} ?(?:\/|of) ?\d{1,5}/.source;
+const MARKS = new RegExp(
+  [
+    // A list number, or an emoji for a bullet or a check box.
+    String.raw`^[ \t>•◦▪*+-]*(?:\d{1,9}[.)] +)*(?:\p{ExtPict}\ufe0f?(?= +\S))?`,
+    String.raw`[([]${PART_NUMBER}[)\]]|^${PART_NUMBER}$`,
+    // The language of a fence that was reopened in raw Markdown.
+    '^ *(?:```|~~~)\\S+$',
+  ].join('|'),
+  'gimu',
+);
+const SET_APART: readonly EntityType[] = [
+  'blockquote',
+  'expandable_blockquote',
+  'spoiler',
+  'italic',
+];
+const RAW_QUOTE = /^>.*(?:\n>.*)*/gm;
+/** The share of a passage's pairs of words that the thinking must have for it to be a quote of it. */
+const QUOTED_SHARE = 0.6;
+
+export function truncationNoteIn(text: string): (Range & { omitted: number }) | undefined {
+  const match = TRUNCATION_NOTE.exec(text);
+  if (!match) return undefined;
+  return { ...rangeOfMatch(match), omitted: Number(match[1]?.replaceAll(',', '')) };
+}
+
+export function marksIn(text: string): Range[] {
+  return Array.from(text.matchAll(MARKS), rangeOfMatch).filter(({ start, end }) => end > start);
+}
+
+/** Whole lines that are quoted, hidden or slanted. */
+function passagesIn({ text, entities }: RichText): Range[] {
+  const styled = entities
+    .filter(({ type }) => SET_APART.includes(type))
+    .map(({ offset, length }) => ({ start: offset, end: offset + length }))
+    .filter(({ start }) => (text[start - 1] ?? '\n') === '\n')
+    .filter(({ end }) => (text[end] ?? '\n') === '\n' || text[end - 1] === '\n');
+  return [...styled, ...Array.from(text.matchAll(RAW_QUOTE), rangeOfMatch)];
+}
+
+function wordPairs(text: string): string[] {
+  const words = readWords(text);
+  const pair = (_: unknown, word: number): string => wordAt(words, word) + wordAt(words, word + 1);
+  return Array.from({ length: wordCount(words) - 1 }, pair);
+}
+
+/** Finds the model's thinking, and the user's prompt, where a message quotes them. */
+export class QuoteFinder {
+  readonly #hasThinking: boolean;
+  readonly #pairs: Set<string>;
+  /** Lines of the answer that would pass for a label. */
+  readonly #lookalikes: Set<string>;
+
+  constructor({ thinking, prompt, content }: Record<'thinking' | 'prompt' | 'content', string>) {
+    this.#hasThinking = thinking !== '';
+    this.#pairs = new Set(wordPairs(`${thinking}\n${prompt}`));
+    this.#lookalikes = new Set(
+      content
+        .split('\n')
+        .filter((line) => THINKING_LABEL.test(line))
+        .map((line) => readWords(line).letters),
+    );
+  }
+
+  /** A quote that heads the message under a label such as `Thought for 3 s`. It is certainly not the answer. */
+  labelledIn(message: RichText): Range | undefined {
+    const [label = ''] = message.text.split('\n', 1);
+    if (!this.#hasThinking || !THINKING_LABEL.test(label)) return undefined;
+    if (this.#lookalikes.has(readWords(label).letters)) return undefined;
+    const quote = passagesIn(message)
+      .filter(({ start }) => start <= label.length + 1)
+      .reduce((end, passage) => Math.max(end, passage.end), 0);
+    return quote > label.length ? { start: 0, end: quote } : undefined;
+  }
+
+  /** Passages that may be such quotes, or may be the answer saying the same. */
+  likelyIn(message: RichText): Range[] {
+    if (this.#pairs.size === 0) return [];
+    return passagesIn(message).filter(({ start, end }) => {
+      const pairs = wordPairs(message.text.slice(start, end));
+      return pairs.filter((pair) => this.#pairs.has(pair)).length > QUOTED_SHARE * pairs.length;
+    });
+  }
+}

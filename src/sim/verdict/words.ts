@@ -1,0 +1,81 @@
+import MarkdownIt from 'markdown-it';
+import type { Range } from '../../core/range.ts';
+import { countUpTo } from '../../core/sorted.ts';
+
+/**
+ * A text reduced to what formatting leaves alone: its letters, digits and emoji, in lower case.
+ * Positions in `letters` are called places, to tell them from offsets in the text.
+ */
+export interface Words {
+  letters: string;
+  /** By place: the offset in the text. */
+  offsets: number[];
+  /** By word: its first place, and after the last word the length of `letters`. */
+  starts: number[];
+}
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{ExtPict}\p{RI}`;
+/** An HTML entity however often it was escaped, a run of letters and digits, or one character that is a word by itself. */
+const TOKEN = new RegExp(
+  String.raw`&(?:amp;)*(#?\w{1,32});|[^\p{C}\p{M}\p{P}\p{S}\p{Z}${UNSPACED}]+|[${UNSPACED}]`,
+  'gu',
+);
+const NOT_A_LETTER = /[^\p{L}\p{N}\p{ExtPict}]/gu;
+
+const { unescapeAll } = new MarkdownIt().utils;
+
+export function readWords(text: string): Words {
+  const parts: string[] = [];
+  const offsets: number[] = [];
+  const starts: number[] = [];
+  TOKEN.lastIndex = 0;
+  for (let match; (match = TOKEN.exec(text));) {
+    const [token, entity] = match;
+    const word = entity ? unescapeAll(`&${entity};`).replace(NOT_A_LETTER, '') : token;
+    if (word === '') continue;
+    const lower = word.toLowerCase();
+    starts.push(offsets.length);
+    parts.push(lower);
+    const lastUnit = token.length - 1;
+    for (let unit = 0; unit < lower.length; unit++) {
+      offsets.push(match.index + Math.min(unit, lastUnit));
+    }
+  }
+  starts.push(offsets.length);
+  // A sigma's lower case depends on whether its word ends there, which a cut can change.
+  return { letters: parts.join('').replaceAll('ς', 'σ'), offsets, starts };
+}
+
+export function wordCount({ starts }: Words): number {
+  return starts.length - 1;
+}
+
+/** The places of the words from `start` up to `end`. */
+export function placesOfWords({ starts }: Words, { start, end }: Range): Range {
+  return { start: starts[start] ?? 0, end: starts[end] ?? 0 };
+}
+
+export function wordAt({ letters, starts }: Words, word: number): string {
+  return letters.slice(starts[word], starts[word + 1]);
+}
+
+/** How many letters lie before an offset in the text. */
+export function placeAt({ offsets }: Words, offset: number): number {
+  return countUpTo(offsets, offset - 1, Number);
+}
+
+export function placesOf(words: Words, { start, end }: Range): Range {
+  return { start: placeAt(words, start), end: placeAt(words, end) };
+}
+
+/** Where some places lie in the text. */
+export function offsetsOf({ offsets }: Words, { start, end }: Range): Range {
+  return { start: offsets[start] ?? 0, end: (offsets[end - 1] ?? 0) + 1 };
+}
+
+/** The words that begin in a range of the text. */
+export function wordsIn(words: Words, range: Range): Range {
+  const { start, end } = placesOf(words, range);
+  const wordFrom = (place: number): number => countUpTo(words.starts, place - 1, Number);
+  return { start: wordFrom(start), end: wordFrom(end) };
+}

@@ -1,0 +1,42 @@
+import type { Chat } from './chat.ts';
+import { failure, limitHeaders, rateLimited } from './discord-answers.ts';
+import { readParameters } from './discord-parameters.ts';
+import { ROUTES, type DiscordState } from './discord-routes.ts';
+import type { Answer, MockCall, MockPlatform, Plan } from './mock-platform.ts';
+import type { WireRequest } from './wire.ts';
+
+const PATH = /^\/channels\/(\d+)(\/\w+)(?:\/(\d+))?$/;
+
+export function mockDiscord(chat: Chat, epochMs: number): MockPlatform {
+  const state: DiscordState = { chat, epochMs, sent: 0, byNonce: new Map() };
+  /** The first channel that a call names is the only one there is. */
+  let channel: string | undefined;
+
+  function read(request: WireRequest): MockCall | Answer {
+    const [, channelId, resource, messageId] = PATH.exec(request.path) ?? [];
+    const route = ROUTES.get(
+      `${request.method.toUpperCase()} ${resource}${messageId ? '/{id}' : ''}`,
+    );
+    if (!route || !channelId) return failure(404, 0, '404: Not Found');
+    channel ??= channelId;
+
+    const given = readParameters(request.body);
+    const check = (): Plan | Answer => {
+      if (channelId !== channel) return failure(404, 10003, 'Unknown Channel');
+      return 'response' in given ? given : route.check(state, { ...given, channelId, messageId });
+    };
+    const { content, ...body } = request.body;
+    const payload = typeof content === 'string' ? content : '';
+    return { kind: route.kind, payload, rest: { ...request, body }, messageId, check };
+  }
+
+  return {
+    read,
+    isGroup: () => false,
+    waitFor: (budget, now) => (budget.refillsAt(now) - now) / 1000,
+    patienceSeconds: () => 0,
+    flood: rateLimited,
+    serverError: () => failure(500, 0, '500: Internal Server Error'),
+    limitHeaders: (budgets, now) => limitHeaders(budgets, now, epochMs),
+  };
+}

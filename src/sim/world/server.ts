@@ -1,0 +1,121 @@
+import type { Clock } from '../../core/clock.ts';
+import type { Fault } from '../../core/settings/world.ts';
+import type { CallKind } from '../../core/stream/transport.ts';
+import { formatDuration } from '../../core/units.ts';
+import type { RunLog, TraceCall } from '../trace/trace.ts';
+import { Budget } from './budget.ts';
+import type { Cause, Chat } from './chat.ts';
+import { FAULT_SECONDS } from './faults.ts';
+import { limitsOf } from './limit-models.ts';
+import { isAnswer, type Answer, type MockCall, type MockPlatform } from './mock-platform.ts';
+
+/** A call that has reached the platform. */
+export interface Delivery {
+  call: MockCall;
+  fault: Fault | undefined;
+  /** Its entry in the log, and that entry's index. */
+  entry: TraceCall;
+  index: number;
+  respond(answer: Answer): void;
+}
+
+/** The platform's side of the wire: injected faults, flood control, and then the call itself. */
+export class Server {
+  readonly #mock: MockPlatform;
+  readonly #chat: Chat;
+  readonly #clock: Clock;
+  readonly #log: RunLog;
+  #budgets: Budget[] | undefined;
+  /** Until this time, the last 429 stands and every call is refused. */
+  #blockedUntil = -Infinity;
+
+  constructor(parts: { mock: MockPlatform; chat: Chat; clock: Clock; log: RunLog }) {
+    this.#mock = parts.mock;
+    this.#chat = parts.chat;
+    this.#clock = parts.clock;
+    this.#log = parts.log;
+  }
+
+  receive(delivery: Delivery): void {
+    const refusal = this.#inject(delivery) ?? this.#refuseIfBlocked(delivery);
+    if (refusal) this.#respond(delivery, refusal);
+    else this.#attempt(delivery, 0);
+  }
+
+  #inject(delivery: Delivery): Answer | undefined {
+    const { call, fault } = delivery;
+    const target = this.#chat.find(call.messageId);
+    if (fault?.do === 'flood') return this.#flood(fault.seconds ?? FAULT_SECONDS);
+    if (fault?.do === 'server_error') return this.#mock.serverError();
+    if (fault?.do === 'parse_error') return call.markupRefusal;
+    if (fault?.do === 'too_old' && target) target.locked = true;
+    if (fault?.do === 'deleted' && target) {
+      this.#chat.delete(this.#causeOf(delivery), target, { byUser: true });
+    }
+    return undefined;
+  }
+
+  #refuseIfBlocked({ entry }: Delivery): Answer | undefined {
+    const leftMs = this.#blockedUntil - this.#clock.now();
+    if (leftMs <= 0) return undefined;
+    entry.limitHit = `The wait of an earlier 429 still had ${formatDuration(leftMs)} to run.`;
+    return this.#mock.flood(leftMs / 1000);
+  }
+
+  /** Carries the call out if every budget has room, else sits out the wait or answers 429. */
+  #attempt(delivery: Delivery, waitedSeconds: number): void {
+    const { call, entry } = delivery;
+    const plan = call.check();
+    if (isAnswer(plan)) return this.#respond(delivery, plan);
+
+    const now = this.#clock.now();
+    const budgets = this.#budgetsOf(call.kind);
+    const [wait] = budgets
+      .filter((budget) => !budget.fits(plan.growth, now))
+      .map((budget) => ({ label: budget.limit.label, seconds: this.#mock.waitFor(budget, now) }))
+      .sort((a, b) => b.seconds - a.seconds);
+    if (!wait) {
+      for (const budget of budgets) budget.spend(plan.growth, now);
+      return this.#respond(delivery, plan.carryOut(this.#causeOf(delivery)));
+    }
+
+    entry.limitHit = `${wait.label}: no room for ${formatDuration(wait.seconds * 1000)}.`;
+    const totalSeconds = waitedSeconds + wait.seconds;
+    if (totalSeconds > this.#mock.patienceSeconds(call.kind)) {
+      return this.#respond(delivery, this.#flood(wait.seconds));
+    }
+    entry.stalled = { start: entry.stalled?.start ?? now, end: now + wait.seconds * 1000 };
+    this.#clock.at(entry.stalled.end, () => this.#attempt(delivery, totalSeconds));
+  }
+
+  #flood(seconds: number): Answer {
+    const answer = this.#mock.flood(seconds);
+    const until = this.#clock.now() + (answer.retryAfter ?? seconds) * 1000;
+    this.#blockedUntil = Math.max(this.#blockedUntil, until);
+    return answer;
+  }
+
+  #respond(delivery: Delivery, answer: Answer): void {
+    const budgets = this.#budgetsOf(delivery.call.kind);
+    const headers = {
+      ...this.#mock.limitHeaders(budgets, this.#clock.now()),
+      ...answer.response.headers,
+    };
+    delivery.respond({ ...answer, response: { ...answer.response, headers } });
+  }
+
+  /** The limits depend on the kind of chat, which only the first call tells. */
+  #budgetsOf(kind: CallKind): Budget[] {
+    if (!this.#budgets) {
+      const { platform, settings, budgets: tracks } = this.#log;
+      const limits = limitsOf(settings.simulation.limits, platform, this.#mock.isGroup());
+      this.#budgets = limits.map((limit) => new Budget(limit));
+      tracks.push(...this.#budgets.map((budget) => budget.track()));
+    }
+    return this.#budgets.filter((budget) => budget.limit.on.includes(kind));
+  }
+
+  #causeOf({ entry, index }: Delivery): Cause {
+    return { at: this.#clock.now(), reply: entry.reply, call: index };
+  }
+}

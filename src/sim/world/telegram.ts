@@ -1,0 +1,61 @@
+import { hasMarkup } from '../markup/telegram/receive.ts';
+import type { Chat } from './chat.ts';
+import type { Answer, MockCall, MockPlatform, Plan } from './mock-platform.ts';
+import { badRequest, failure, tooManyRequests } from './telegram-answers.ts';
+import { METHODS, type TelegramState } from './telegram-methods.ts';
+import { readParameters, readText } from './telegram-parameters.ts';
+import type { WireRequest } from './wire.ts';
+
+const FIRST_MESSAGE_ID = 101;
+const MARKUP_REFUSAL = badRequest("can't parse entities: Unclosed start tag at byte offset 0");
+
+export function mockTelegram(chat: Chat, epochMs: number): MockPlatform {
+  const state: TelegramState = {
+    chat,
+    epochMs,
+    nextMessageId: FIRST_MESSAGE_ID,
+    keyboards: new Map(),
+  };
+  /** The first chat that a call names is the only one there is. */
+  let chatId: number | undefined;
+
+  function read(request: WireRequest): MockCall | Answer {
+    const method = METHODS.get(request.path.toLowerCase());
+    if (!method) return failure(404, 'Not Found: method not found');
+    const { text, ...body } = request.body;
+    const call = { kind: method.kind, payload: readText(text), rest: { ...request, body } };
+    const given = readParameters(body);
+    if (typeof given === 'string') return { ...call, check: () => badRequest(given) };
+
+    const { chat_id, message_id, parse_mode, entities } = given;
+    const needsMessage = method.kind === 'edit' || method.kind === 'delete';
+    chatId ??= chat_id;
+    const check = (): Plan | Answer => {
+      if (chat_id === undefined) return badRequest('chat_id is empty');
+      if (chat_id !== chatId || chat_id === 0) return badRequest('chat not found');
+      return method.check(state, { ...given, chat_id, text: call.payload });
+    };
+    const isMarkedUp = call.payload !== '' && (hasMarkup(parse_mode) || !!entities?.length);
+    return {
+      ...call,
+      check,
+      messageId: needsMessage ? message_id : undefined,
+      markupRefusal: isMarkedUp ? MARKUP_REFUSAL : undefined,
+    };
+  }
+
+  return {
+    read,
+    isGroup: () => chatId !== undefined && chatId < 0,
+    // Telegram subtracts whole-second timestamps, so a wait can be up to a second too short.
+    waitFor: (budget, now) =>
+      Math.max(
+        Math.floor(budget.refillsAt(now) / 1000) - Math.floor(now / 1000),
+        budget.limit.shortestWaitSeconds ?? 1,
+      ),
+    patienceSeconds: (kind) => (kind === 'typing' || kind === 'draft' ? 2 : 8),
+    flood: tooManyRequests,
+    serverError: () => failure(502, 'Bad Gateway'),
+    limitHeaders: () => ({}),
+  };
+}
