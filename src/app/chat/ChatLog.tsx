@@ -1,13 +1,14 @@
 import { ArrowDown } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, type MouseEvent, type ReactNode } from 'react';
 import { countOf, formatDuration } from '../../core/units.ts';
+import type { ChatState } from '../../sim/trace/chat-at.ts';
 import { linkedTo, type Linked } from '../state/linked.ts';
 import { usePlayback } from '../state/playback.ts';
 import type { Run } from '../state/runs.ts';
 import { useSelection, type Selection } from '../state/selection.ts';
 import { Button } from '../ui/Button.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { chatRows, clockTime, type Chat, type Row } from './chat-rows.ts';
+import { chatRows, clockTime, type Row } from './chat-rows.ts';
 import styles from './ChatPane.module.css';
 import { flaggedText } from './flagged-text.ts';
 import { BotMessage, Draft, Prompt } from './messages.tsx';
@@ -40,7 +41,7 @@ function isSelected(
 interface ChatLogProps {
   run: Run;
   name: string;
-  chat: Chat;
+  chat: ChatState;
   time: number;
 }
 

@@ -11,13 +11,15 @@ interface MessageTagProps {
   content: MessageContent;
   /** Such as `3 edits`. */
   note: string;
+  /** Tells its payload from others on the page, such as `message 12`. */
+  name: string;
   selected: boolean;
   onSelect: () => void;
 }
 
 /** Our own label under a message, in the app's look so that nobody takes it for the client's. */
 export function MessageTag(props: MessageTagProps): ReactNode {
-  const { platform, content, note, selected, onSelect } = props;
+  const { platform, content, note, name, selected, onSelect } = props;
   const [showsPayload, setShowsPayload] = useState(false);
   const cap = MESSAGE_CAPS[platform];
   return (
@@ -43,7 +45,7 @@ export function MessageTag(props: MessageTagProps): ReactNode {
         <pre
           ref={bringIntoSight}
           role="region"
-          aria-label="Payload"
+          aria-label={`Payload of ${name}`}
           tabIndex={0}
           className={styles.payload}
         >

@@ -1,17 +1,14 @@
-import type { chatAt } from '../../sim/trace/chat-at.ts';
+import type { MessageState } from '../../sim/trace/chat-at.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
-
-export type Chat = ReturnType<typeof chatAt>;
-type ChatMessage = Chat['messages'][number];
 
 export type Row = { key: string; at: number } & (
   | { kind: 'prompt'; reply: number; text: string }
   | { kind: 'gap'; realMs: number }
-  | { kind: 'message'; message: ChatMessage }
+  | { kind: 'message'; message: MessageState }
 );
 
 /** What has appeared in the chat by `time`, oldest first. */
-export function chatRows(trace: Trace, messages: readonly ChatMessage[], time: number): Row[] {
+export function chatRows(trace: Trace, messages: readonly MessageState[], time: number): Row[] {
   const gaps = trace.origin.shortenedGaps.map(({ end, realMs }): Row => ({
     kind: 'gap',
     key: `gap ${end}`,

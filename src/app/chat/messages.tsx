@@ -67,6 +67,7 @@ export const BotMessage = memo(function BotMessage(props: BotMessageProps): Reac
       platform={platform}
       content={content}
       note={countOf(edits, 'edit')}
+      name={`message ${id}`}
       selected={frame.selected}
       onSelect={() => select(selection)}
     />
@@ -117,6 +118,7 @@ export const Draft = memo(function Draft(props: DraftProps): ReactNode {
       platform={trace.platform}
       content={content}
       note={`draft, ${secondsLeft} s left`}
+      name="the draft"
       selected={selected}
       onSelect={() => select(selection)}
     />

@@ -20,7 +20,7 @@ export function MessageDetails({ run, linked, id }: DetailsProps & { id: Message
   const { content } = last;
   const cap = MESSAGE_CAPS[platform];
   const place = reply.messageIds.indexOf(id) + 1;
-  const deletion = history.find(({ kind }) => kind === 'delete');
+  const deletion = history.find((change) => change.kind === 'delete');
   const edits = history.filter(({ kind }) => kind === 'edit').length;
   const cutIndex = reply.cuts.findIndex(({ offset }) => offset === linked.source?.end);
   const cut = deletion ? undefined : reply.cuts[cutIndex];
@@ -32,7 +32,8 @@ export function MessageDetails({ run, linked, id }: DetailsProps & { id: Message
       title={place ? `Message ${place} of ${reply.messageIds.length}` : 'Deleted message'}
       why={[
         cut?.why,
-        deletion && `It was deleted at ${formatDuration(deletion.at)}.`,
+        deletion &&
+          `${deletion.byUser ? 'A user' : 'The bot'} deleted it at ${formatDuration(deletion.at)}.`,
         `After ${countOf(edits, 'edit')} it holds ${countOf(content.length, 'character')} of the ${cap} that ${PLATFORM_NAMES[platform]} allows.`,
       ]}
       settings={['chunk_size', 'strategy']}

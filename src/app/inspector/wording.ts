@@ -34,7 +34,7 @@ export const FAULT_EFFECTS: Record<Fault['do'], string> = {
   timeout_delivered: 'lands, but its response is lost',
   slow: 'is answered slowly',
   parse_error: 'has its markup refused',
-  too_old: 'finds the message too old to change',
+  too_old: 'finds the message too old to edit',
   deleted: 'finds the message deleted',
 };
 
@@ -47,7 +47,8 @@ export function nameOfCall({ kind, nth }: TraceCall): string {
   return `${titleOf(kind)} ${nth}`;
 }
 
-export function outcomeOf({ status, stalled }: TraceCall): { words: string; tone: Tone } {
+export function outcomeOf({ status, stalled, pending }: TraceCall): { words: string; tone: Tone } {
+  if (pending) return { words: 'in flight', tone: 'neutral' };
   if (status === 0) return { words: 'no response', tone: 'danger' };
   if (status >= 400) return { words: String(status), tone: 'danger' };
   return stalled
