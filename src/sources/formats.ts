@@ -6,37 +6,25 @@ import type { JsonRecord } from './json/records.ts';
 import type { LineParserClass } from './line-reader.ts';
 import { readMarkdown } from './markdown.ts';
 import { MessagesApiParser } from './messages-api.ts';
-import type { FormatName } from './recorder.ts';
+import type { FormatName, Pace } from './recorder.ts';
 import { isSavedRecording, isSavedTrace, readSaved } from './saved/recording-file.ts';
 import { StreamDeltaParser } from './stream-deltas.ts';
+import { isAnsiLog, isAsciicast, isCopiedScreen } from './terminal/detect.ts';
 
-export interface Pace {
-  /** For text whose times the input does not give. */
-  charsPerSecond: number;
+interface Detection {
+  /** For a format made of JSON objects. The first object that any format claims decides. */
+  claims?(record: JsonObject, context: { text: string; inArray: boolean }): boolean;
+  /** For the others, which are tried where there is no JSON. */
+  matches?(text: string): boolean;
 }
 
-/** A format made of JSON objects. The first object that any format claims decides. */
-interface JsonFormat {
-  claims(record: JsonObject, context: { inArray: boolean }): boolean;
-}
+type Reading =
+  /** Line by line, so it can also be fed live through a `LineReader`. */
+  | { Parser: LineParserClass }
+  | { readDocument(record: JsonRecord, name: FormatName): Recording }
+  | { readText(text: string, pace: Pace, name: FormatName): Recording | Promise<Recording> };
 
-/** One that is read line by line, so it can also be fed live: see `LineReader`. */
-interface LineFormat extends JsonFormat {
-  Parser: LineParserClass;
-}
-
-interface DocumentFormat extends JsonFormat {
-  readDocument(record: JsonRecord, name: FormatName): Recording;
-}
-
-interface TextFormat {
-  matches(text: string): boolean;
-  readText(text: string, pace: Pace): Recording | Promise<Recording>;
-}
-
-export type Format<Id extends string = FormatId> = { id: Id; label: string } & (
-  LineFormat | DocumentFormat | TextFormat
-);
+export type Format<Id extends string = FormatId> = { id: Id; label: string } & Detection & Reading;
 
 function isMessageLine({ type, message }: JsonObject): boolean {
   return (type === 'assistant' || type === 'user') && isObject(message);
@@ -49,9 +37,20 @@ function isStreamLine(line: JsonObject): boolean {
   );
 }
 
-const MARKDOWN = { format: 'markdown', label: 'Text or Markdown' } as const;
+/** On demand, since it brings a terminal emulator with it. */
+function loadTerminal(): Promise<typeof import('./terminal/read.ts')> {
+  return import('./terminal/read.ts');
+}
+
+/** Whatever no other format recognizes. */
+export const MARKDOWN = {
+  id: 'markdown',
+  label: 'Text or Markdown',
+  readText: readMarkdown,
+} as const;
 
 const TABLE = [
+  MARKDOWN,
   {
     id: 'transcript',
     label: 'Claude Code transcript',
@@ -79,8 +78,8 @@ const TABLE = [
   {
     id: 'api-response',
     label: 'Messages API response',
-    claims: ({ type, role, error }) =>
-      (type === 'message' && role === 'assistant') || (type === 'error' && isObject(error)),
+    claims: ({ type, content, error }) =>
+      (type === 'message' && Array.isArray(content)) || (type === 'error' && isObject(error)),
     Parser: MessagesApiParser,
   },
   { id: 'gateway', label: 'OpenClaw gateway frames', claims: isGatewayLine, Parser: GatewayParser },
@@ -93,10 +92,22 @@ const TABLE = [
   { id: 'recording', label: 'Saved recording', claims: isSavedRecording, readDocument: readSaved },
   { id: 'trace', label: 'Saved trace', claims: isSavedTrace, readDocument: readSaved },
   {
-    id: MARKDOWN.format,
-    label: MARKDOWN.label,
-    matches: () => true,
-    readText: (text, { charsPerSecond }) => readMarkdown(text, MARKDOWN, charsPerSecond),
+    id: 'asciicast',
+    label: 'Terminal recording (asciicast)',
+    claims: (header, { text }) => 'version' in header && isAsciicast(text),
+    readText: async (text, pace) => (await loadTerminal()).readAsciicast(text, pace),
+  },
+  {
+    id: 'ansi-log',
+    label: 'Terminal log (ANSI)',
+    matches: isAnsiLog,
+    readText: async (text, pace) => (await loadTerminal()).readAnsiLog(text, pace),
+  },
+  {
+    id: 'copied-screen',
+    label: "Text copied from Claude Code's screen",
+    matches: isCopiedScreen,
+    readText: async (text, pace) => (await loadTerminal()).readCopiedScreen(text, pace),
   },
 ] as const satisfies readonly Format<string>[];
 

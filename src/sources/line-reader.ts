@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../core/claude/json.ts';
 import type { Recording } from '../core/recording/recording.ts';
-import { type FormatName, type LinePlace, Recorder } from './recorder.ts';
+import { type FormatName, type LinePlace, type Pace, Recorder } from './recorder.ts';
 
 /** Reads the lines of one format, in order, into a recorder. */
 export interface LineParser {
@@ -27,7 +27,7 @@ export class LineReader {
   }
 
   /** Give `openUntil` while more lines may come. */
-  recording(options: { charsPerSecond: number; openUntil?: number }): Recording {
+  recording(options: Pace & { openUntil?: number }): Recording {
     return this.#recorder.recording(this.#name, options.charsPerSecond, options.openUntil);
   }
 }

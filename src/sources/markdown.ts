@@ -1,8 +1,8 @@
 import type { Recording } from '../core/recording/recording.ts';
-import { type FormatName, Recorder } from './recorder.ts';
+import { type FormatName, type Pace, Recorder } from './recorder.ts';
 
 /** The text exactly as given, less a byte-order mark, as one reply. */
-export function readMarkdown(text: string, name: FormatName, charsPerSecond: number): Recording {
+export function readMarkdown(text: string, { charsPerSecond }: Pace, name: FormatName): Recording {
   const start = text.startsWith('\uFEFF') ? 1 : 0;
   const recorder = new Recorder();
   recorder.moveTo({ input: { start, end: text.length } });

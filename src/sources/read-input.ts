@@ -2,9 +2,10 @@ import { InputError } from '../core/input-error.ts';
 import type { Recording } from '../core/recording/recording.ts';
 import { checkFileSize } from './check-size.ts';
 import { detectFormat } from './detect.ts';
-import { type Format, type FormatId, FORMATS, type Pace } from './formats.ts';
+import { type Format, type FormatId, FORMATS } from './formats.ts';
 import { eachRecord, withNotes } from './json/each-record.ts';
 import { LineReader } from './line-reader.ts';
+import type { Pace } from './recorder.ts';
 
 export interface ReadOptions extends Pace {
   /** Overrules the format that the content suggests. */
@@ -12,8 +13,8 @@ export interface ReadOptions extends Pace {
 }
 
 function read(text: string, format: Format, pace: Pace): Recording | Promise<Recording> {
-  if ('readText' in format) return format.readText(text, pace);
   const name = { format: format.id, label: format.label };
+  if ('readText' in format) return format.readText(text, pace, name);
   if ('Parser' in format) {
     const reader = new LineReader(name, format.Parser);
     const notes = eachRecord(text, ({ value, start, end }) => {
@@ -28,7 +29,7 @@ function read(text: string, format: Format, pace: Pace): Recording | Promise<Rec
     documents.push(format.readDocument(record, name));
   });
   const [recording] = documents;
-  if (!recording) throw new InputError('The input holds no document.');
+  if (!recording) throw new InputError(notes.join(' '));
   return withNotes(recording, notes);
 }
 

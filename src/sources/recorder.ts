@@ -8,6 +8,11 @@ import type { Step, Take } from './timing/take.ts';
 
 export type FormatName = Pick<RecordingOrigin, 'format' | 'label'>;
 
+export interface Pace {
+  /** For text whose times the input does not give. */
+  charsPerSecond: number;
+}
+
 /** Where a line stood in a file, or when a live feed gave it. */
 export interface LinePlace {
   input?: Range;
@@ -18,6 +23,10 @@ export interface LinePlace {
 function hasEnded({ steps, aborted }: Take): boolean {
   const phase = steps.findLast(({ change }) => change)?.change?.phase;
   return aborted || phase === 'final' || phase === 'error';
+}
+
+function isEmpty({ steps, aborted, ending }: Take): boolean {
+  return !aborted && !ending && !steps.some(({ change }) => change);
 }
 
 function timingNotes({ timing, shortenedGaps }: Arrangement, charsPerSecond: number): string[] {
@@ -33,17 +42,20 @@ function timingNotes({ timing, shortenedGaps }: Arrangement, charsPerSecond: num
 
 /** Collects the replies that a reader finds, line by line, and gives them as a recording. */
 export class Recorder {
-  readonly #takes: Take[] = [];
+  readonly #takes = new Set<Take>();
   readonly #notes = new Set<string>();
   readonly #skipped = new Map<string, number>();
   #input: Range | undefined;
   #lineTime: number | undefined;
+  /** The latest change that the current line made. */
+  #lineStep: Step | undefined;
   #live = false;
   #written = 0;
 
   /** Call before reading each line. */
   moveTo({ input, receivedAt }: LinePlace): void {
     this.#input = input;
+    this.#lineStep = undefined;
     this.#lineTime = receivedAt;
     this.#live ||= receivedAt !== undefined;
   }
@@ -55,9 +67,14 @@ export class Recorder {
 
   startTake(prompt = ''): Take {
     const take: Take = { prompt, steps: [], aborted: false };
-    this.#takes.push(take);
+    this.#takes.add(take);
     this.tick(take);
     return take;
+  }
+
+  /** Forgets a reply that will never come. */
+  drop(take: Take): void {
+    this.#takes.delete(take);
   }
 
   sinkFor(take: Take): ReplySink {
@@ -72,7 +89,8 @@ export class Recorder {
     this.#written += (change.content?.add.length ?? 0) + (change.thinking?.add.length ?? 0);
     if (!this.#live) checkTextWritten(this.#written);
     const time = this.#lineTime;
-    take.steps.push({ change, whole: whole && time === undefined, time, input: this.#input });
+    this.#lineStep = { change, whole: whole && time === undefined, time, input: this.#input };
+    take.steps.push(this.#lineStep);
   }
 
   /** The reply was still going at the current line's time. */
@@ -82,10 +100,8 @@ export class Recorder {
 
   /** What the reply holds so far was complete by this time. */
   mark(take: Take, when: Pick<Step, 'time' | 'elapsed'>): void {
-    if (this.#live) return;
-    const last = take.steps.at(-1);
-    const isOfThisLine = last?.change && last.input === this.#input;
-    if (isOfThisLine) Object.assign(last, when);
+    if (this.#live) this.tick(take);
+    else if (this.#lineStep) Object.assign(this.#lineStep, when);
     else take.steps.push({ ...when, input: this.#input });
   }
 
@@ -106,14 +122,8 @@ export class Recorder {
   /** With `openUntil`, more may come; without it, the input has ended. */
   recording(name: FormatName, charsPerSecond: number, openUntil?: number): Recording {
     const isOpen = openUntil !== undefined;
-    const takes = this.#takes
-      .filter(
-        (take) =>
-          take.aborted ||
-          take.ending ||
-          take.steps.some(({ change }) => change) ||
-          (isOpen && take === this.#takes.at(-1)),
-      )
+    const takes = [...this.#takes]
+      .filter((take) => isOpen || !isEmpty(take))
       .map((take) => withEnding(take, isOpen));
     const arranged = (this.#live ? arrangeLive : arrange)(takes, charsPerSecond);
     const stopped = isOpen ? 0 : takes.filter((take) => !hasEnded(take)).length;

@@ -2,9 +2,6 @@ import { blocksOf, type JsonObject, numberOf, objectOf, stringOf, textOf } from 
 import { MessageReader, tokenCounts } from './message-reader.ts';
 import type { ReplyWriter } from './reply-writer.ts';
 
-/** The `model` of a message that Claude Code wrote itself. */
-const SYNTHETIC = '<synthetic>';
-
 const RESULT_ERRORS = new Map<unknown, string>([
   ['error_max_turns', 'Claude Code reached its limit of turns'],
   ['error_max_budget_usd', 'Claude Code reached its budget'],
@@ -13,6 +10,15 @@ const RESULT_ERRORS = new Map<unknown, string>([
 /** Whether a line comes from an agent that the main one started. */
 export function isNested(line: JsonObject): boolean {
   return Boolean(line.parent_tool_use_id) || line.isSidechain === true;
+}
+
+function isApiError(line: JsonObject): boolean {
+  return line.isApiErrorMessage === true || Boolean(line.error);
+}
+
+/** An `assistant` line that Claude Code wrote itself, such as "No response requested." */
+export function isFiller(line: JsonObject): boolean {
+  return objectOf(line.message).model === '<synthetic>' && !isApiError(line);
 }
 
 /** Writes the lines of one Claude Code turn, from stream-json or a transcript, into a reply. */
@@ -54,9 +60,9 @@ export class TurnReader {
 
   #readAssistant(line: JsonObject): void {
     const message = objectOf(line.message);
-    if (line.isApiErrorMessage === true || line.error) {
+    if (isApiError(line)) {
       this.error = textOf(message.content) || 'The API reported an error';
-    } else if (message.model !== SYNTHETIC) {
+    } else if (!isFiller(line)) {
       this.error = undefined;
       this.messages.whole(message);
     }

@@ -2,7 +2,8 @@ import { blocksOf, type JsonObject, objectOf, textOf } from '../../core/claude/j
 
 /** What a `user` line is. Besides prompts, Claude Code logs much of its own under that type. */
 export type UserLine =
-  { kind: 'prompt'; text: string } | { kind: 'tool-result' | 'interruption' | 'aside' };
+  | { kind: 'prompt'; text: string }
+  | { kind: 'tool-result' | 'interruption' | 'local-output' | 'aside' };
 
 /** Claude Code's own elements: reminders, editor state, and what local commands printed. */
 const ASIDE =
@@ -16,8 +17,10 @@ function elementText(text: string, name: string): string {
 
 /** What the user typed. A slash command is logged as elements. */
 function typedText(text: string): string {
-  const command = `${elementText(text, 'command-name')} ${elementText(text, 'command-args')}`;
-  return text.replace(ASIDE, '').trim() || command.trim();
+  const typed = text.replace(ASIDE, '').trim();
+  return (
+    typed || `${elementText(text, 'command-name')} ${elementText(text, 'command-args')}`.trim()
+  );
 }
 
 export function readUserLine(line: JsonObject): UserLine {
@@ -25,6 +28,7 @@ export function readUserLine(line: JsonObject): UserLine {
   const text = textOf(blocks);
   if (text.startsWith('[Request interrupted by user')) return { kind: 'interruption' };
   if (blocks.some(({ type }) => type === 'tool_result')) return { kind: 'tool-result' };
+  if (text.startsWith('<local-command-std')) return { kind: 'local-output' };
   if (ASIDE_FLAGS.some((flag) => line[flag] === true)) return { kind: 'aside' };
   const typed = typedText(text) || (blocks.some(({ type }) => type === 'image') ? '[image]' : '');
   return typed === '' ? { kind: 'aside' } : { kind: 'prompt', text: typed };

@@ -25,14 +25,12 @@ export class RunText {
   /** One item's text so far. Early gateways give no id: there, a new item shows by its text. */
   setItem(id: string, text: string, replace: boolean): void {
     const item = id === '' ? this.#continued(text, replace) : this.#byId.get(id);
-    const written = item ?? this.#startItem();
-    this.#byId.set(id, written);
-    written.replace(text);
+    (item ?? this.#startItem(id)).replace(text);
   }
 
   appendToItem(id: string, delta: string): void {
     const item = id === '' ? this.#open : this.#byId.get(id);
-    this.setItem(id, (item?.text ?? '') + delta, true);
+    (item ?? this.#startItem(id)).append(delta);
   }
 
   /**
@@ -55,9 +53,10 @@ export class RunText {
     return open && (replace || !startsAfresh(open.text, text)) ? open : undefined;
   }
 
-  #startItem(): Passage {
+  #startItem(id = ''): Passage {
     this.#open = this.#reply.open('text');
     this.#items.push(this.#open);
+    this.#byId.set(id, this.#open);
     return this.#open;
   }
 }

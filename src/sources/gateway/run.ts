@@ -53,12 +53,12 @@ export class GatewayRun {
   }
 
   #readThinking({ text, delta }: JsonObject): void {
-    const current = this.#thinking?.text ?? '';
-    const thought = typeof text === 'string' ? plainThinking(text) : current + stringOf(delta);
-    if (!this.#thinking || startsAfresh(current, thought)) {
+    const thought = typeof text === 'string' ? plainThinking(text) : undefined;
+    if (!this.#thinking || (thought !== undefined && startsAfresh(this.#thinking.text, thought))) {
       this.#thinking = this.#reply.open('thinking');
     }
-    this.#thinking.replace(thought);
+    if (thought === undefined) this.#thinking.append(stringOf(delta));
+    else this.#thinking.replace(thought);
   }
 
   #readAssistant({ text, delta, itemId, replace }: JsonObject): void {

@@ -5,7 +5,7 @@ import { lineAt } from './scan.ts';
 
 /**
  * Hands each JSON record of a text to `read`, and gives the notes on what was left out.
- * An `InputError` from `read` gets the record's line.
+ * An `InputError` from `read` gets the record's line; a record that is cut short may fail quietly.
  */
 export function eachRecord(text: string, read: (record: JsonRecord) => void): string[] {
   const from = findRecords(text);
@@ -17,7 +17,7 @@ export function eachRecord(text: string, read: (record: JsonRecord) => void): st
       read(record);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      throw new InputError([error.message, ...notes].join(' '), lineAt(text, record.start));
+      if (!record.cut) throw new InputError(error.message, lineAt(text, record.start));
     }
   }
   return notes;

@@ -6,10 +6,15 @@ import { type Extent, lineAt, scanObject } from './scan.ts';
 
 export interface JsonRecord extends Range {
   value: JsonObject;
+  /** The input ends inside it, so `value` has only the members that are complete. */
+  cut?: boolean;
 }
 
 /** A line on which a JSON object opens: bare, first in an array, or as a server-sent event. */
-const RECORD_LINE = /(?<=^\uFEFF?[ \t]*|\n {0,3})(?:(?:event:.*\s+)?data: ?|\[\s*)?\{\s*"/g;
+const RECORD_LINE = /(?:^\uFEFF?[ \t]*|\n {0,3})(?=(?:(?:event:.*\r?\n\s*)?data: ?|\[\s*)?\{\s*")/g;
+
+/** A later line that still belongs to some JSON. */
+const JSON_LINE = /\n[ \t]*(?:data: ?)?[{}"]/;
 
 /** What may stand between records: an array's punctuation, and the fields of server-sent events. */
 const FILLER = /[\s,[\]]+|data:(?: ?\[DONE\])?|(?:event|id|retry|):.*/y;
@@ -17,7 +22,7 @@ const FILLER = /[\s,[\]]+|data:(?: ?\[DONE\])?|(?:event|id|retry|):.*/y;
 /** Where the first record at or after `from` begins, or -1. */
 export function findRecords(text: string, from = 0): number {
   RECORD_LINE.lastIndex = from;
-  return RECORD_LINE.exec(text)?.index ?? -1;
+  return RECORD_LINE.test(text) ? RECORD_LINE.lastIndex : -1;
 }
 
 function skipFiller(text: string, from: number): number {
@@ -40,17 +45,15 @@ function parse(text: string, { start, end }: Range, closing = ''): JsonObject {
   }
 }
 
-/** Whether a stretch that is no complete record can be left out: only at the end of the input. */
-function checkIsLast(text: string, { start, end }: Range, cause: string): void {
-  if (findRecords(text, Math.max(end, start + 1)) >= 0) {
-    throw new InputError(cause, lineAt(text, end));
-  }
+/** What is no complete record can be left out only at the end of the input. */
+function checkIsLast(text: string, offset: number, cause: string): void {
+  if (JSON_LINE.test(text.slice(offset))) throw new InputError(cause, lineAt(text, offset));
 }
 
-/** A document that is cut short is all there is, so its complete members are worth reading. */
+/** The end of a line is mostly bookkeeping, so what is left of a cut one may hold all the text. */
 function salvage(text: string, { start, end, lastComma }: Extent): JsonRecord {
-  if (lastComma === undefined) throw new InputError('The JSON is cut short.', lineAt(text, end));
-  return { start, end, value: parse(text, { start, end: lastComma }, '}') };
+  const value = lastComma === undefined ? {} : parse(text, { start, end: lastComma }, '}');
+  return { start, end, value, cut: true };
 }
 
 /**
@@ -60,25 +63,23 @@ function salvage(text: string, { start, end, lastComma }: Extent): JsonRecord {
 export function* jsonRecords(
   text: string,
   from: number,
-  note: (sentence: string) => void,
+  note: (sentence: string) => void = () => {},
 ): Generator<JsonRecord> {
   const above = text
     .slice(0, from)
     .split('\n')
     .filter((line) => line.trim() !== '').length;
   if (above > 0) note(`Skipped ${countOf(above, 'line')} above the data.`);
-  const first = skipFiller(text, from);
-  for (let start = first; start < text.length;) {
+  for (let start = skipFiller(text, from); start < text.length;) {
     if (text[start] !== '{') {
-      checkIsLast(text, { start, end: start }, 'This is not JSON, though the lines around it are.');
+      checkIsLast(text, start, 'This is not JSON, though the lines around it are.');
       return note(`Skipped the text after the data, from line ${lineAt(text, start)}.`);
     }
     const extent = scanObject(text, start);
     if (!extent.closed) {
-      checkIsLast(text, extent, 'The JSON breaks off before its end.');
+      checkIsLast(text, extent.end, 'The JSON breaks off before its end.');
       note(`The last record, from line ${lineAt(text, start)}, is cut short.`);
-      if (start === first) yield salvage(text, extent);
-      return;
+      return yield salvage(text, extent);
     }
     yield { start, end: extent.end, value: parse(text, extent) };
     start = skipFiller(text, extent.end);

@@ -38,7 +38,7 @@ export function scanObject(text: string, start: number): Extent {
       break;
     }
   }
-  return { start, end: at, closed: false, lastComma };
+  return { start, end: start + text.slice(start, at).trimEnd().length, closed: false, lastComma };
 }
 
 /** The line that holds `offset`, counted from 1. */

@@ -17,8 +17,10 @@ function toArrivals(steps: readonly Step[], times: readonly number[], startAt: n
   const timer = new ThinkingTimer();
   return steps.flatMap(({ change, input }, index) => {
     if (!change) return [];
+    // A line that opens a block is read only as far as the block's first piece.
+    const inputEnd = input && Math.min(input.end, steps[index + 1]?.input?.end ?? Infinity);
     const at = Math.round(startAt + (times[index] ?? 0));
-    return { ...timer.stamp(change, at), at, ...(input && { inputEnd: input.end }) };
+    return { ...timer.stamp(change, at), at, ...(input && { inputEnd }) };
   });
 }
 
