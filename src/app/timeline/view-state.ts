@@ -2,6 +2,7 @@ import { useMemo } from 'react';
 import { create } from 'zustand';
 import { currentPlayhead, usePlayback } from '../state/playback.ts';
 import { durationOf, useRuns } from '../state/runs.ts';
+import { useWorkspace } from '../state/workspace.ts';
 import {
   around,
   centred,
@@ -16,6 +17,11 @@ import {
 
 /** Without a zoom the whole run is in view, however it grows. */
 const useZoom = create<{ zoom?: View }>(() => ({}));
+
+// A zoom into one input means nothing in the next.
+useWorkspace.subscribe(({ input }, previous) => {
+  if (input.text !== previous.input.text) fit();
+});
 
 function resolve(zoom: View | undefined, whole: View): View {
   return zoom ? confine(zoom, whole) : whole;

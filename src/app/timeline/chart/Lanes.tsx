@@ -49,6 +49,11 @@ function revealChosen(): void {
   if (list.matches(':focus-visible')) showTipOver(element);
 }
 
+/** Spare height goes to the lanes with the most to show. */
+function shareOf({ rows, levels }: Track): number {
+  return Math.max(1, rows.length + Math.min(1, levels.length));
+}
+
 interface LanesProps {
   tracks: readonly Track[];
   scale: Scale;
@@ -82,7 +87,11 @@ export const Lanes = memo(function Lanes({ tracks, scale }: LanesProps): ReactNo
       {LANES.map((lane) => {
         const ofLane = tracks.filter((track) => track.lane === lane);
         return (
-          <div key={lane.id} className={styles.lane} data-lane={lane.id}>
+          <div
+            key={lane.id}
+            className={styles.lane}
+            style={{ flexGrow: Math.max(0, ...ofLane.map(shareOf)) }}
+          >
             <div aria-hidden className={styles.title} title={lane.hint}>
               {lane.title}
             </div>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { classNames } from '../../ui/class-names.ts';
 import type { Scale } from '../geometry/view.ts';
 import type { Spot, Track } from '../lanes/lanes.ts';
 import { LevelChart } from './LevelChart.tsx';
@@ -24,7 +25,7 @@ export function TrackView({ track, scale, chosen, isOneOfSeveral }: TrackViewPro
       <div aria-hidden className={styles.run} title={isOneOfSeveral ? run.label : undefined}>
         {isOneOfSeveral && run.label.split(' ')[0]}
       </div>
-      <div className={styles.plot} data-track={key} data-rows={rows.length}>
+      <div className={classNames(styles.plot, rows.length > 1 && styles.crowded)} data-track={key}>
         {levels.length > 0 && <LevelChart levels={levels} scale={scale} />}
         {rows.map((row, index) => (
           <MarkRow

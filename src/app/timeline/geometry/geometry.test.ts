@@ -74,6 +74,13 @@ describe('labels', () => {
     expect(labelsOf(row)).toEqual(['held', undefined, 'Message 1', undefined, 'held']);
   });
 
+  it('writes nothing that a later mark would cover', () => {
+    expect(labelsOf([labelled(0, 8000, 'retry after 8 s'), mark(400, 500)])).toEqual([
+      undefined,
+      undefined,
+    ]);
+  });
+
   it('gives a 429 a badge only where it hides no other call', () => {
     const refused = (ms) => labelled(ms, ms + 20, '429', { look: 'refused' });
     expect(labelsOf([refused(0), refused(100), mark(2000, 2020)])).toEqual([

@@ -1,5 +1,6 @@
+import { formatDuration } from '../../../core/units.ts';
 import type { FreezeCause, Trace } from '../../../sim/trace/trace.ts';
-import type { Look, Mark } from './mark.ts';
+import { joinFacts, type Look, type Mark } from './mark.ts';
 
 /** A freeze looks like the wait that caused it. */
 const CAUSES: Record<FreezeCause, { look: Look; label: string }> = {
@@ -12,10 +13,11 @@ const CAUSES: Record<FreezeCause, { look: Look; label: string }> = {
 
 export function freezeMarks({ freezes }: Trace): Mark[] {
   return freezes.map(({ start, end, cause, why, reply }, index) => ({
-    ...CAUSES[cause],
+    look: CAUSES[cause].look,
     startMs: start,
     endMs: end,
     title: `Freeze (${CAUSES[cause].label})`,
+    label: joinFacts(CAUSES[cause].label, `frozen ${formatDuration(end - start)}`),
     why,
     reply,
     target: { kind: 'freeze', index },

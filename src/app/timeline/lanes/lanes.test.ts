@@ -162,10 +162,17 @@ it('pairs two runs lane by lane, on one scale of lag, and derives a trace only o
   const tracks = tracksOf([pinned, current()]);
   expect(tracks.slice(0, 3).map(({ key }) => key)).toEqual([
     'model Pinned',
-    'model Telegram',
     'state Pinned',
+    'state Telegram',
   ]);
   expect(tracks.slice(-2).map(({ levels }) => levels[0].top)).toEqual([900, 900]);
   const callsOfPinned = (all) => all.find(({ key }) => key === 'calls Pinned').marks;
   expect(callsOfPinned(tracksOf([pinned, current()]))).toBe(callsOfPinned(tracks));
+});
+
+it('draws the model’s output for each run where it differs', () => {
+  const runs = ['Hi', 'Hello'].map((add) =>
+    runWith({ replies: [replyWith({ arrivals: [text(0, 0, add)] })] }, add),
+  );
+  expect(tracksOf(runs).filter(({ lane }) => lane.id === 'model')).toHaveLength(2);
 });

@@ -54,7 +54,7 @@ export const LANES: readonly LaneSpec[] = [
   {
     id: 'budget',
     title: 'Flood budget',
-    hint: 'How much of each flood limit was in use. At the dashed line it is full.',
+    hint: 'How much of each flood limit was in use. Red: one of them is used up.',
     whenEmpty: 'No flood limit in use',
     levelsOf: budgetLevels,
   },
@@ -114,6 +114,12 @@ const marksByLane = cached((trace: Trace) => {
   });
 });
 
+function isSameOutput(a: Track, b: Track): boolean {
+  const outline = ({ marks }: Track): string =>
+    marks.map(({ startMs, endMs, why }) => `${startMs} ${endMs} ${why}`).join();
+  return a.lane.id === 'model' && outline(a) === outline(b);
+}
+
 /** Everything that the timeline draws, from top to bottom: lane by lane, and in each, run by run. */
 export const tracksOf = cached((runs: readonly Run[]): readonly Track[] => {
   const tracks = runs.flatMap((run) =>
@@ -122,7 +128,11 @@ export const tracksOf = cached((runs: readonly Run[]): readonly Track[] => {
       return { key: `${lane.id} ${run.key}`, lane, run, marks, rows, levels };
     }),
   );
-  return LANES.flatMap((lane) => tracks.filter((track) => track.lane === lane));
+  return LANES.flatMap((lane) => {
+    const [first, ...others] = tracks.filter((track) => track.lane === lane);
+    // Runs of one input share the model's output, which is then drawn once.
+    return first ? [first, ...others.filter((other) => !isSameOutput(first, other))] : [];
+  });
 });
 
 /** Every mark, in order of `startMs`. */

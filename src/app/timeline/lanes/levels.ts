@@ -8,6 +8,8 @@ export interface Level {
   top: number;
   /** Whether `top` is a limit, so that reaching it matters. */
   isLimit: boolean;
+  /** Written in its corner, to give the scale. */
+  caption?: string;
   describe(value: number): string;
 }
 
@@ -23,14 +25,15 @@ export function budgetLevels({ budgets }: Trace): Level[] {
 }
 
 export function peakBacklog({ backlog }: Trace): number {
-  return backlog.reduce((peak, { value }) => Math.max(peak, value), 1);
+  return backlog.reduce((peak, { value }) => Math.max(peak, value), 0);
 }
 
 /** `top` is shared by the runs on show, so that their heights compare. */
-export function backlogLevel({ backlog }: Trace, top: number): Level {
+export function backlogLevel(trace: Trace, top: number): Level {
   return {
-    points: backlog,
-    top,
+    points: trace.backlog,
+    top: Math.max(1, top),
+    caption: `up to ${countOf(peakBacklog(trace), 'character')} behind`,
     isLimit: false,
     describe: (value) => `${countOf(value, 'character')} written and not yet shown`,
   };

@@ -51,9 +51,9 @@ function historiesOf({ changes }: Trace): History[] {
   return [...histories.values()];
 }
 
-function messageMark(history: History, replyEndMs: number, cap: number): Mark {
+function messageMark(history: History, replyEndMs: number, { platform, replies }: Trace): Mark {
   const { id, reply, number, sentMs, changedMs, followedMs, edits, length, isDeleted } = history;
-  const title = `Message ${number}`;
+  const title = replies.length > 1 ? `Reply ${reply + 1}, message ${number}` : `Message ${number}`;
   const fate = isDeleted ? 'deleted' : 'last changed';
   return {
     look: isDeleted ? 'deleted' : 'message',
@@ -61,7 +61,7 @@ function messageMark(history: History, replyEndMs: number, cap: number): Mark {
     endMs: followedMs ?? replyEndMs,
     title,
     label: joinFacts(title, edits > 0 && countOf(edits, 'edit')),
-    detail: joinFacts(countOf(edits, 'edit'), `length ${length} of ${cap}`),
+    detail: joinFacts(countOf(edits, 'edit'), `length ${length} of ${MESSAGE_CAPS[platform]}`),
     why: `Sent at ${formatDuration(sentMs)}, ${fate} at ${formatDuration(changedMs)}.`,
     reply,
     target: { kind: 'message', id },
@@ -99,10 +99,9 @@ function findingMarks(
 /** Each message from its send until the next takes over, and what the verdict found. */
 export function messageMarks(trace: Trace): Mark[] {
   const endsMs = replyEndsMs(trace);
-  const cap = MESSAGE_CAPS[trace.platform];
   return [
     ...historiesOf(trace).map((each) =>
-      messageMark(each, endsMs[each.reply] ?? each.changedMs, cap),
+      messageMark(each, endsMs[each.reply] ?? each.changedMs, trace),
     ),
     ...findingMarks(trace.verdict.problems, 'problem'),
     ...findingMarks(trace.verdict.warnings, 'warning'),
