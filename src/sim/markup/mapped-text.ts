@@ -1,9 +1,10 @@
 import type { Range } from '../../core/range.ts';
 import { countWhile } from './scan.ts';
 
-/** A stretch of the source, and the offset in the text of what it became. */
+/** A stretch of the source, and where in the text is what it became. */
 interface Piece extends Range {
   at: number;
+  length: number;
   verbatim: boolean;
 }
 
@@ -19,13 +20,14 @@ export class MappedText {
 
   copy(start: number, end: number): void {
     if (end <= start) return;
-    this.#pieces.push({ start, end, at: this.text.length, verbatim: true });
+    this.#pieces.push({ start, end, at: this.text.length, length: end - start, verbatim: true });
     this.text += this.source.slice(start, end);
   }
 
   /** Adds text that the source spells otherwise, as by an escape. */
   put(text: string, start: number, end: number): void {
-    this.#pieces.push({ start, end, at: this.text.length, verbatim: false });
+    if (text === '') return;
+    this.#pieces.push({ start, end, at: this.text.length, length: text.length, verbatim: false });
     this.text += text;
   }
 
@@ -39,7 +41,8 @@ export class MappedText {
   textOffset(sourceOffset: number): number {
     const piece = this.#lastPiece(({ start }) => start <= sourceOffset);
     if (!piece) return 0;
-    return piece.at + (piece.verbatim ? Math.min(sourceOffset, piece.end) - piece.start : 0);
+    if (sourceOffset >= piece.end) return piece.at + piece.length;
+    return piece.at + (piece.verbatim ? sourceOffset - piece.start : 0);
   }
 
   #sourceOfUnit(offset: number): Range {
@@ -56,14 +59,23 @@ export class MappedText {
   }
 }
 
-/** The text less every match of a global pattern. */
-export function without(pattern: RegExp, text: string): MappedText {
-  const kept = new MappedText(text);
+/** The text with each match of a global pattern replaced by what it stands for. */
+export function decoded(
+  text: string,
+  pattern: RegExp,
+  decode: (match: RegExpExecArray) => string,
+): MappedText {
+  const result = new MappedText(text);
   let at = 0;
-  for (const removed of text.matchAll(pattern)) {
-    kept.copy(at, removed.index);
-    at = removed.index + removed[0].length;
+  for (const match of text.matchAll(pattern)) {
+    result.copy(at, match.index);
+    at = match.index + match[0].length;
+    result.put(decode(match), match.index, at);
   }
-  kept.copy(at, text.length);
-  return kept;
+  result.copy(at, text.length);
+  return result;
+}
+
+export function without(pattern: RegExp, text: string): MappedText {
+  return decoded(text, pattern, () => '');
 }

@@ -1,10 +1,10 @@
+import { isObject, type JsonObject } from '../../../core/claude/json.ts';
 import type { Entity, EntityType } from '../../rich-text.ts';
-import { endOf, type Format } from '../reading.ts';
+import { endOf, rangeOf, Reading, type Format } from '../reading.ts';
 import { emojiFormat, linkFormat, timeFormat } from './links.ts';
 import { repairNesting } from './nesting.ts';
+import { checkEncoding } from './parse.ts';
 import { atByte, Refusal } from './refusal.ts';
-
-type Fields = Record<string, unknown>;
 
 const BARE_TYPES: EntityType[] = [
   'bold',
@@ -22,7 +22,18 @@ const FOUND_TYPES =
   /^(?:mention|hashtag|cashtag|bot_command|url|email|(?:phone|bank_card)_number)$/;
 const MAX_OFFSET = 1_000_000;
 
-/** A request's `entities`, as they came over the wire. Throws a `Refusal`. */
+/** A text without markup, and a request's `entities` as they came. Throws a `Refusal`. */
+export function readPlain(text: string, given: unknown): Reading {
+  checkEncoding(text, 'strings must be encoded in UTF-8');
+  const reading = new Reading(text);
+  reading.copy(0, text.length);
+  for (const entity of readEntities(text, given)) {
+    const { start, end } = rangeOf(entity);
+    reading.spans.push({ entity, open: { start, end: start }, close: { start: end, end } });
+  }
+  return reading;
+}
+
 export function readEntities(text: string, given: unknown): Entity[] {
   const entities = Array.isArray(given) ? given.flatMap(readEntity) : [];
   for (const entity of entities) {
@@ -43,7 +54,7 @@ function readEntity(value: unknown): Entity[] {
   return FOUND_TYPES.test(type) ? [] : [{ ...formatOf(type, value), offset, length }];
 }
 
-function formatOf(type: string, fields: Fields): Format {
+function formatOf(type: string, fields: JsonObject): Format {
   switch (type) {
     case 'pre': {
       const language = stringField(fields, 'language', '');
@@ -100,7 +111,7 @@ function checkBounds(text: string, entities: Entity[]): void {
 
 /** The Bot API takes a number for a string, and a string of digits for a number. */
 function stringField(
-  fields: Fields,
+  fields: JsonObject,
   name: string,
   fallback?: string,
   type = 'of type String',
@@ -111,15 +122,11 @@ function stringField(
   return fallback ?? malformed(`Can't find field "${name}"`);
 }
 
-function integerField(fields: Fields, name: string): number {
+function integerField(fields: JsonObject, name: string): number {
   const digits = stringField(fields, name, undefined, 'a Number');
   return /^-?\d+$/.test(digits)
     ? Number(digits)
     : malformed(`Field "${name}" must be a valid Number`);
-}
-
-function isObject(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function malformed(words: string): never {

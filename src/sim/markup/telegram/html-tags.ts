@@ -1,4 +1,5 @@
 // oxlint-disable no-control-regex -- TDLib takes NUL for white space, and for the end of a tag.
+import type { Range } from '../../../core/range.ts';
 import type { EntityType } from '../../rich-text.ts';
 import { lowerAscii, skip } from '../scan.ts';
 import { decodeReferences } from './html-references.ts';
@@ -47,9 +48,11 @@ const AFTER_BARE_VALUE = /^[ \t\r\n\v\0>]?$/;
 export class TagReader {
   readonly #source: string;
   readonly #start: number;
+  readonly #open: readonly Range[];
   #at: number;
 
-  constructor(source: string, start: number) {
+  constructor(source: string, start: number, open: readonly Range[]) {
+    this.#open = open;
     this.#source = source;
     this.#start = start;
     this.#at = start + 1;
@@ -122,7 +125,12 @@ export class TagReader {
   #fault(kind: MarkupFaultKind, words: string): MarkupFault {
     const end = this.#source[this.#at] === '>' ? this.#at + 1 : this.#at;
     const range = { start: this.#start, end };
-    return new MarkupFault(kind, `${words} ${atByte(this.#source, this.#start)}`, range);
+    return new MarkupFault(
+      kind,
+      `${words} ${atByte(this.#source, this.#start)}`,
+      range,
+      this.#open,
+    );
   }
 }
 

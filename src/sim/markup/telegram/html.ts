@@ -55,7 +55,11 @@ class HtmlParser {
   }
 
   #startTag(start: number): number {
-    const { name, type, attributes, end } = new TagReader(this.#reading.source, start).startTag();
+    const { name, type, attributes, end } = new TagReader(
+      this.#reading.source,
+      start,
+      this.#open,
+    ).startTag();
     this.#open.push({ name, type, attributes, start, end, offset: this.#reading.text.length });
     return end;
   }
@@ -68,7 +72,7 @@ class HtmlParser {
       const end = skip(/<\/[\w-]*>?/y, source, start);
       throw new MarkupFault('unexpected_end_tag', words, { start, end });
     }
-    const { name, end } = new TagReader(source, start).endTag();
+    const { name, end } = new TagReader(source, start, this.#open).endTag();
     if (name && name !== element.name) {
       const words = `Unmatched end tag ${atByte(source, start)}, expected "</${element.name}>", found "</${name}>"`;
       throw new MarkupFault('unmatched_end_tag', words, { start, end }, this.#open);

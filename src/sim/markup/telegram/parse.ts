@@ -34,7 +34,7 @@ export function readMarkup(text: string, parseMode: string): Reading {
   return read(text);
 }
 
-export function richTextOf({ text, spans }: Reading): RichText {
+function richTextOf({ text, spans }: Reading): RichText {
   return { text, entities: inTelegramOrder(spans.map(({ entity }) => entity)) };
 }
 

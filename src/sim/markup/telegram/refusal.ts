@@ -16,7 +16,7 @@ export type MarkupFaultKind =
   | 'unclosed_url'
   | 'bad_emoji_link';
 
-export type TextFaultKind =
+type TextFaultKind =
   | 'empty'
   | 'blank'
   | 'too_many_bytes'
@@ -27,27 +27,27 @@ export type TextFaultKind =
   | 'bad_entity';
 
 /** Telegram's reason to refuse a text. The message is the Bot API's `description`. */
-export class Refusal<Kind = MarkupFaultKind | TextFaultKind> extends Error {
+export class Refusal extends Error {
   override name = 'Refusal';
-  readonly kind: Kind;
+  readonly kind: MarkupFaultKind | TextFaultKind;
   /** The place at fault, in the text as it was sent. */
   readonly range: Range | undefined;
 
-  constructor(kind: Kind, words: string, range?: Range) {
+  constructor(kind: Refusal['kind'], words: string, range?: Range) {
     super(`Bad Request: ${words}`);
     this.kind = kind;
     this.range = range;
   }
 }
 
-export class MarkupFault extends Refusal<MarkupFaultKind> {
-  override readonly range: Range;
+export class MarkupFault extends Refusal {
+  declare readonly kind: MarkupFaultKind;
+  declare readonly range: Range;
   /** The markers that were open at the time, outermost first. */
   readonly open: readonly Range[];
 
   constructor(kind: MarkupFaultKind, words: string, range: Range, open: readonly Range[] = []) {
-    super(kind, `can't parse entities: ${words}`);
-    this.range = range;
+    super(kind, `can't parse entities: ${words}`, range);
     this.open = open;
   }
 }
@@ -60,10 +60,17 @@ export function atByte(source: string, offset: number): string {
 export type Answer<Value> = ({ ok: true } & Value) | { ok: false; description: string };
 
 export function answer<Value extends object>(work: () => Value): Answer<Value> {
+  const result = attempt(work);
+  return result instanceof Refusal
+    ? { ok: false, description: result.message }
+    : { ok: true, ...result };
+}
+
+export function attempt<Value>(work: () => Value): Value | Refusal {
   try {
-    return { ok: true, ...work() };
+    return work();
   } catch (error) {
-    if (error instanceof Refusal) return { ok: false, description: error.message };
+    if (error instanceof Refusal) return error;
     throw error;
   }
 }

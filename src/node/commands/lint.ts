@@ -1,0 +1,48 @@
+import { InputError } from '../../core/input-error.ts';
+import { guessPayloadKind, PAYLOAD_KINDS, type PayloadKind } from '../../sim/lint/detect.ts';
+import { lintPayload } from '../../sim/lint/lint.ts';
+import { defineCommand, EXIT } from '../command.ts';
+import { describeLint } from '../lint-report.ts';
+import { print, printJson } from '../output.ts';
+import { readText } from '../read-text.ts';
+
+const KINDS = Object.keys(PAYLOAD_KINDS).filter((id): id is PayloadKind => id in PAYLOAD_KINDS);
+
+/** Either word of a kind's name will do: `html`, `MarkdownV2`, `discord`, `json`. */
+function checkKind(name: string): PayloadKind {
+  const kind = KINDS.find((id) => [id, ...id.split('-')].includes(name.toLowerCase()));
+  if (!kind) throw new InputError(`--as must be one of ${KINDS.join(', ')}, not ${name}.`);
+  return kind;
+}
+
+/** The file is known to be a payload, so a faint sign is enough. */
+function likeliestKind(text: string): PayloadKind {
+  if (/^\s*\{\s*"/.test(text)) return 'request-json';
+  if (/<\/?[a-z][^<>]*>|&[a-z]+;/i.test(text)) return 'telegram-html';
+  if (/\\[.!()#-]/.test(text)) return 'telegram-markdownv2';
+  throw new InputError(`Cannot tell what kind of payload this is. Give --as ${KINDS.join(', ')}.`);
+}
+
+export const command = defineCommand({
+  options: {
+    as: {
+      type: 'string',
+      value: 'KIND',
+      help: 'html, markdownv2, markdown, discord or json; else detected',
+    },
+    json: { type: 'boolean', help: 'Print the report as JSON' },
+  },
+  async run({ file, options }) {
+    const asked = options.as === undefined ? undefined : checkKind(options.as);
+    // The line end that an editor adds to a file is no part of the payload.
+    const text = (await readText(file)).replace(/\r?\n$/, '');
+    const report = lintPayload(text, asked ?? guessPayloadKind(text) ?? likeliestKind(text));
+    if (report.status === 'unreadable') {
+      const [finding] = report.findings;
+      throw new InputError(finding?.why ?? '', finding?.line);
+    }
+    if (options.json) printJson(report);
+    else print(describeLint(report, text, file === '-' ? 'stdin' : (file ?? '')));
+    return report.status === 'accepted' ? EXIT.ok : EXIT.failed;
+  },
+});

@@ -1,0 +1,88 @@
+import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { InputError } from '../../core/input-error.ts';
+import type { Range } from '../../core/range.ts';
+import { decoded } from '../markup/mapped-text.ts';
+
+/** A JSON object in the input, with any quoting around it undone. Its root is at offset 0. */
+export interface FoundBody {
+  json: string;
+  root: Node;
+  inputRange: (range: Range) => Range;
+}
+
+const OBJECT_START = /\{\s*(\\?)"/g;
+const MAX_OBJECTS_TRIED = 20;
+/** Within a shell's double quotes or a JSON string; and within a shell's single quotes. */
+const ESCAPED = /\\(["\\$`])/g;
+const APOSTROPHE = /'\\(')'|'"(')"'/g;
+
+const TEXT_FIELDS = ['text', 'content'];
+const REQUEST_FIELDS = ['chat_id', 'parse_mode', 'entities', 'allowed_mentions'];
+
+/** JSON that cannot be read, and where. */
+export class BrokenJson extends InputError {
+  readonly range: Range;
+
+  constructor(cause: string, range: Range) {
+    super(cause);
+    this.range = range;
+  }
+}
+
+/** The request's body: the whole input, or a part of a log line or of a `curl` command. */
+export function findBody(input: string): FoundBody {
+  const starts = [...input.matchAll(OBJECT_START)].slice(0, MAX_OBJECTS_TRIED);
+  const objects = starts.flatMap(({ index, 1: backslash }) =>
+    readObject(input, index, Boolean(backslash)),
+  );
+  const withText = objects.filter(({ root }) => hasField(root, TEXT_FIELDS));
+  const body = withText.find(({ root }) => hasField(root, REQUEST_FIELDS)) ?? withText[0];
+  const broken = (body ?? objects[0])?.broken;
+  if (broken) throw broken;
+  if (body) return body;
+  throw new InputError(
+    'There is no JSON object here with "text" (Telegram) or "content" (Discord).',
+  );
+}
+
+function readObject(
+  input: string,
+  at: number,
+  isEscaped: boolean,
+): (FoundBody & { broken?: BrokenJson })[] {
+  const quoting = isEscaped ? ESCAPED : input[at - 1] === "'" ? APOSTROPHE : /(?!)/g;
+  const unquoted = decoded(input.slice(at), quoting, ([, one, other]) => one ?? other ?? '');
+  const inputRange = (range: Range): Range => {
+    const { start, end } = unquoted.sourceRange(range);
+    return { start: at + start, end: at + end };
+  };
+  const errors: ParseError[] = [];
+  const root = parseShallow(unquoted.text, errors);
+  if (!root) return [];
+  const body = { json: unquoted.text.slice(0, root.length), root, inputRange };
+  // Whatever follows the object is the rest of the log line or of the command.
+  const error = errors.find(
+    ({ error: code, offset }) =>
+      offset < root.length || printParseErrorCode(code) === 'CloseBraceExpected',
+  );
+  if (!error) return [body];
+  const words = printParseErrorCode(error.error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  const range = inputRange({ start: error.offset, end: error.offset + error.length });
+  return [{ ...body, broken: new BrokenJson(`This is not valid JSON: ${words}.`, range) }];
+}
+
+function parseShallow(json: string, errors: ParseError[]): Node | undefined {
+  try {
+    return parseTree(json, errors, { disallowComments: true });
+  } catch (error) {
+    if (error instanceof RangeError)
+      throw new InputError('This JSON is nested too deeply to be a request.');
+    throw error;
+  }
+}
+
+function hasField({ children = [] }: Node, names: string[]): boolean {
+  return children.some((property) => names.includes(property.children?.[0]?.value));
+}

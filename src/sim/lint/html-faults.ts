@@ -1,0 +1,127 @@
+import type { Range } from '../../core/range.ts';
+import { matchAt } from '../markup/scan.ts';
+import { decodeReferences } from '../markup/telegram/html-references.ts';
+import { TAG_TYPES } from '../markup/telegram/html-tags.ts';
+import { LONE_SURROGATE } from '../markup/telegram/html.ts';
+import type { MarkupFault } from '../markup/telegram/refusal.ts';
+import { insert, replace, textAt } from './edits.ts';
+import type { Diagnosis } from './mend.ts';
+import { quoted } from './payload.ts';
+
+const TAG = /<(\/?)([a-z][a-z\d-]*)(?:\s[^<>]*|\/)?>/iy;
+
+/** The web's tags, and what stands in for their start and their end. */
+const STAND_INS: [RegExp, string, string][] = [
+  [/^(?:br|hr)$/, '\n', ''],
+  [/^p$/, '', '\n\n'],
+  [/^h[1-6]$/, '<b>', '</b>\n'],
+  [/^li$/, '• ', '\n'],
+  [/^(?:div|tr|summary)$/, '', '\n'],
+  [/^t[dh]$/, '', ' '],
+  [/^(?:kbd|tt)$/, '<code>', '</code>'],
+  [/^(?:[ou]l|table|thead|tbody|details|su[bp]|small|mark|font|center|html|body)$/, '', ''],
+];
+
+export function diagnoseHtml(source: string, fault: MarkupFault): Diagnosis {
+  const { kind, range, open } = fault;
+  switch (kind) {
+    case 'unquoted_value':
+      return {
+        why: 'An attribute’s value needs quotes unless it is only letters, digits, dots and hyphens.',
+        edit: replace(range, `"${textAt(source, range).replaceAll('"', '&quot;')}"`),
+      };
+    case 'unclosed_element':
+      return {
+        why: `This <${nameAt(source, range)}> is never closed. A text that was cut to length, or is still arriving, often ends like that.`,
+        edit: insert(source.length, `</${nameAt(source, range)}>`),
+      };
+    case 'bad_attribute':
+      return {
+        why: '<tg-emoji> needs a number in emoji-id, and the format of a <tg-time> is r, or letters out of wdDtT.',
+        edit: replace(open[0] ?? range, ''),
+      };
+    case 'surrogate_reference':
+      return surrogate(source, range);
+    default:
+      return strayTag(source, fault);
+  }
+}
+
+/** A `<` that begins nothing which may stand here. */
+function strayTag(source: string, { kind, range, open }: MarkupFault): Diagnosis {
+  const [whole = '', slash, spelling = ''] = matchAt(TAG, source, range.start) ?? [];
+  const name = spelling.toLowerCase();
+  const tag = { start: range.start, end: range.start + whole.length };
+  const escape = (why: string): Diagnosis => ({ why, edit: escapeTag(range) });
+
+  if (!whole) {
+    return escape(
+      'Telegram takes every < for the start of a tag, and no whole tag follows. As text, write &lt;.',
+    );
+  }
+  if (kind === 'malformed_tag') {
+    return escape(
+      `The tag ${quoted(whole)} is not well formed. Check its quotes; within them, write " as &quot;.`,
+    );
+  }
+  const inner = open.at(-1);
+  if (slash && inner && open.some((it) => nameAt(source, it) === name)) {
+    return crossedTags(source, tag, inner);
+  }
+  if (inner && isCode(nameAt(source, inner))) {
+    return escape('Telegram reads tags inside <code> and <pre> too. Write each < in code as &lt;.');
+  }
+  if (kind === 'plain_span') {
+    return {
+      why: 'The only <span> that Telegram knows is <span class="tg-spoiler">.',
+      edit: replace(range, ''),
+    };
+  }
+  if (slash && TAG_TYPES.has(name)) {
+    return {
+      why: `This </${name}> closes nothing: no <${name}> is open here.`,
+      edit: replace(tag, ''),
+    };
+  }
+  const standIn = STAND_INS.find(([names]) => names.test(name));
+  if (!standIn)
+    return escape(`Telegram takes ${quoted(whole)} for a tag. As text, write its < as &lt;.`);
+  return {
+    why: `Telegram has no <${name}>. Its tags are b, i, u, s, a, code, pre, blockquote and its own tg- tags; lines break at newlines.`,
+    edit: replace(tag, standIn[slash ? 2 : 1]),
+  };
+}
+
+function crossedTags(source: string, endTag: Range, inner: Range): Diagnosis {
+  const [outerName, innerName] = [nameAt(source, endTag), nameAt(source, inner)];
+  const isClosedLater = source.includes(`</${innerName}>`, endTag.end);
+  const why = `This </${outerName}> comes while <${innerName}> is still open. Tags must close in the reverse of the order in which they opened.`;
+  if (isCode(outerName) && !isCode(innerName) && !isClosedLater)
+    return { why, edit: escapeTag(inner) };
+  const reopened = isClosedLater ? textAt(source, inner) : '';
+  return { why, edit: replace(endTag, `</${innerName}>${textAt(source, endTag)}${reopened}`) };
+}
+
+function surrogate(source: string, range: Range): Diagnosis {
+  const pair = matchAt(/(?:&#\w+;){2}/y, source, range.start)?.[0] ?? '';
+  const character = decodeReferences(pair);
+  const isWhole = pair !== '' && !LONE_SURROGATE.test(character);
+  return {
+    why: 'This reference is half of a surrogate pair. Give the whole code point, or the character itself.',
+    edit: isWhole
+      ? replace({ start: range.start, end: range.start + pair.length }, character)
+      : replace(range, '\ufffd'),
+  };
+}
+
+function escapeTag({ start }: Range): Diagnosis['edit'] {
+  return replace({ start, end: start + 1 }, '&lt;');
+}
+
+function nameAt(source: string, { start }: Range): string {
+  return matchAt(/<\/?([\w-]*)/y, source, start)?.[1]?.toLowerCase() ?? '';
+}
+
+function isCode(name: string): boolean {
+  return name === 'code' || name === 'pre';
+}

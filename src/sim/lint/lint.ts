@@ -1,0 +1,120 @@
+import { InputError } from '../../core/input-error.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { PLATFORM_NAMES } from '../../core/platform.ts';
+import type { Range } from '../../core/range.ts';
+import { countOf } from '../../core/units.ts';
+import { countWhile } from '../markup/scan.ts';
+import { hasMarkup } from '../markup/telegram/receive.ts';
+import { PAYLOAD_KINDS, type PayloadKind } from './detect.ts';
+import { examineDiscord } from './discord.ts';
+import { BrokenJson } from './find-body.ts';
+import type { Examination, Note, Payload } from './payload.ts';
+import type { LintFinding, LintReport } from './report.ts';
+import { readRequest, type Envelope } from './request.ts';
+import { examineTelegram } from './telegram.ts';
+
+export type { LintFinding, LintReport } from './report.ts';
+
+/** So that a text full of tabs does not bury the other findings. */
+const MAX_FINDINGS_OF_A_KIND = 50;
+
+const PARSE_MODES = {
+  'telegram-html': 'HTML',
+  'telegram-markdownv2': 'MarkdownV2',
+  'telegram-markdown': 'Markdown',
+};
+
+/** What the platform would make of a payload, why, and what to send instead. It never throws. */
+export function lintPayload(input: string, kind: PayloadKind): LintReport {
+  try {
+    return report(input, kind, open(input, kind));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const place = placer(input)(error instanceof BrokenJson ? error.range : undefined);
+    const finding = {
+      severity: 'error',
+      kind: 'unreadable',
+      why: error.message,
+      ...place,
+    } as const;
+    return { status: 'unreadable', readAs: PAYLOAD_KINDS[kind], findings: [finding], repaired: [] };
+  }
+}
+
+function open(text: string, kind: PayloadKind): Envelope {
+  if (text.length > LIMITS.replyLength) {
+    throw new InputError(`The debugger reads at most ${countOf(LIMITS.replyLength, 'character')}.`);
+  }
+  if (kind === 'request-json') return readRequest(text);
+  const payload: Payload =
+    kind === 'discord-markdown'
+      ? { platform: 'discord', text, mayPingEveryone: true }
+      : { platform: 'telegram', text, parseMode: PARSE_MODES[kind], method: 'send' };
+  return { payload, placeOf: ({ range }) => range, write: (other) => other.text };
+}
+
+function report(
+  input: string,
+  kind: PayloadKind,
+  { payload, placeOf, write }: Envelope,
+): LintReport {
+  const { outcome, errors, warnings, repaired }: Examination =
+    payload.platform === 'telegram' ? examineTelegram(payload) : examineDiscord(payload);
+  const place = placer(input);
+  const findings = (severity: LintFinding['severity'], notes: Note[]): LintFinding[] =>
+    firstOfEachKind(notes).map((note) => ({
+      severity,
+      kind: note.kind,
+      why: note.why,
+      ...place(placeOf(note)),
+    }));
+  const messages = repaired.map(({ payload: message, shown }) => ({
+    payload: write(message),
+    shown,
+  }));
+  return {
+    ...outcome,
+    platform: payload.platform,
+    readAs: kind === 'request-json' ? requestLabel(payload) : PAYLOAD_KINDS[kind],
+    findings: [
+      ...findings('error', errors),
+      ...findings('warning', warnings).sort(
+        (a, b) => (a.range?.start ?? 0) - (b.range?.start ?? 0),
+      ),
+    ],
+    repaired: messages[0]?.payload === input ? [] : messages,
+  };
+}
+
+function requestLabel(payload: Payload): string {
+  const label = `${PLATFORM_NAMES[payload.platform]} request`;
+  if (payload.platform === 'discord') return label;
+  return `${label}, ${hasMarkup(payload.parseMode) ? payload.parseMode : 'no parse_mode'}`;
+}
+
+function firstOfEachKind(notes: Note[]): Note[] {
+  const counts = new Map<string, number>();
+  return notes.filter(({ kind }) => {
+    const count = counts.get(kind) ?? 0;
+    counts.set(kind, count + 1);
+    return count < MAX_FINDINGS_OF_A_KIND;
+  });
+}
+
+function placer(input: string): (range: Range | undefined) => Partial<LintFinding> {
+  const lineStarts = [
+    0,
+    ...Array.from(input.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
+  ];
+  return (range) => {
+    if (!range) return {};
+    const { start, end } = range;
+    const line = countWhile(lineStarts, (at) => at <= start);
+    const before = input.slice(lineStarts[line - 1], start);
+    return {
+      range: { start, end },
+      line,
+      column: before.replace(/[\ud800-\udbff]/g, '').length + 1,
+    };
+  };
+}

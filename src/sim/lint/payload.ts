@@ -1,0 +1,58 @@
+import type { Range } from '../../core/range.ts';
+import type { TelegramText } from '../markup/telegram/receive.ts';
+import type { RichText } from '../rich-text.ts';
+import type { Edit } from './edits.ts';
+
+export type TelegramPayload = TelegramText & { platform: 'telegram' };
+
+export interface DiscordPayload {
+  platform: 'discord';
+  text: string;
+  /** Whether the request lets `@everyone` notify, as it does unless `allowed_mentions` forbids. */
+  mayPingEveryone: boolean;
+  /** Whether the request holds embeds or the like, so that the text may be empty. */
+  hasOtherContent?: boolean;
+}
+
+export type Payload = TelegramPayload | DiscordPayload;
+
+/** A fault or a piece of damage, placed in the payload's text or at another field of the request. */
+export interface Note {
+  kind: string;
+  why: string;
+  range?: Range | undefined;
+  field?: (string | number)[];
+  /** What puts it right, where that can be done without a guess at the author's meaning. */
+  edits?: Edit[];
+}
+
+/** What a platform makes of a payload. */
+export interface Examination<Kind extends Payload = Payload> {
+  outcome: { status: 'accepted'; shown: RichText } | { status: 'refused'; error: string };
+  errors: Note[];
+  warnings: Note[];
+  /** Messages that the platform accepts, to send in its place. */
+  repaired: { payload: Kind; shown: RichText }[];
+}
+
+/** Longer texts get the platform's error alone. It is TDLib's own limit for markup. */
+export const MAX_REPAIRED_LENGTH = 65_536;
+
+/** A note for each match of a global pattern that `describe` has one for. */
+export function notesAt(
+  pattern: RegExp,
+  text: string,
+  describe: (range: Range, match: RegExpExecArray) => Note | undefined,
+): Note[] {
+  return [...text.matchAll(pattern)].flatMap((match) => {
+    const range = { start: match.index, end: match.index + match[0].length };
+    const note = describe(range, match);
+    return note ? [{ range, ...note }] : [];
+  });
+}
+
+/** A piece of the user's text, short enough to stand in a sentence. */
+export function quoted(text: string): string {
+  const shown = /^.{0,60}/u.exec(text)?.[0] ?? '';
+  return `“${shown}${shown.length < text.length ? '…' : ''}”`;
+}

@@ -1,0 +1,40 @@
+import type { Platform } from '../../core/platform.ts';
+import type { Range } from '../../core/range.ts';
+import type { RichText } from '../rich-text.ts';
+
+export interface LintFinding {
+  /** An error makes the platform refuse the payload. A warning is damage that it does silently. */
+  severity: 'error' | 'warning';
+  /** A stable name, such as `dropped_link`. */
+  kind: string;
+  /** The cause, in plain words. */
+  why: string;
+  /** In the text that was given. */
+  range?: Range;
+  /** Where the range starts, from 1. Columns count code points. */
+  line?: number;
+  column?: number;
+}
+
+export interface RepairedMessage {
+  /** In the form that was given: markup, or a request's body. */
+  payload: string;
+  shown: RichText;
+}
+
+interface Findings {
+  /** How the input was taken, such as `Telegram HTML`. */
+  readAs: string;
+  /** First the error that the platform reports, then those it would report next, then warnings. */
+  findings: LintFinding[];
+  /** One message, or several if the text must be split. None if nothing needs or allows a repair. */
+  repaired: RepairedMessage[];
+}
+
+export type LintReport = Findings &
+  (
+    | { status: 'accepted'; platform: Platform; shown: RichText }
+    | { status: 'refused'; platform: Platform; /** The platform's own words. */ error: string }
+    // The input holds no payload. The one finding says why.
+    | { status: 'unreadable' }
+  );

@@ -1,0 +1,48 @@
+import type { Range } from '../../core/range.ts';
+import type { Reading } from '../markup/reading.ts';
+import { referenceAt } from '../markup/telegram/html-references.ts';
+import { firstComers, firstOverlap, isUnstyled } from '../markup/telegram/nesting.ts';
+import { inTelegramOrder } from '../markup/telegram/order.ts';
+import { replace, textAt } from './edits.ts';
+import { notesAt, quoted, type Note } from './payload.ts';
+
+export const MARKDOWN = /\*\*[^\s*][^*\n]*\*\*|^```|^#{1,6} |\[[^[\]\n]+\]\(https?:/gm;
+export const TELEGRAM_TAG =
+  /<\/?(?:[bius]|strong|em|code|pre|blockquote(?: expandable)?|tg-spoiler)>|<a href=|<\/a>/g;
+
+const COMMON_REFERENCES = new Map([
+  ['nbsp', '\xa0'],
+  ['apos', "'"],
+  ['ndash', '–'],
+  ['mdash', '—'],
+  ['hellip', '…'],
+]);
+
+/** Notes on markup of another dialect that reaches the reader. Code and escapes are meant to. */
+export function shownAsTyped(reading: Reading, pattern: RegExp, why: string): Note[] {
+  const entities = reading.spans.map(({ entity }) => entity);
+  const code = firstComers(inTelegramOrder(entities.filter(isUnstyled)));
+  const isCode = ({ start, end }: Range): boolean =>
+    firstOverlap(code, { type: 'code', offset: start, length: end - start }) !== undefined;
+  return notesAt(pattern, reading.text, (shown, [markup]) => {
+    const range = reading.sourceRange(shown);
+    if (isCode(shown) || textAt(reading.source, range) !== markup) return undefined;
+    return { kind: 'shown_as_typed', why, range };
+  });
+}
+
+export function markdownShownAsTyped(reading: Reading): Note[] {
+  return shownAsTyped(reading, MARKDOWN, 'This is Markdown, which HTML mode shows as typed.');
+}
+
+export function referencesShownAsTyped({ source, text }: Reading): Note[] {
+  return notesAt(/&([a-zA-Z]{2,8});/g, source, (range, [whole, name = '']) => {
+    if (referenceAt(whole, 0) || !text.includes(whole)) return undefined;
+    const character = COMMON_REFERENCES.get(name);
+    return {
+      kind: 'shown_as_typed',
+      why: `${quoted(whole)} shows as typed. Telegram knows only &lt; &gt; &amp; &quot; and numbers.`,
+      edits: character ? [replace(range, character)] : [],
+    };
+  });
+}
