@@ -1,4 +1,4 @@
-import { BULLET, EDGE, LOGO, MARGIN, PROMPT, RESULT, STATUS } from './glyphs.ts';
+import { BANNER, BULLET, EDGE, MARGIN, PROMPT, RESULT, STATUS } from './glyphs.ts';
 import { firstStyle, indentOf, inkOf, isBlank, sliceLine, type Row } from './row.ts';
 import { isTableRule } from './table.ts';
 import { themeOf, toneOf, type Theme } from './tone.ts';
@@ -138,7 +138,7 @@ function kindOf(first: Row, rows: readonly Row[], around: Surroundings): BlockKi
   if (PROMPT.test(first.text))
     return gap === 0 && EDGE.test(previous?.rows.at(-1)?.text ?? '') ? 'chrome' : 'prompt';
   const isInAnswer = previous?.kind === 'text' && indentOf(first) >= MARGIN;
-  if (!isInAnswer && (LOGO.test(first.text) || first.text.startsWith('╭'))) return 'banner';
+  if (!isInAnswer && rows.some(({ text }) => BANNER.test(text))) return 'banner';
   return indentOf(first) === 0 ? 'chrome' : indentedKind(first, rows, around);
 }
 
@@ -173,6 +173,6 @@ export function nextBlock(
 
 /** A finished tool's bullet is green or red. */
 function isUnfinished(kind: BlockKind, first: Row): boolean {
-  if (kind === 'summary') return first.text.includes('…');
+  if (kind === 'summary') return first.text.includes('…') && !/^ +Think/.test(first.text);
   return kind === 'tool' && toneOf(firstStyle(first)) !== 'hue';
 }

@@ -5,7 +5,7 @@ import { squash, type Row } from './row.ts';
 import { Turn } from './turn.ts';
 
 /** A prompt is wrapped in a box that is a little narrower than the screen. */
-const PROMPT_PADDING = 8;
+const PROMPT_PADDING = 4;
 /** Blocks that may be read otherwise once the rows under them change. */
 const LOOK_BACK = 2;
 

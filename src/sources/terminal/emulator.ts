@@ -48,6 +48,8 @@ export class Emulator {
   readonly #lines = new ChangedLines();
   #history: History = { scrolledOff: [], isUnbroken: true };
   #lastCollected: IMarker | undefined;
+  /** After a resize the rows are cut or rewrapped, until the program has written about this much. */
+  #redrawLength = 0;
 
   constructor(size: Size) {
     checkSize(size);
@@ -74,9 +76,9 @@ export class Emulator {
     }
   }
 
-  /** The program has said that a redraw is under way (synchronized output). */
+  /** The program has said that a redraw is under way (synchronized output), or owes one. */
   get isRedrawing(): boolean {
-    return this.#terminal.modes.synchronizedOutputMode;
+    return this.#terminal.modes.synchronizedOutputMode || this.#redrawLength > 0;
   }
 
   write(data: string | Uint8Array, onDrawn: () => void): void {
@@ -85,12 +87,16 @@ export class Emulator {
         this.#collectScrollback(),
       );
     }
-    this.#terminal.write('', onDrawn);
+    this.#terminal.write('', () => {
+      this.#redrawLength -= data.length;
+      onDrawn();
+    });
   }
 
   resize(size: Size): void {
     checkSize(size);
     this.#terminal.write('', () => {
+      if (size.columns !== this.#terminal.cols) this.#redrawLength = 2 * size.columns;
       this.#terminal.resize(size.columns, size.rows);
       this.#markScrollback();
       this.#break();

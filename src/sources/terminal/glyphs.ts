@@ -6,5 +6,6 @@ export const PROMPT = /^[❯>›!] +\S/;
 export const STATUS = /^(?:[·*∴※]|(?![●⏺❯─-▟])\p{So})[\ufe0e\ufe0f]? +\S/u;
 /** The edge of the input box, a dialog or the banner. A rule in an answer is indented. */
 export const EDGE = /^[─╭╰]─{2}/;
-export const LOGO = /▛█|▜█|▝▝|▘▘/;
+/** The logo, which at times walks off, and the name beside it. */
+export const BANNER = /^╭|▛█|▜█|▝▝|▘▘|Claude Code v\d/;
 export const RESULT = /^ {1,3}⎿ */;

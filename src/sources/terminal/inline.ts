@@ -56,14 +56,16 @@ function withCode(spans: readonly Span[], theme: Theme): string {
 }
 
 function withLinks(spans: readonly Span[], theme: Theme): string {
-  return runsOf(spans, ({ style }) => style.link)
-    .map(({ value: target, spans }) => {
+  return runsOf(spans, ({ style }) => (style.link === undefined ? undefined : true))
+    .map(({ spans }) => {
       const { text } = lineOf(spans);
+      const target = spans.at(-1)?.style.link;
       if (target === undefined || !/^(?:https?|mailto):/.test(target))
         return withCode(spans, theme);
-      if (target.replace(/^mailto:/, '') === text) return text;
-      // The target also mends an address that was joined wrongly.
+      // The target mends an address that was joined wrongly.
       if (target === text.replaceAll(' ', '')) return target;
+      // Cells that were drawn while an address was still arriving keep its beginning as their target.
+      if (/^https?:/.test(text) || target === `mailto:${text}`) return text;
       return `[${escape(text).replace(/(?<!\\)[[\]]/g, '\\$&')}](${target.replace(/[()]/g, '\\$&').replace(/[\s<>]/g, encodeURI)})`;
     })
     .join('');

@@ -86,7 +86,7 @@ function findMenu(rows: readonly Row[]): Layout | undefined {
     contentEnd: endOfText(rows, top),
     panelStart: top,
     hasSpinner: false,
-    isBusy: true,
+    isBusy: false,
     question,
   };
 }

@@ -1,6 +1,5 @@
 import type { Range } from '../../core/range.ts';
 import type { Recording, Splice } from '../../core/recording/recording.ts';
-import { countOf } from '../../core/units.ts';
 import { Recorder, type FormatName } from '../recorder.ts';
 import type { Block } from './blocks.ts';
 import { Conversation } from './conversation.ts';
@@ -78,11 +77,7 @@ export class TerminalPipeline {
   async end(): Promise<void> {
     await this.settled();
     if (!this.#layout) this.#readBareScreen();
-    const { jumps } = this.#transcript;
-    if (jumps === 0) return;
-    this.note(
-      `The screen jumped ${countOf(jumps, 'time')} to text that it had not shown; rows in between may be missing.`,
-    );
+    for (const doubt of this.#transcript.doubts) this.note(doubt);
   }
 
   note(sentence: string): void {
@@ -136,11 +131,12 @@ export class TerminalPipeline {
     const { rows } = this.#transcript;
     const conversation = this.#conversation;
     const from = changedRow ?? rows.length;
-    const isStale =
-      changedRow !== undefined ||
-      layout.question !== this.#layout?.question ||
-      (this.#state !== 'idle' && !layout.isBusy);
-    const question = this.#state !== 'idle' || !this.#layout ? layout.question : undefined;
+    // A menu that opens while nothing is going on is about settings.
+    const isWorking = this.#layout
+      ? this.#state !== 'idle'
+      : rows.some(({ text }) => BULLET.test(text));
+    const question = isWorking ? layout.question : undefined;
+    const isStale = changedRow !== undefined || question !== this.#layout?.question;
     const { start = 0, end = 0 } = this.#place.input ?? {};
     const onBlock = (block: Block): void =>
       this.#moveTo(
@@ -149,10 +145,13 @@ export class TerminalPipeline {
     this.#moveTo(start);
     const hasGrown = isStale && conversation.update(rows, from, question, onBlock);
     this.#moveTo(end);
-    this.#state = screenState({ ...layout, question }, conversation.lastBlock, hasGrown);
-    if (this.#state === 'idle') conversation.turn.rest();
-    else conversation.turn.resume(this.#state === 'approval');
-    this.#layout = layout;
+    this.#layout = { ...layout, question };
+    this.#state = screenState(this.#layout, conversation.lastBlock, hasGrown);
+    if (this.#state === 'idle') {
+      conversation.turn.rest();
+      // A prompt that was waiting under the reply counts from now.
+      if (isWorking) conversation.update(rows, rows.length, undefined, onBlock);
+    } else conversation.turn.resume(this.#state === 'approval');
     const transcript = changedRow === undefined ? undefined : { keep: from, add: rows.slice(from) };
     this.#onFrame?.({
       ...this.#place,

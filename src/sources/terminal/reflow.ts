@@ -5,13 +5,17 @@ import {
   indentOf,
   inkOf,
   joinLines,
+  lineOf,
   sliceLine,
   trimLine,
   type Line,
   type Row,
 } from './row.ts';
+import { codeKindOf } from './tone.ts';
 
 export const LIST_MARKER = /^ *([-*•]|\d{1,9}[.)]|(?<= )(?:[a-z]{1,2}|[ivxl]+)\.)(?: +|$)/;
+/** Versions before 2.1 wrap this many columns short of the edge. */
+const OLD_PADDING = 4;
 const QUOTE_BARS = /^(?: *▎ ?)+/;
 /** Scripts written without spaces, and their punctuation. */
 const UNSPACED =
@@ -29,69 +33,88 @@ interface Fragment extends LogicalLine {
   left: number;
 }
 
+/** A line that is being put together. */
+interface Joining {
+  opening: Fragment;
+  last: Fragment;
+  /** The cells that the last row was counted as when it was wrapped. */
+  used: number;
+  parts: Line[];
+}
+
+const SPACE = lineOf([{ text: ' ', style: {} }]);
+
 export function isUnspaced(before: string, after: string): boolean {
   return UNSPACED.test(before.slice(-1)) && UNSPACED.test(after.charAt(0));
 }
 
 function fragmentOf(row: Row): Fragment {
-  const margin = row.continues
-    ? 0
-    : (/^\S+ /.exec(row.text)?.[0].length ?? Math.min(MARGIN, indentOf(row)));
+  const glyph = /^\S+ /.exec(row.text)?.[0];
+  const margin = row.continues ? 0 : (glyph?.length ?? Math.min(MARGIN, indentOf(row)));
   const bars = QUOTE_BARS.exec(row.text.slice(margin))?.[0] ?? '';
-  const line = sliceLine(row, margin + bars.length);
-  return { ...line, row, left: margin + bars.length, quoteDepth: bars.split('▎').length - 1 };
+  const left = margin + bars.length;
+  return { ...sliceLine(row, left), row, left, quoteDepth: bars.split('▎').length - 1 };
 }
 
 function firstWord({ text }: Line): string {
   return text.trimStart().split(' ', 1)[0] ?? '';
 }
 
+function isCode(line: Line): boolean {
+  const kinds = inkOf(line).map(({ style }) => codeKindOf(style, 'basic'));
+  return kinds.includes('highlighted') || /[{}]$|[=(].*;$/.test(line.text);
+}
+
+/** The indent of a line's later rows, at most. Code goes on at the margin. */
+function hangOf(opening: Line): number {
+  return isCode(opening) ? 0 : (LIST_MARKER.exec(opening.text)?.[0].length ?? indentOf(opening));
+}
+
 /** The program wraps greedily, so a row continues the one above if its first word did not fit there. */
-function isWrapped(opening: Fragment, above: Fragment, next: Fragment): boolean {
+function isWrapped({ opening, last, used }: Joining, next: Fragment): boolean {
   if (next.row.continues) return true;
-  if (next.text === '' || above.text === '' || next.quoteDepth !== above.quoteDepth) return false;
-  const hang = LIST_MARKER.exec(opening.text)?.[0].length ?? indentOf(opening);
-  // Old versions carry the space at a break over to the next row.
-  if (indentOf(next) > hang + 1 || LIST_MARKER.test(next.text)) return false;
-  const endsStatement =
-    /(?:[{}]|[)\]'"\d];)$/.test(above.text) &&
-    indentOf(next) === indentOf(opening) &&
-    /[=(]/.test(opening.text);
-  return !endsStatement && above.row.width + 1 + cellWidth(firstWord(next)) > above.row.columns;
+  if (next.text === '' || last.text === '' || next.quoteDepth !== last.quoteDepth) return false;
+  // Old versions draw the space at a break on the next row.
+  if (indentOf(next) > hangOf(opening) + 1 || LIST_MARKER.test(next.text)) return false;
+  if (isCode(opening) && /[{;]$/.test(last.text)) return false;
+  const edge = last.row.columns - (isCode(opening) ? 0 : OLD_PADDING);
+  return used + 1 + cellWidth(firstWord(next)) > edge;
 }
 
 /** Only a word that is wider than a whole row is ever cut, and then at the very edge. */
-function isCutWord(above: Fragment, next: Fragment): boolean {
-  const { width, columns } = above.row;
+function isCutWord({ opening, last, used }: Joining, next: Fragment, edge: number): boolean {
   const word = firstWord(next);
   const [nextCharacter = ''] = word;
-  if (width + cellWidth(nextCharacter) <= columns) return false;
-  if (next.row.continues) return indentOf(next) === 0;
-  if (isUnspaced(above.text, word)) return true;
-  if (inkOf(above).at(-1)?.style.link !== firstStyle(next).link && /^[\p{L}\d]/u.test(word))
-    return false;
-  const lastWord = above.text.slice(above.text.lastIndexOf(' ') + 1);
-  return cellWidth(lastWord + word) > columns - next.left - indentOf(next);
+  if (next.row.continues)
+    return indentOf(next) === 0 && used + cellWidth(nextCharacter) > last.row.columns;
+  if (used + cellWidth(nextCharacter) <= edge || indentOf(next) > hangOf(opening)) return false;
+  if (isUnspaced(last.text, word)) return true;
+  const endsLink = inkOf(last).at(-1)?.style.link !== undefined && !firstStyle(next).link;
+  if (endsLink && /^[\p{L}\d]/u.test(word)) return false;
+  const lastWord = last.text.slice(last.text.lastIndexOf(' ') + 1);
+  return cellWidth(lastWord + word) > edge - next.left - indentOf(next);
 }
 
-function join(fragments: readonly Fragment[]): Line {
-  const space = { text: ' ', spans: [{ text: ' ', style: {} }] };
-  const parts = fragments.flatMap((fragment, index) => {
-    const above = fragments[index - 1];
-    if (!above) return fragment;
-    return isCutWord(above, fragment) ? trimLine(fragment) : [space, trimLine(fragment)];
-  });
-  return joinLines(parts, '');
+function append(line: Joining, next: Fragment, edge: number): void {
+  const isCut = isCutWord(line, next, edge);
+  // After a full row, the space at the break takes up room in the next one, though it is not drawn.
+  const hidesSpace = !isCut && line.used >= edge && indentOf(next) <= hangOf(line.opening);
+  line.parts.push(...(isCut ? [] : [SPACE]), trimLine(next));
+  line.used = next.row.width + Number(hidesSpace);
+  line.last = next;
 }
 
 /** Undoes the wrapping: prose is joined with a space, a cut URL or Chinese without one. */
 export function reflow(rows: readonly Row[]): LogicalLine[] {
-  const lines: Fragment[][] = [];
-  for (const fragment of rows.map(fragmentOf)) {
+  const padding = rows.every((row) => row.width <= row.columns - OLD_PADDING) ? OLD_PADDING : 0;
+  const lines: Joining[] = [];
+  for (const next of rows.map(fragmentOf)) {
     const line = lines.at(-1);
-    const [opening, above] = [line?.[0], line?.at(-1)];
-    if (line && opening && above && isWrapped(opening, above, fragment)) line.push(fragment);
-    else lines.push([fragment]);
+    if (line && isWrapped(line, next)) append(line, next, line.last.row.columns - padding);
+    else lines.push({ opening: next, last: next, used: next.row.width, parts: [next] });
   }
-  return lines.map((line) => ({ ...join(line), quoteDepth: line[0]?.quoteDepth ?? 0 }));
+  return lines.map(({ opening, parts }) => ({
+    ...joinLines(parts, ''),
+    quoteDepth: opening.quoteDepth,
+  }));
 }

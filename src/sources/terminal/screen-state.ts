@@ -9,9 +9,7 @@ export function screenState(
   lastBlock: Block | undefined,
   hasGrown: boolean,
 ): ScreenState {
-  // A menu before any prompt, or after a finished reply, is about settings.
-  if (layout.question !== undefined)
-    return lastBlock?.kind === 'tool' || lastBlock?.kind === 'text' ? 'approval' : 'idle';
+  if (layout.question !== undefined) return 'approval';
   if (!layout.isBusy) return 'idle';
   if (lastBlock?.isRunning) return 'tool';
   if (lastBlock?.kind === 'text' && (hasGrown || !layout.hasSpinner)) return 'streaming';

@@ -1,3 +1,4 @@
+import { BANNER } from './glyphs.ts';
 import { isBlank, squash, type Row } from './row.ts';
 import { isTableRule, recordAt } from './table.ts';
 
@@ -19,6 +20,11 @@ interface Anchor {
 const LEAST_EVIDENCE = 12;
 /** How far back a view that matches nothing near is looked for. */
 const FAR_ROWS = 5000;
+
+const JUMPED =
+  'The screen jumped to text that it had not shown, so rows before that may be missing.';
+const UNCOUNTED =
+  'One line, repeated, filled the screen. Further repeats draw nothing, so some may be missing.';
 
 function rowUnits(rows: readonly Row[]): Unit[] {
   return rows.flatMap((line, row) => {
@@ -104,8 +110,8 @@ function findAnchor(
 /** Every row of the conversation so far, also those that have left the screen. */
 export class Transcript {
   readonly rows: Row[] = [];
-  /** How often a view shared nothing with what came before, so that rows may have been missed. */
-  jumps = 0;
+  /** What may have been lost, a sentence each. */
+  readonly doubts = new Set<string>();
   /** The row that stands at the top of the screen. */
   #top = 0;
 
@@ -124,7 +130,10 @@ export class Transcript {
     if (view.every(isBlank)) return undefined;
     const anchor = this.#locate(view, 2 * view.length) ?? this.#locate(view, FAR_ROWS);
     if (anchor?.looksBack) return undefined;
-    if (!anchor && this.rows.length > 0) this.jumps++;
+    if (!anchor && this.rows.length > 0 && !view.some(({ text }) => BANNER.test(text)))
+      this.doubts.add(JUMPED);
+    if (!view.some((row) => row.text !== view[0]?.text) && view.length > 3)
+      this.doubts.add(UNCOUNTED);
     const { row, viewRow } = anchor ?? { row: this.rows.length, viewRow: 0 };
     this.#top = Math.max(0, row - viewRow + scrolled);
     return this.#replace(row, view.slice(viewRow));

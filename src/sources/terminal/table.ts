@@ -48,11 +48,12 @@ function readBoxed(rows: readonly Line[]): Pick<TableRecord, 'cells'> {
   };
 }
 
-/** The offset after a bold `Label:` that opens the row, or 0. */
-export function labelEnd(row: Line): number {
+/** The offset after a `Label:` that opens the row, or 0. Where there are styles, it is bold. */
+function labelEnd(row: Line): number {
   const end = row.text.search(/:(?: |$)/) + 1;
   const label = inkOf(sliceLine(row, 0, end));
-  return label.length > 0 && label.every((span) => span.style.bold) ? end : 0;
+  const isUnstyled = row.spans.every(({ style }) => Object.keys(style).length === 0);
+  return label.length > 0 && (isUnstyled || label.every((span) => span.style.bold)) ? end : 0;
 }
 
 function readLabelled(rows: readonly Line[]): Pick<TableRecord, 'cells' | 'labels'> {
@@ -85,7 +86,9 @@ export function recordAt(rows: readonly Line[], start: number): TableRecord | un
   }
   if (labelEnd(first) === 0) return undefined;
   const end = endOfRun(rows, start, (row) => labelEnd(row) > 0 || indentOf(row) > indentOf(first));
-  const isRuledOff = [rows[start - 1], rows[end]].some((row) => row && isTableRule(row));
+  const [above, below] = [rows[start - 1]?.text ?? '', rows[end]?.text ?? ''];
+  // A box turns into labels when a cell outgrows it, maybe after its top has scrolled off.
+  const isRuledOff = RECORD_RULE.test(above) || RECORD_RULE.test(below) || /^ +├/.test(above);
   return isRuledOff ? { start, end, ...readLabelled(rows.slice(start, end)) } : undefined;
 }
 
@@ -96,7 +99,10 @@ export function alignmentsOf(rows: readonly Line[]): ('left' | 'center' | 'right
     .map((row) => row.text.split('│').slice(1, -1));
   return (grid[0] ?? []).map((_, column) => {
     const cells = grid.map((cells) => cells[column] ?? '').filter((cell) => cell.trim() !== '');
-    if (!cells.some((cell) => cell.startsWith('  '))) return 'left';
-    return cells.some((cell) => cell.endsWith('  ')) ? 'center' : 'right';
+    const [left, right] = [/^ {2}/, / {2}$/].map(
+      (padding) => cells.filter((cell) => padding.test(cell)).length,
+    );
+    if (!left || left < (right ?? 0) - 1) return 'left';
+    return right ? 'center' : 'right';
   });
 }

@@ -55,12 +55,13 @@ export class Turn {
     return this.#record(count, [...pieces, ...lastPieces(this.#last, question)]) || hasChanged;
   }
 
-  /** The screen shows work going on. A reply that seemed over goes on. */
+  /** The screen shows work going on. It may be for a prompt that has not been drawn yet. */
   resume(isWaiting: boolean): void {
-    if (this.#isClosed || this.#last.ending !== undefined) return;
-    if (!this.#take) this.#add({ phase: 'thinking' });
-    if (this.#take)
-      this.#take.ending = isWaiting ? { change: { phase: 'final' }, certain: false } : undefined;
+    if (!this.#take && !this.#isClosed && this.prompt !== '') this.#add({ phase: 'thinking' });
+    const take = this.#take;
+    if (!take || take.aborted || take.ending?.certain) return;
+    // A capture that ends on the question has nothing more to say.
+    take.ending = isWaiting ? { change: { phase: 'final' }, certain: false } : undefined;
   }
 
   /** The screen shows no work going on. */
@@ -68,7 +69,8 @@ export class Turn {
     const { ending, isEmpty } = this.#last;
     const take = ending === undefined ? this.#take : this.#started();
     if (!take || take.aborted || take.ending?.certain) return;
-    if (ending === undefined ? isEmpty : !/error/i.test(ending)) return this.#recorder.abort(take);
+    if (ending === undefined && isEmpty) return this.#withdraw(take);
+    if (ending !== undefined && !/error/i.test(ending)) return this.#recorder.abort(take);
     this.#recorder.tick(take);
     take.ending = {
       change: ending === undefined ? { phase: 'final' } : { phase: 'error', error: ending },
@@ -84,6 +86,12 @@ export class Turn {
 
   get #last(): Written {
     return this.#written.at(-1) ?? NOTHING_WRITTEN;
+  }
+
+  /** A command with a spinner, or a prompt that was taken back, had no reply. A take without steps is left out. */
+  #withdraw(take: Take): void {
+    take.steps.length = 0;
+    this.#take = undefined;
   }
 
   #started(): Take {
@@ -108,6 +116,7 @@ export class Turn {
     return edit !== undefined;
   }
 
+  /** New text takes back an end that was only a pause. */
   #add(change: ReplyChange): void {
     const take = this.#started();
     take.aborted = false;

@@ -1,0 +1,74 @@
+import { useState, type ReactNode } from 'react';
+import type { ScreenState } from '../../sources/terminal/screen-state.ts';
+import { usePlayhead } from '../state/playback.ts';
+import { Notice } from '../ui/Notice.tsx';
+import { Tabs } from '../ui/Tabs.tsx';
+import { ScreenView } from './ScreenView.tsx';
+import styles from './TerminalPane.module.css';
+import { useView, type Source } from './use-view.ts';
+import type { Stage } from './view.ts';
+
+const STATES: Record<ScreenState, string> = {
+  idle: 'Idle',
+  thinking: 'Thinking',
+  streaming: 'Streaming',
+  tool: 'Tool running',
+  approval: 'Waiting for approval',
+};
+
+const STAGES: { value: Stage; label: string; wraps: boolean; whenEmpty: string }[] = [
+  { value: 'bytes', label: 'Bytes', wraps: true, whenEmpty: 'Nothing was written.' },
+  { value: 'lines', label: 'Changed', wraps: false, whenEmpty: 'No text changed in this frame.' },
+  { value: 'content', label: 'Content', wraps: false, whenEmpty: 'No content yet.' },
+  { value: 'reflow', label: 'Reflow', wraps: true, whenEmpty: 'No content yet.' },
+  { value: 'markdown', label: 'Markdown', wraps: true, whenEmpty: 'No content yet.' },
+];
+
+/** The screen at the playhead, and what each stage of the pipeline made of it. */
+export default function TerminalPane(source: Source): ReactNode {
+  const [stage, setStage] = useState<Stage>('markdown');
+  const { view, error } = useView(source, usePlayhead(), stage);
+  if (error !== undefined) return <Notice tone="danger">{error}</Notice>;
+  if (!view) return <p className={styles.waiting}>Drawing the screen…</p>;
+  const chosen = STAGES.find(({ value }) => value === stage);
+
+  return (
+    <div className={styles.pane}>
+      <div className={styles.bar}>
+        <output
+          aria-label="Screen state"
+          aria-live="off"
+          className={styles.state}
+          data-state={view.state}
+        >
+          {STATES[view.state]}
+        </output>
+        <span className={styles.key} data-mark="answer">
+          answer
+        </span>
+        <span className={styles.key} data-mark="tool">
+          tool
+        </span>
+        <span>{view.columns} columns</span>
+      </div>
+      <ScreenView view={view} />
+      <Tabs
+        label="Pipeline stage"
+        tabs={STAGES}
+        value={stage}
+        onChange={setStage}
+        className={styles.stages}
+      >
+        <div
+          role="region"
+          aria-label="Stage output"
+          tabIndex={0}
+          className={styles.output}
+          data-wraps={chosen?.wraps}
+        >
+          <pre>{view.output || chosen?.whenEmpty}</pre>
+        </div>
+      </Tabs>
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { wrap } from 'comlink';
+import { useEffect, useRef, useState } from 'react';
+import { messageOf } from '../../core/input-error.ts';
+import type { TerminalFormat } from '../../sources/terminal/read.ts';
+import type { Projector } from './projector.worker.ts';
+import type { Stage, View } from './view.ts';
+
+export interface Source {
+  text: string;
+  format: TerminalFormat;
+  charsPerSecond: number;
+}
+
+interface Shown {
+  view?: View;
+  error?: string;
+}
+
+interface Projection {
+  show(ms: number, stage: Stage): void;
+  close(): void;
+}
+
+/** One question is with the worker at a time; of those that come meanwhile, the newest is asked next. */
+function project(
+  { text, format, charsPerSecond }: Source,
+  onShown: (shown: Shown) => void,
+): Projection {
+  const worker = new Worker(new URL('./projector.worker.ts', import.meta.url), { type: 'module' });
+  const projector = wrap<Projector>(worker);
+  const fail = (error: unknown): void => onShown({ error: messageOf(error) });
+  let wanted: [number, Stage] | undefined;
+  let isAsking = false;
+
+  async function ask(): Promise<void> {
+    isAsking = true;
+    while (wanted) {
+      const answer = projector.view(...wanted);
+      wanted = undefined;
+      onShown({ view: await answer });
+    }
+    isAsking = false;
+  }
+
+  worker.addEventListener('error', ({ message }) =>
+    fail(message || 'The terminal could not be loaded.'),
+  );
+  projector.load(text, format, charsPerSecond).catch(fail);
+  return {
+    show(ms, stage) {
+      wanted = [ms, stage];
+      if (!isAsking) ask().catch(fail);
+    },
+    close: () => worker.terminate(),
+  };
+}
+
+/** The screen and one stage's output at `ms`. The last view stays until the next is ready. */
+export function useView({ text, format, charsPerSecond }: Source, ms: number, stage: Stage): Shown {
+  const [shown, setShown] = useState<Shown>({});
+  const projection = useRef<Projection>(undefined);
+
+  useEffect(() => {
+    const opened = project({ text, format, charsPerSecond }, setShown);
+    projection.current = opened;
+    return () => opened.close();
+  }, [text, format, charsPerSecond]);
+
+  useEffect(() => projection.current?.show(ms, stage), [text, format, charsPerSecond, ms, stage]);
+
+  return shown;
+}

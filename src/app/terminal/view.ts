@@ -1,0 +1,108 @@
+import type { Block, BlockKind } from '../../sources/terminal/blocks.ts';
+import { reflow } from '../../sources/terminal/reflow.ts';
+import { squash } from '../../sources/terminal/row.ts';
+import type { ScreenState } from '../../sources/terminal/screen-state.ts';
+import { isTableRule } from '../../sources/terminal/table.ts';
+import { momentAt, type Film, type Moment } from './film.ts';
+import { paint } from './paint.ts';
+
+export type Mark = 'answer' | 'tool';
+export type Stage = keyof typeof STAGES;
+
+/** All that the pane shows at one time. */
+export interface View {
+  columns: number;
+  painted: string;
+  /** One for each row. */
+  marks: (Mark | undefined)[];
+  state: ScreenState;
+  output: string;
+}
+
+/** The end of a stage's output is what is new. */
+const LONGEST_OUTPUT = 20_000;
+const MARKS: Partial<Record<BlockKind, Mark>> = {
+  text: 'answer',
+  tool: 'tool',
+  result: 'tool',
+  summary: 'tool',
+};
+
+function replyBlocks({ blocks }: Moment): Block[] {
+  const start = blocks.findLastIndex(({ kind }) => kind === 'prompt') + 1;
+  return blocks.slice(start).filter(({ kind }) => MARKS[kind]);
+}
+
+function joinBlocks(
+  moment: Moment,
+  linesOf: (block: Block) => readonly { text: string }[],
+): string {
+  return replyBlocks(moment)
+    .map(
+      (block) =>
+        '\n'.repeat(block.gap) +
+        linesOf(block)
+          .map(({ text }) => text)
+          .join('\n'),
+    )
+    .join('\n')
+    .replace(/^\n+/, '');
+}
+
+function bytes({ frame, previous }: Moment, { text }: Film): string {
+  const end = frame.input?.end ?? 0;
+  const written = text.slice(Math.max(previous?.input?.end ?? 0, end - LONGEST_OUTPUT), end);
+  // Unicode has a picture for each control character, at U+2400 on.
+  // oxlint-disable-next-line no-control-regex
+  return written.replace(/[\x00-\x09\x0b-\x1f]/g, (control) =>
+    String.fromCharCode(0x2400 + control.charCodeAt(0)),
+  );
+}
+
+function changedLines({ frame, previous }: Moment): string {
+  return frame.screen.rows
+    .flatMap((row, y) =>
+      row.text === (previous?.screen.rows[y]?.text ?? '')
+        ? []
+        : `${String(y + 1).padStart(3)} │ ${row.text}`,
+    )
+    .join('\n');
+}
+
+const STAGES = {
+  bytes,
+  lines: changedLines,
+  content: (moment) => joinBlocks(moment, ({ rows }) => rows),
+  reflow: (moment) =>
+    joinBlocks(moment, ({ kind, rows }) =>
+      kind === 'text' && !rows.some(isTableRule) ? reflow(rows) : rows,
+    ),
+  markdown: (moment) => moment.markdown(),
+} satisfies Record<string, (moment: Moment, film: Film) => string>;
+
+/** By their words: a row that a table drew anew at the top is not the row that was kept. */
+function marksOf({ frame, blocks }: Moment, count: number): View['marks'] {
+  const kinds = new Map(
+    blocks.flatMap(({ kind, rows }) => rows.map((row) => [squash(row.text), kind] as const)),
+  );
+  return Array.from({ length: count }, (_, y) => {
+    const text = frame.screen.rows[y]?.text ?? '';
+    const kind = y < frame.contentEnd && text !== '' ? kinds.get(squash(text)) : undefined;
+    return kind && MARKS[kind];
+  });
+}
+
+export function viewAt(film: Film, ms: number, stage: Stage): View | undefined {
+  const moment = momentAt(film, ms);
+  if (!moment) return undefined;
+  const { screen, state } = moment.frame;
+  const rows = screen.rows.slice(0, film.usedRows);
+  const output = STAGES[stage](moment, film).slice(-LONGEST_OUTPUT);
+  return {
+    columns: screen.columns,
+    painted: paint(rows),
+    marks: marksOf(moment, rows.length),
+    state,
+    output,
+  };
+}
