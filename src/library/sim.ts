@@ -4,6 +4,7 @@ import { simulate as simulateRecording, type SimulateOptions } from '../sim/simu
 import type { Trace } from '../sim/trace/trace.ts';
 import { readInput } from '../sources/read-input.ts';
 
+export { createRecorder, type Recorder } from '../sim/recorder.ts';
 export { parseTelegram } from '../sim/markup/telegram/parse.ts';
 
 export type { Recording } from '../core/recording/recording.ts';

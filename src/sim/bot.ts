@@ -1,12 +1,10 @@
 import type { Clock } from '../core/clock.ts';
-import { discordTransport } from '../core/discord/transport.ts';
 import { createChannel, type Address, type StreamingChannel } from '../core/stream/channel.ts';
 import type { StreamEvent } from '../core/stream/events.ts';
 import type { Transport } from '../core/stream/transport.ts';
-import { telegramTransport } from '../core/telegram/transport.ts';
 import { logEvent } from './log-event.ts';
 import { createNaiveSender } from './naive-bot.ts';
-import { discordClient, telegramClient, type Wire } from './world/clients.ts';
+import { wireTransport, type Wire } from './world/clients.ts';
 import type { World } from './world/world.ts';
 
 /** The bot under test, wired to the mock. A reply's `replyTo` is the index of its prompt. */
@@ -17,10 +15,7 @@ export function createBot(world: World, clock: Clock): StreamingChannel {
   function transportFor({ chatId, replyTo }: Address): Transport {
     const reply = Number(replyTo);
     const wire: Wire = (request, signal) => world.request(request, { reply, signal });
-    const options = { replyKey: reply + 1 };
-    return platform === 'telegram'
-      ? telegramTransport(telegramClient(wire), chatId, options)
-      : discordTransport(discordClient(wire), String(chatId), options);
+    return wireTransport(platform, wire, chatId, reply + 1);
   }
 
   function onEvent(event: StreamEvent, { replyTo }: Address): void {

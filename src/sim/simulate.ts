@@ -9,6 +9,7 @@ import { replayProvider } from './replay.ts';
 import { buildTrace } from './trace/build-trace.ts';
 import type { PlayedReply, Trace } from './trace/trace.ts';
 import { createVirtualClock, type VirtualClock } from './virtual-clock.ts';
+import { chatIdFor } from './world/clients.ts';
 import { createWorld } from './world/world.ts';
 
 export interface SimulateOptions {
@@ -19,8 +20,6 @@ export interface SimulateOptions {
   clock?: VirtualClock;
 }
 
-const TELEGRAM_CHAT_IDS = { private: 1001, group: -1001 };
-const DISCORD_CHANNEL_ID = '1001';
 /** How far apart the copies of `concurrent_replies` start. */
 const COPY_STAGGER_MS = 250;
 
@@ -52,8 +51,7 @@ export async function simulate(
   const world = createWorld({ platform, settings, clock, origin });
   const { log } = world;
   const channel = createBot(world, clock);
-  const chatId =
-    platform === 'telegram' ? TELEGRAM_CHAT_IDS[settings.telegram.chat] : DISCORD_CHANNEL_ID;
+  const chatId = chatIdFor(log);
 
   async function play(reply: PlayedReply, index: number): Promise<void> {
     const controller = new AbortController();

@@ -1,6 +1,7 @@
 import type { Cut } from '../chunk/chunk.ts';
+import type { Platform } from '../platform.ts';
 import type { Range } from '../range.ts';
-import type { PlatformSettings } from '../settings/schema.ts';
+import type { PlatformSettings, Settings } from '../settings/schema.ts';
 import type { StreamDelta } from './delta.ts';
 import type { Call, CallOutcome, MessageId } from './transport.ts';
 
@@ -71,6 +72,7 @@ export interface ReplyResult {
 
 /** All that happens to a reply, for a bot to log and for the app to draw. */
 export type StreamEvent =
+  | { type: 'start'; at: number; platform: Platform; settings: Settings }
   | { type: 'delta'; at: number; delta: StreamDelta }
   | { type: 'phase'; at: number; phase: Phase }
   | ({ type: 'decision' } & Decision)

@@ -37,7 +37,8 @@ export interface SenderOptions {
 export function createStreamSender(options: SenderOptions): StreamSender {
   const { transport, clock, onEvent, chat = new SharedChat(clock) } = options;
   const { platform, buttonSets = [] } = transport;
-  const settings = resolveSettings(options.settings)[platform];
+  const allSettings = resolveSettings(options.settings);
+  const settings = allSettings[platform];
   const context = { platform, settings, buttonSets, composer: createComposer(platform, settings) };
 
   let reply = initialState(settings.strategy);
@@ -95,6 +96,7 @@ export function createStreamSender(options: SenderOptions): StreamSender {
   }
 
   chat.queue(member);
+  report({ type: 'start', at: clock.now(), platform, settings: allSettings });
   feed({ type: 'start' });
   return {
     onThinkingDelta: take,

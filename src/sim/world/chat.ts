@@ -1,6 +1,10 @@
 import type { MessageId } from '../../core/stream/transport.ts';
 import type { ChatChange, MessageContent } from '../trace/trace.ts';
 
+/** How long the typing status and a draft show. */
+export const TYPING_MS = { telegram: 5000, discord: 10_000 };
+export const DRAFT_MS = 30_000;
+
 export interface StoredMessage {
   id: MessageId;
   reply: number;

@@ -1,6 +1,10 @@
 import * as v from 'valibot';
-import type { DiscordRest } from '../../core/discord/transport.ts';
-import type { TelegramApi } from '../../core/telegram/transport.ts';
+import { discordTransport, type DiscordRest } from '../../core/discord/transport.ts';
+import type { Platform } from '../../core/platform.ts';
+import type { ChatId } from '../../core/stream/channel.ts';
+import type { Transport } from '../../core/stream/transport.ts';
+import { telegramTransport, type TelegramApi } from '../../core/telegram/transport.ts';
+import type { RunLog } from '../trace/trace.ts';
 import type { WireRequest, WireResponse } from './wire.ts';
 
 // Stand-ins for grammY and discord.js: they turn calls into wire requests, and refusals into the
@@ -15,7 +19,7 @@ function asSent(body: unknown): Record<string, unknown> {
 
 const sentMessage = v.object({ result: v.object({ message_id: v.number() }) });
 
-export function telegramClient(wire: Wire): TelegramApi {
+function telegramClient(wire: Wire): TelegramApi {
   async function call(method: string, body: object, signal?: AbortSignal): Promise<unknown> {
     const response = await wire({ method: 'POST', path: `/${method}`, body: asSent(body) }, signal);
     if (response.status === 200) return response.body;
@@ -41,7 +45,7 @@ export function telegramClient(wire: Wire): TelegramApi {
 const rateLimited = v.object({ retry_after: v.number() });
 
 /** As discord.js with `rejectOnRateLimit` and no retries, so that every decision is the machine's. */
-export function discordClient(wire: Wire): DiscordRest {
+function discordClient(wire: Wire): DiscordRest {
   return {
     async queueRequest({ method, fullRoute, body, signal }) {
       const response = await wire({ method, path: fullRoute, body: asSent(body) }, signal);
@@ -58,4 +62,21 @@ export function discordClient(wire: Wire): DiscordRest {
       };
     },
   };
+}
+
+export function wireTransport(
+  platform: Platform,
+  wire: Wire,
+  chatId: ChatId,
+  replyKey: number,
+): Transport {
+  return platform === 'telegram'
+    ? telegramTransport(telegramClient(wire), chatId, { replyKey })
+    : discordTransport(discordClient(wire), String(chatId), { replyKey });
+}
+
+/** The one chat of a simulated or recorded run. */
+export function chatIdFor({ platform, settings }: Pick<RunLog, 'platform' | 'settings'>): ChatId {
+  if (platform === 'discord') return '1001';
+  return settings.telegram.chat === 'group' ? -1001 : 1001;
 }

@@ -2,12 +2,11 @@ import { MESSAGE_CAPS } from '../../core/platform.ts';
 import type { CallKind } from '../../core/stream/transport.ts';
 import { parseDiscord } from '../markup/discord/parse.ts';
 import type { MessageContent } from '../trace/trace.ts';
-import { lengthOf, type Cause, type Chat, type StoredMessage } from './chat.ts';
+import { lengthOf, TYPING_MS, type Cause, type Chat, type StoredMessage } from './chat.ts';
 import { failure, invalidField, messageResult, NO_CONTENT } from './discord-answers.ts';
 import { tooLong, type DiscordParameters } from './discord-parameters.ts';
 import { effect, type Answer, type Plan } from './mock-platform.ts';
 
-const TYPING_MS = 10_000;
 /** Discord says "a few minutes"; five is a guess. */
 const NONCE_MS = 300_000;
 /** The schema's bound, which is checked before the cap for bots. */
@@ -99,7 +98,7 @@ function deleteMessage({ chat }: DiscordState, request: Request): Plan | Answer 
 }
 
 function triggerTyping({ chat }: DiscordState): Plan {
-  return effect(NO_CONTENT, (cause) => chat.showTyping(cause, TYPING_MS));
+  return effect(NO_CONTENT, (cause) => chat.showTyping(cause, TYPING_MS.discord));
 }
 
 /** By method and the path under `/channels/{id}`. */

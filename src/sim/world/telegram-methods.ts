@@ -1,13 +1,11 @@
 import type { CallKind, MessageId } from '../../core/stream/transport.ts';
 import { receiveTelegramText } from '../markup/telegram/receive.ts';
 import type { MessageContent } from '../trace/trace.ts';
-import { lengthOf, type Chat, type StoredMessage } from './chat.ts';
+import { DRAFT_MS, lengthOf, TYPING_MS, type Chat, type StoredMessage } from './chat.ts';
 import { effect, type Answer, type Plan } from './mock-platform.ts';
 import { badRequest, DONE, failure, messageResult, NOT_MODIFIED } from './telegram-answers.ts';
 import type { TelegramParameters, ReplyMarkup } from './telegram-parameters.ts';
 
-const TYPING_MS = 5000;
-const DRAFT_MS = 30_000;
 const CHAT_ACTION =
   /^(typing|choose_sticker|find_location|upload_(photo|document)|(upload|record)_(video|voice|video_note))$/i;
 
@@ -31,9 +29,10 @@ function keyboardOf({ reply_markup }: Request): ReplyMarkup['inline_keyboard'] {
   return rows?.length ? rows : undefined;
 }
 
-function withButtons({ buttons: _, ...content }: MessageContent, request: Request): MessageContent {
+function withButtons(content: MessageContent, request: Request): MessageContent {
+  const { payload, text, entities, length } = content;
   const buttons = keyboardOf(request)?.map((row) => row.map((button) => button.text));
-  return buttons ? { ...content, buttons } : content;
+  return { payload, text, entities, length, ...(buttons && { buttons }) };
 }
 
 function withText(
@@ -104,7 +103,7 @@ function deleteMessage({ chat }: TelegramState, request: Request): Plan | Answer
 
 function sendChatAction({ chat }: TelegramState, { action = '' }: Request): Plan | Answer {
   if (!CHAT_ACTION.test(action)) return badRequest('wrong parameter action in request');
-  return effect(DONE, (cause) => chat.showTyping(cause, TYPING_MS));
+  return effect(DONE, (cause) => chat.showTyping(cause, TYPING_MS.telegram));
 }
 
 function sendMessageDraft({ chat }: TelegramState, request: Request): Plan | Answer {
