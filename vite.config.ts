@@ -1,11 +1,24 @@
+import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type Plugin } from 'vitest/config';
+
+function entitiesOnDemand(): Plugin {
+  const standIn = fileURLToPath(new URL('src/app/worker/entities-on-demand.ts', import.meta.url));
+  return {
+    name: 'entities-on-demand',
+    enforce: 'pre',
+    resolveId: (id) => (id === 'entities' ? standIn : undefined),
+  };
+}
 
 export default defineConfig({
   // Relative URLs let the built app work under any sub-path.
   base: './',
   plugins: [react()],
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [entitiesOnDemand()] },
+  build: { modulePreload: { polyfill: false } },
+  // The dev server reloads the page when it first meets a package in a worker, unless told here.
+  optimizeDeps: { entries: ['index.html', 'src/app/**/*.worker.ts'] },
   server: { host: '127.0.0.1' },
   preview: { host: '127.0.0.1' },
   test: { include: ['src/**/*.test.{ts,tsx}'], testTimeout: 60_000 },

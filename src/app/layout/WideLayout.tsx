@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
+
 import { InputPane } from '../input/InputPane.tsx';
 import { setView, useWorkspace } from '../state/workspace.ts';
 import { Pane } from '../ui/Pane.tsx';
@@ -7,30 +7,19 @@ import { Tabs } from '../ui/Tabs.tsx';
 import { ChatsPane } from './ChatsPane.tsx';
 import styles from './Layout.module.css';
 import { Metrics, SIDE_TABS, SidePanel, TimelinePane } from './panes.tsx';
+import { Split } from './Split.tsx';
 
 export function WideLayout(): ReactNode {
   return (
-    <Group orientation="vertical" className={styles.wide}>
-      <Panel minSize={240}>
-        <Group>
-          <Panel defaultSize="29%" minSize={260}>
-            <InputPane />
-          </Panel>
-          <Separator aria-label="Resize the left pane" className={styles.separator} />
-          <Panel minSize={300}>
+    <div className={styles.wide}>
+      <Split edge="bottom" pane={<TimelinePane />} initialPercent={31} least={[44, 260]}>
+        <Split edge="left" pane={<InputPane />} initialPercent={28} least={[270, 620]}>
+          <Split edge="right" pane={<SidePane />} initialPercent={34} least={[320, 290]}>
             <ChatsPane />
-          </Panel>
-          <Separator aria-label="Resize the right pane" className={styles.separator} />
-          <Panel defaultSize={340} minSize={300}>
-            <SidePane />
-          </Panel>
-        </Group>
-      </Panel>
-      <Separator aria-label="Resize the bottom pane" className={styles.separator} />
-      <Panel defaultSize="31%" minSize={48}>
-        <TimelinePane />
-      </Panel>
-    </Group>
+          </Split>
+        </Split>
+      </Split>
+    </div>
   );
 }
 

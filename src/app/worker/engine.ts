@@ -11,6 +11,7 @@ import { createVirtualClock, type VirtualClock } from '../../sim/virtual-clock.t
 import { FORMATS } from '../../sources/formats.ts';
 import { eachRecord } from '../../sources/json/each-record.ts';
 import { readInput } from '../../sources/read-input.ts';
+import { withEntities } from './entities-on-demand.ts';
 
 export interface Source {
   text: string;
@@ -100,7 +101,7 @@ export function createEngine(): Engine {
       try {
         if (!isPayloadKind(readAs)) return await readRecording(source);
         const { lintPayload } = await import('../../sim/lint/lint.ts');
-        return { kind: 'payload', report: lintPayload(text, readAs) };
+        return { kind: 'payload', report: await withEntities(() => lintPayload(text, readAs)) };
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         const looksLike = readAs ? undefined : guessPayloadKind(text);
@@ -112,7 +113,7 @@ export function createEngine(): Engine {
       if (!kept) throw new Error('No recording has been read.');
       const { recording, saved } = kept;
       if (saved && isRunOf(saved, platform, settings)) return saved;
-      return simulate(recording, { platform, settings, clock: reportingClock(recording, report) });
+      return withEntities(() => simulate(recording, { platform, settings, clock: reportingClock(recording, report) }));
     },
 
     onProgress(listener) {
