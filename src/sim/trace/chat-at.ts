@@ -1,4 +1,4 @@
-import { countUpTo } from '../../core/sorted.ts';
+import { countWhile } from '../markup/scan.ts';
 import { messageHistoriesOf, type MessageHistory, type MessageState } from './history.ts';
 import type { ChatChange, MessageContent, RunLog } from './trace.ts';
 
@@ -39,7 +39,7 @@ function indexOf(trace: Pick<RunLog, 'changes'>): ChatIndex {
 }
 
 function latest<Item extends { at: number }>(items: Item[], time: number): Item | undefined {
-  return items[countUpTo(items, time, (item) => item.at) - 1];
+  return items[countWhile(items, (item) => item.at <= time) - 1];
 }
 
 export function chatAt(trace: Pick<RunLog, 'changes'>, time: number): ChatState {

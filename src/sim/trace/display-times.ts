@@ -1,7 +1,7 @@
 import type { Arrival } from '../../core/recording/recording.ts';
 import { commonPrefixLength } from '../../core/recording/splice.ts';
-import { countUpTo } from '../../core/sorted.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
+import { countWhile } from '../markup/scan.ts';
 import { align } from '../verdict/align.ts';
 import { pageAt, shownPlacesOf, type Reading } from '../verdict/reading.ts';
 import { readShown, replyTextOf } from '../verdict/shown.ts';
@@ -47,7 +47,7 @@ function firstShownTimes(reading: Reading, growth: Growth[], calls: TraceCall[])
   for (const change of reading.changes) {
     if (!('content' in change)) continue;
     const madeAt = calls[change.call]?.at ?? change.at;
-    const length = growth[countUpTo(growth, madeAt, ({ at }) => at) - 1]?.length ?? 0;
+    const length = growth[countWhile(growth, ({ at }) => at <= madeAt) - 1]?.length ?? 0;
     const arrived = placeAt(source.words, length);
     if (arrived === 0) continue;
 

@@ -36,7 +36,8 @@ function holdUpsOf({ calls, decisions }: RunLog): [FreezeCause, TimeSet][] {
     decisions.flatMap(({ at, until, ...decision }) =>
       decision.kind === kind && until !== undefined ? [{ start: at, end: until }] : [],
     );
-  const flood = [...floodWaitsOf(calls), ...calls.flatMap((call) => call.stalled ?? [])];
+  const stalls = calls.flatMap((call) => call.stalled ?? []);
+  const flood = [...floodWaitsOf(calls), ...stalls, ...decided('flood_wait')];
   const inFlight = calls.map(({ at, doneAt }) => ({ start: at, end: doneAt }));
   const network = [...flood, ...inFlight, ...decided('back_off')];
   return [

@@ -1,5 +1,5 @@
 import type { Range } from '../../core/range.ts';
-import { countUpTo } from '../../core/sorted.ts';
+import { countWhile } from '../markup/scan.ts';
 
 /** Stretches of time, merged where they overlap. */
 export class TimeSet {
@@ -20,7 +20,7 @@ export class TimeSet {
   }
 
   #lengthUpTo(time: number): number {
-    const stretch = this.#stretches[countUpTo(this.#stretches, time, ({ start }) => start) - 1];
+    const stretch = this.#stretches[countWhile(this.#stretches, ({ start }) => start <= time) - 1];
     return stretch ? stretch.before + Math.min(time, stretch.end) - stretch.start : 0;
   }
 }

@@ -1,5 +1,5 @@
 import type { Range } from '../../core/range.ts';
-import { countUpTo } from '../../core/sorted.ts';
+import { countWhile } from '../markup/scan.ts';
 import type { Shown } from './shown.ts';
 import type { Source } from './source.ts';
 import { wordAt, wordCount } from './words.ts';
@@ -124,7 +124,7 @@ class Search {
     const byPhrase =
       byWord.length > 2 ? this.#source.placesOfPhrase(letters, starts[this.#word] ?? 0) : [];
     for (const places of [byWord, byPhrase]) {
-      const after = countUpTo(places, path.at - 1, Number);
+      const after = countWhile(places, (each) => each < path.at);
       const nearest = places.length <= 2 ? places : places.slice(Math.max(0, after - 1), after + 1);
       for (const place of nearest) this.#copy(path, place, jumpCost(this.#source, path.at, place));
     }

@@ -1,5 +1,5 @@
-import { countUpTo } from '../../core/sorted.ts';
 import { countOf } from '../../core/units.ts';
+import { countWhile } from '../markup/scan.ts';
 import type { Problem } from '../trace/trace.ts';
 import type { Difference } from './differences.ts';
 import { inChat, type Reading } from './reading.ts';
@@ -16,7 +16,7 @@ export function describeDifference(reading: Reading, difference: Difference): Pr
   const { kind, source: places, shown } = difference;
   const { words, content } = reading.source;
   const source = offsetsOf(words, places);
-  const wordsUpTo = (place: number): number => countUpTo(words.starts, place, Number);
+  const wordsUpTo = (place: number): number => countWhile(words.starts, (each) => each <= place);
   const count = wordsUpTo(places.end - 1) - wordsUpTo(places.start) + 1;
   const quoted = excerpt(content.slice(source.start, source.end));
   return {

@@ -14,6 +14,8 @@ const MARKS = new RegExp(
     // A list number, or an emoji for a bullet or a check box.
     String.raw`^[ \t>•◦▪*+-]*(?:\d{1,9}[.)] +)*(?:\p{ExtPict}\ufe0f?(?= +\S))?`,
     String.raw`[([]${PART_NUMBER}[)\]]|^${PART_NUMBER}$`,
+    // A link's definition, shown as typed.
+    String.raw`^\[[^\]\n]+\]: .*`,
     // The language of a fence that was reopened in raw Markdown.
     '^ *(?:```|~~~)\\S+$',
   ].join('|'),
@@ -37,6 +39,13 @@ export function truncationNoteIn(text: string): (Range & { omitted: number }) | 
 
 export function marksIn(text: string): Range[] {
   return Array.from(text.matchAll(MARKS), rangeOfMatch).filter(({ start, end }) => end > start);
+}
+
+/** Runs without a space that could be a link's target. */
+export function addressesIn(text: string): (Range & { letters: string })[] {
+  return [...text.matchAll(/\S+/g)]
+    .filter(([run]) => /[/.]\S/.test(run))
+    .map((match) => ({ ...rangeOfMatch(match), letters: readWords(match[0]).letters }));
 }
 
 /** Whole lines that are quoted, hidden or slanted. */

@@ -1,6 +1,6 @@
 import type { Range } from '../../core/range.ts';
-import { countUpTo } from '../../core/sorted.ts';
 import { formatDuration } from '../../core/units.ts';
+import { countWhile } from '../markup/scan.ts';
 import type { Problem, TraceCall } from '../trace/trace.ts';
 import type { Difference } from './differences.ts';
 import { inMessage, type Page, type Reading } from './reading.ts';
@@ -71,7 +71,7 @@ function tailWindow({ reading, page, text, breaks }: Scene): Leftover {
 /** Written before the reply ended, and since replaced by a message that says more. */
 function stalePreview({ reading, page, writtenAt, showsAnswer, doubled }: Scene): Leftover {
   if (!showsAnswer || writtenAt >= reading.sourceEnd) return undefined;
-  const next = reading.pages[countUpTo(reading.pages, page.start, ({ start }) => start)];
+  const next = reading.pages[countWhile(reading.pages, ({ start }) => start <= page.start)];
   if (!next || next.message.content.text === page.message.content.text) return undefined;
   const length = ({ words }: Page): Range => placesOfWords(reading.shown.words, words);
   const own = length(page);

@@ -1,10 +1,10 @@
 import type { Range } from '../../core/range.ts';
 import { snapshotAfter, type Snapshot } from '../../core/recording/snapshot.ts';
-import { countUpTo } from '../../core/sorted.ts';
+import { countWhile } from '../markup/scan.ts';
 import type { MessageState, ReplyHistory } from '../trace/history.ts';
 import type { Finding } from '../trace/trace.ts';
 import { align, type Copy } from './align.ts';
-import { QuoteFinder, truncationNoteIn } from './decorations.ts';
+import { addressesIn, QuoteFinder, truncationNoteIn } from './decorations.ts';
 import { readShown, replyTextOf, type Shown } from './shown.ts';
 import { Source } from './source.ts';
 import { offsetsOf, wordsIn } from './words.ts';
@@ -60,7 +60,9 @@ export function readReply(history: ReplyHistory): Reading {
     const quotesThinking = likely.length > 0 || !!quotes.labelledIn(message.content);
     return { message, quotesThinking, start, end: text.length };
   });
-  const shown = readShown(text, excuses);
+  const addresses = source.linkTargets.size > 0 ? addressesIn(text) : [];
+  const targets = addresses.filter(({ letters }) => source.linkTargets.has(letters));
+  const shown = readShown(text, [...excuses, ...targets]);
   const pages = spans.map((span) => ({ ...span, words: wordsIn(shown.words, span) }));
 
   const copies = align(source, shown, { start: 0, end: source.length });
@@ -71,7 +73,7 @@ export function readReply(history: ReplyHistory): Reading {
 
 export function pageAt({ pages, shown }: Reading, place: number): Page | undefined {
   const offset = shown.words.offsets[place] ?? 0;
-  return pages[countUpTo(pages, offset, (page) => page.start) - 1];
+  return pages[countWhile(pages, (page) => page.start <= offset) - 1];
 }
 
 /** The places of the shown text at which a copy shows these places of the source. */

@@ -6,6 +6,8 @@ import type { ToolRange } from '../../core/stream/delta.ts';
 export interface SourceMarkup {
   /** List numbers, link targets, fence languages and the like. */
   syntax: Range[];
+  /** Of links. A bot shows their targets where the links are, if at all. */
+  definitions: Range[];
   tools: ToolRange[];
   fences: Range[];
   tables: SourceTable[];
@@ -17,7 +19,7 @@ export interface SourceTable extends Range {
   labels: string[];
 }
 
-const blockParser = new MarkdownIt().disable(['inline', 'text_join']);
+const blockParser = new MarkdownIt().disable(['inline', 'text_join', 'strip_references']);
 
 const LINE = /[^\r\n]*(?:\r\n?|\n|$)/g;
 const TOOL_RESULT = /^[ \t]*⎿.*(?:(?:\r?\n[ \t]*)*\r?\n[ \t\u00a0].*)*/gm;
@@ -30,10 +32,9 @@ const SYNTAX = new RegExp(
     /(?<literal>\\[[\]`]|`[^`\n]{1,500}`)/,
     // The markers that open a line, with any list numbers, check box or kind of alert.
     /^(?:[ \t>]*(?:[-*+]|\d{1,9}[.)])(?=\s|$)){1,30}(?:[ \t]+\[[xX]\])?|^[ \t>]+\[!\w+\]/,
-    // A link's definition, its target (perhaps cut off by the stream's end), or its reference.
-    /^[ \t>]*\[[^\]\n]{1,999}\]:\s*(?:<[^>\n]*>|\S+)(?:\s+["'(].*["')])?[ \t]*$/,
-    /\]\(\s*(?:<[^<>\n]*>|(?:[^\s()\\]|\\.|\((?:[^\s()]|\([^\s()]*\))*\))*)(?:\s+(?:"[^"]*"|'[^']*'|\([^()]*\)))?\s*(?:\)|$)/,
-    /\]\[[^[\]\n]*\]/,
+    // A link's target, perhaps cut off by the stream's end, or its reference.
+    /\]\(\s*(?:<[^<>\n]*>|(?:[^\s()\\]|\\.|\((?:[^\s()]|\([^\s()]*\))*\))*)(?:\s+(?:"(?:[^"\\]|\\.)*"|'[^']*'|\([^()]*\)))?\s*(?:\)|$)/,
+    /\]\[(?:[^[\]\\]|\\.){0,999}(?=\])/,
     new RegExp(String.raw`</?(?:${HTML_TAGS})(?:\s[^<>\n]*)?/?>`),
   ]
     .map((pattern) => pattern.source)
@@ -68,7 +69,12 @@ function readBlocks(text: string): Omit<SourceMarkup, 'tools'> {
     start: lineStarts[from] ?? text.length,
     end: lineStarts[to] ?? text.length,
   });
-  const blocks: Omit<SourceMarkup, 'tools'> = { syntax: [], fences: [], tables: [] };
+  const blocks: Omit<SourceMarkup, 'tools'> = {
+    syntax: [],
+    definitions: [],
+    fences: [],
+    tables: [],
+  };
   let table: { from: number; to: number; rows: string[][] } | undefined;
 
   for (const { type, map, content } of blockParser.parse(text, {})) {
@@ -76,7 +82,8 @@ function readBlocks(text: string): Omit<SourceMarkup, 'tools'> {
     if (type === 'fence') {
       blocks.fences.push(lines(from, to));
       blocks.syntax.push(lines(from, from + 1));
-    } else if (type === 'table_open') table = { from, to, rows: [] };
+    } else if (type === 'reference_definition') blocks.definitions.push(lines(from, to));
+    else if (type === 'table_open') table = { from, to, rows: [] };
     else if (type === 'tr_open') table?.rows.push([]);
     else if (type === 'inline') table?.rows.at(-1)?.push(content);
     else if (type === 'table_close' && table) {

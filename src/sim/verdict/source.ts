@@ -1,7 +1,8 @@
 import type { Range } from '../../core/range.ts';
 import type { Snapshot } from '../../core/recording/snapshot.ts';
-import { countUpTo } from '../../core/sorted.ts';
-import { readMarkup, type SourceTable } from './source-markup.ts';
+import { countWhile } from '../markup/scan.ts';
+import { addressesIn } from './decorations.ts';
+import { blankOut, readMarkup, type SourceTable } from './source-markup.ts';
 import { placeAt, placesOf, readWords, wordAt, wordCount, wordsIn, type Words } from './words.ts';
 
 /** What a letter of the source is part of. Only `text` has to be shown where it stands. */
@@ -39,7 +40,9 @@ export class Source {
   readonly words: Words;
   readonly length: number;
   readonly roles: Uint8Array;
-  readonly fences: Range[];
+  readonly hasFences: boolean;
+  /** The letters of each target that is defined apart from its link. */
+  readonly linkTargets: Set<string>;
   readonly tables: Table[];
   readonly #edges: Uint8Array;
   /** By place: where its role ends, the next place that is text, and how much text is left. */
@@ -51,13 +54,15 @@ export class Source {
 
   /** `omittedFrom` is the offset at which the chat says that the reply was cut short. */
   constructor({ content, toolRanges }: Snapshot, omittedFrom = content.length) {
-    const words = readWords(content);
-    const { syntax, tools, fences, tables } = readMarkup(content, toolRanges);
+    const { syntax, definitions, tools, fences, tables } = readMarkup(content, toolRanges);
+    const words = readWords(blankOut(content, definitions));
     this.content = content;
     this.words = words;
     this.length = words.letters.length;
     this.#edges = edgesOf(content, words);
-    this.fences = fences.map((fence) => placesOf(words, fence));
+    this.hasFences = fences.length > 0;
+    const defined = definitions.map(({ start, end }) => content.slice(start, end)).join('\n');
+    this.linkTargets = new Set(addressesIn(defined).map(({ letters }) => letters));
     this.tables = tables.map((table) => this.#readTable(table));
 
     this.roles = new Uint8Array(this.length);
@@ -129,7 +134,7 @@ export class Source {
   tableLabelled(word: string, place: number): Table | undefined {
     if (this.tables.length === 0) return undefined;
     return [place, this.nextText(place)]
-      .map((at) => this.tables[countUpTo(this.tables, at - 1, (table) => table.start) - 1])
+      .map((at) => this.tables[countWhile(this.tables, (table) => table.start < at) - 1])
       .find((table) => table && place <= table.end && table.headerWords.has(word));
   }
 

@@ -1,6 +1,6 @@
 import MarkdownIt from 'markdown-it';
 import type { Range } from '../../core/range.ts';
-import { countUpTo } from '../../core/sorted.ts';
+import { countWhile } from '../markup/scan.ts';
 
 /**
  * A text reduced to what formatting leaves alone: its letters, digits and emoji, in lower case.
@@ -20,7 +20,7 @@ const TOKEN = new RegExp(
   String.raw`&(?:amp;)*(#?\w{1,32});|[^\p{C}\p{M}\p{P}\p{S}\p{Z}${UNSPACED}]+|[${UNSPACED}]`,
   'gu',
 );
-const NOT_A_LETTER = /[^\p{L}\p{N}\p{ExtPict}]/gu;
+const NOT_A_LETTER = /&#\w+;|[^\p{L}\p{N}\p{ExtPict}]/gu;
 
 const { unescapeAll } = new MarkdownIt().utils;
 
@@ -61,7 +61,7 @@ export function wordAt({ letters, starts }: Words, word: number): string {
 
 /** How many letters lie before an offset in the text. */
 export function placeAt({ offsets }: Words, offset: number): number {
-  return countUpTo(offsets, offset - 1, Number);
+  return countWhile(offsets, (each) => each < offset);
 }
 
 export function placesOf(words: Words, { start, end }: Range): Range {
@@ -76,6 +76,6 @@ export function offsetsOf({ offsets }: Words, { start, end }: Range): Range {
 /** The words that begin in a range of the text. */
 export function wordsIn(words: Words, range: Range): Range {
   const { start, end } = placesOf(words, range);
-  const wordFrom = (place: number): number => countUpTo(words.starts, place - 1, Number);
+  const wordFrom = (place: number): number => countWhile(words.starts, (each) => each < place);
   return { start: wordFrom(start), end: wordFrom(end) };
 }
