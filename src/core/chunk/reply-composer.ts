@@ -19,6 +19,12 @@ import { newestText } from './tail.ts';
 const LONGEST_THOUGHT = 300;
 const NO_SOURCE: Range = { start: 0, end: 0 };
 
+function toChunk(draft: Draft, { size }: Room, source: Range, cut?: Cut): Chunk {
+  const toPlainText = (): string => plainText(linesOf(draft), size);
+  const chunk = { payload: draft.body + draft.closing, length: draft.length, source, toPlainText };
+  return cut ? { ...chunk, cut } : chunk;
+}
+
 function isSameChunk(a: Chunk, b: Chunk): boolean {
   return (
     a.source.start === b.source.start &&
@@ -93,20 +99,22 @@ export class ReplyComposer implements Composer {
       head,
     );
     const end = reply.content.length;
-    return this.chunk(writeAll(dialect, draft, closing), { start: sourceStart ?? end, end });
+    return toChunk(writeAll(dialect, draft, closing), this.windowRoom, {
+      start: sourceStart ?? end,
+      end,
+    });
   }
 
   thinking(text: string): Chunk {
     const { lines } = this.thinkingReader.read({ content: text, partial: true });
     const title = this.room.dialect.write(EMPTY_DRAFT, thinkingTitle());
-    return this.chunk(newestText(lines, this.windowRoom, title, THINKING_QUOTE).draft, NO_SOURCE);
+    const { draft } = newestText(lines, this.windowRoom, title, THINKING_QUOTE);
+    return toChunk(draft, this.windowRoom, NO_SOURCE);
   }
 
   placeholder(): Chunk {
-    return this.chunk(
-      writeAll(this.room.dialect, EMPTY_DRAFT, noteLines('Thinking...')),
-      NO_SOURCE,
-    );
+    const draft = writeAll(this.room.dialect, EMPTY_DRAFT, noteLines('Thinking...'));
+    return toChunk(draft, this.room, NO_SOURCE);
   }
 
   private read(reply: ReplyText): Document {
@@ -167,23 +175,16 @@ export class ReplyComposer implements Composer {
         return old;
       }
       const cut = page.end && explainCut(lines, page.end, contentLength);
-      const chunk = this.chunk(page.draft, { start, end: cut?.offset ?? contentLength }, cut);
+      const chunk = toChunk(
+        page.draft,
+        this.room,
+        { start, end: cut?.offset ?? contentLength },
+        cut,
+      );
       start = chunk.source.end;
       return old && isSameChunk(old, chunk) ? old : chunk;
     });
     this.shown = { pages: [...pages], chunks };
     return chunks;
-  }
-
-  private chunk(draft: Draft, source: Range, cut?: Cut): Chunk {
-    const { size } = this.room;
-    const toPlainText = (): string => plainText(linesOf(draft), size);
-    const chunk = {
-      payload: draft.body + draft.closing,
-      length: draft.length,
-      source,
-      toPlainText,
-    };
-    return cut ? { ...chunk, cut } : chunk;
   }
 }

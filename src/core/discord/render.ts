@@ -20,6 +20,7 @@ const MARKERS = new Map<Style, string>([
   [ITALIC, '*'],
 ]);
 const DEEPEST_HEADING = 3;
+const URL_AT_END = /https?:\/\/[^\s<>]+$/;
 const FENCE = '```';
 const QUOTE = '> ';
 
@@ -39,6 +40,8 @@ class InlineWriter {
   private text = '';
   private readonly open: Style[] = [];
   private href = '';
+  /** The bare URL that the last words ended in. */
+  private url = '';
   /** Spaces that wait until the markers before them are closed. */
   private spaces = '';
   private readonly isStrict: boolean;
@@ -55,6 +58,7 @@ class InlineWriter {
     }
     const leading = text.indexOf(words);
     this.close(href === this.href ? style : style & ~LINK);
+    if (!this.spaces && leading === 0) this.endUrl();
     this.text += this.spaces + text.slice(0, leading);
     this.spaces = text.slice(leading + words.length);
     this.href = href;
@@ -67,6 +71,13 @@ class InlineWriter {
     }
     const escape = style || this.isStrict ? escapeStrictly : escapeText;
     this.append(opening + (style & CODE ? inlineCode(words) : escape(words)), style);
+    this.url = style & CODE || !words.includes('://') ? '' : (URL_AT_END.exec(words)?.[0] ?? '');
+  }
+
+  /** A bare URL would run on into the markup after it, unless angle brackets end it. */
+  private endUrl(): void {
+    const { text, url } = this;
+    if (url && text.endsWith(url)) this.text = `${text.slice(0, -url.length)}<${url}>`;
   }
 
   finish(): string {
@@ -103,15 +114,34 @@ function inlineText(line: Line, added: Style): string {
   return writer.finish();
 }
 
+/** A line's marker counts only if text follows it, not another kind of space. */
+function afterMarker(marker: string, text: string): string {
+  return `${marker} ${/^\s/.test(text) ? SEPARATOR : ''}${text}`;
+}
+
 function lineText(line: Line): string {
   const { role, level, indent, marker } = line;
   if (line.code) return fencedText(textOf(line.spans));
-  if (role === 'footer') return `-# ${inlineText(line, 0)}`;
+  if (role === 'footer') return afterMarker('-#', inlineText(line, 0));
   if (role === 'heading' && level <= DEEPEST_HEADING && !marker && indent === 0) {
-    return `${'#'.repeat(level)} ${inlineText(line, 0)}`;
+    return afterMarker('#'.repeat(level), inlineText(line, 0));
   }
-  const prefix = ' '.repeat(indent) + (marker && `${marker === BULLET ? '-' : marker} `);
-  return prefix + escapeLineStart(inlineText(line, role === 'heading' ? BOLD : 0));
+  const text = escapeLineStart(inlineText(line, role === 'heading' ? BOLD : 0));
+  return ' '.repeat(indent) + (marker ? afterMarker(marker.replace(BULLET, '-'), text) : text);
+}
+
+/** The number that Discord would draw after an item, since it counts on from a list's first marker. */
+function followingMarker(marker: string): string {
+  return marker === BULLET ? BULLET : marker.replace(/\d+/, (number) => String(Number(number) + 1));
+}
+
+/** An item that Discord would renumber starts a new list, after a blank line. */
+function breaksBefore(line: Line, draft: Draft): number {
+  if (!line.marker || line.breaks > 1) return line.breaks;
+  let above = draft;
+  while (above.line && above.previous && above.line.indent > line.indent) above = above.previous;
+  const marker = above.line?.indent === line.indent ? above.line.marker : '';
+  return marker && followingMarker(marker) !== line.marker ? 2 : 1;
 }
 
 function closingOf(line: Line | undefined): string {
@@ -126,7 +156,7 @@ export function writeDiscordLine(draft: Draft, line: Line): Draft {
   let body = draft.body;
   if (previous) {
     const blankLine = isSameBlock(quote, previous.quote) ? `\n${QUOTE}` : '\n';
-    body += `${staysInCode ? '' : draft.closing}${blankLine.repeat(line.breaks - 1)}\n`;
+    body += `${staysInCode ? '' : draft.closing}${blankLine.repeat(breaksBefore(line, draft) - 1)}\n`;
   }
   if (code && !staysInCode) body += `${prefix}${FENCE}${code.language}\n`;
   body += prefix + lineText(line);

@@ -50,6 +50,11 @@ export class SourceWindow {
     return this.ends[row] ?? Infinity;
   }
 
+  /** The source of `count` whole rows from `row`, with a line ending. */
+  rangeOf(row: number, count: number): Range {
+    return { start: this.startOf(row), end: this.endOf(row + count - 1) + 1 };
+  }
+
   isEmpty(row: number): boolean {
     return this.startOf(row) === this.endOf(row);
   }

@@ -8,7 +8,7 @@ import type { Row } from './source-window.ts';
 /** A checkpoint stays this far from a paragraph's end, so that no pattern can reach across it. */
 const MARGIN = LITERAL_REACH + 20;
 /** Between words or CJK sentences, before a letter or digit that starts no other kind of block. */
-const RESTART = /(?<=[ 。，])(?=\p{L}|\d+ )/u;
+const RESTART = /(?<=[ 。，])(?=(?!\p{DI})\p{L}|\d+ )/u;
 const STARTS_OTHER_BLOCK = /^(?:[\s[]|\d+[.)])/;
 
 /** A paragraph's rows, without the spaces that markdown-it took off its ends. */
@@ -66,6 +66,7 @@ function findRestart(lines: InlineLine[], rows: Row[]): Restart | undefined {
 /** Joins what follows a checkpoint in the middle of a line to what came before it. */
 function continueLine({ out, from }: BlockJob, spans: Span[], restart: Restart | undefined): void {
   const line = out.lines.pop();
+  out.forgetBlanks();
   if (restart) markRestart(out, restart, from.spans);
   if (line) out.lines.push(createLine(line.spans.slice(0, from.spans).concat(spans), line));
 }

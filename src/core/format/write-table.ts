@@ -102,10 +102,7 @@ export function writeTable(job: BlockJob, block: Block): boolean {
     if (out.isPast(row.row)) continue;
     if (row === body.at(-1) && row.row > block.row + PRELUDE_ROWS) {
       const offset = window.startOf(row.row);
-      const prelude = {
-        start: window.startOf(block.row),
-        end: window.startOf(block.row + PRELUDE_ROWS),
-      };
+      const prelude = window.rangeOf(block.row, PRELUDE_ROWS);
       const { widthsBefore } = row;
       out.checkpoint(offset, offset + 1, {
         block: 'table',

@@ -31,7 +31,7 @@ export function writeCode(job: BlockJob, block: Block, info?: string): void {
   rows.forEach(({ text, start: textStart }, index) => {
     const rowStart = window.startOf(firstRow + index);
     if (info !== undefined && index > 0 && index === rows.length - 1) {
-      const prelude = { start, end: window.startOf(firstRow) };
+      const prelude = window.rangeOf(block.row, 1);
       out.checkpoint(rowStart, rowStart + 1, { block: 'fence', prelude });
     }
     const isFirst = out.lines.at(-1)?.code?.start !== start;

@@ -1,0 +1,33 @@
+import { readFileSync } from 'node:fs';
+
+function lastText(script: string): string {
+  const url = new URL(`../fixtures/recordings/scripts/${script}.md`, import.meta.url);
+  return readFileSync(url, 'utf8').split('@@ text\n').at(-1) ?? '';
+}
+
+const ANSWERS = ['review', 'short', 'unicode'].map(lastText).join('\n');
+
+function grow(length: number, head: string, piece: (index: number) => string): string {
+  const pieces = [head];
+  for (let total = head.length; total < length; total += pieces.at(-1)?.length ?? 0) {
+    pieces.push(piece(pieces.length));
+  }
+  return pieces.join('').slice(0, length);
+}
+
+/** Texts of a given length: the sample answers over and over, and one huge block of each kind. */
+export const SHAPES = {
+  answers: (length: number): string => grow(length, '', () => `${ANSWERS}\n`),
+  fence: (length: number): string =>
+    grow(length, '```ts\n', (n) => `  const total${n} = items[${n}].cents * qty < limit;\n`),
+  list: (length: number): string =>
+    grow(length, '', (n) => `- Step ${n} — check the **totals** in \`cart${n}\` again\n`),
+  table: (length: number): string =>
+    grow(
+      length,
+      '| Order | State | Cents |\n|---|---|--:|\n',
+      (n) => `| A-${n} | paid | ${n % 977} |\n`,
+    ),
+  paragraph: (length: number): string =>
+    grow(length, '', (n) => `Order ${n} was **rounded** twice, so its total is off by a cent. `),
+};

@@ -1,0 +1,126 @@
+import fc from 'fast-check';
+import { PLATFORMS } from '../../platform.ts';
+
+/** `FUZZ_RUNS=20000 FUZZ_SEED=7 npx vitest run …` searches further. */
+export function runs(numRuns: number) {
+  const { FUZZ_RUNS, FUZZ_SEED } = process.env;
+  return { numRuns: Number(FUZZ_RUNS ?? numRuns), seed: Number(FUZZ_SEED ?? 1) };
+}
+
+export const platforms = fc.constantFrom(...PLATFORMS);
+export const chunkSizes = fc.oneof(
+  fc.integer({ min: 200, max: 400 }),
+  fc.integer({ min: 200, max: 2000 }),
+);
+
+export const GRAPHEMES = ['👨‍👩‍👧‍👦', '🇧🇷', 'é', '👋🏽', '1️⃣'];
+
+const listOf = <Item>(item: fc.Arbitrary<Item>, maxLength: number) =>
+  fc.array(item, { minLength: 1, maxLength, size: 'max' });
+const joined = (item: fc.Arbitrary<string>, maxLength: number, separator: string) =>
+  listOf(item, maxLength).map((items) => items.join(separator));
+
+// prettier-ignore
+const FRAGMENTS = [
+  '*', '**', '***', '_', '__', '~', '~~', '`', '``', '```', '```js\n', '\n```\n', '~~~\n', '[', ']', '](', ')', '(', '![',
+  '[a](https://example.com/a_b)', '[b](/x)', '[r]', '\n[r]: https://example.com/r\n', '<', '>', '<b>', '&', '&amp;', '&#10;', '\\', '|', '||',
+  '| a | b |\n', '|---|--:|\n', '\n', '\n', '\n\n', '\n\n', '\r\n', '\r', ' ', ' ', '  ', '    ', '\t', '\n> ', '\n- ', '\n  - ', '\n1. ',
+  '\n2. ', '\n# ', '#', '-', '\n---\n', '\n===\n', '[ ] ', '\n⎿ ', '\n  ', '\n● **Bash** `ls`', '$', '$$', '\\(', '\\)', ':', ' — ', '. ',
+  'word', 'two words ', 'snake_case', 'setup.py', 'https://example.com/a_b_', '<https://example.com>', '中文。', '2', '\0', '\u200b',
+  '\u00a0', '\ud83d', '\ude00', '\ufeff', '<@1>', ...GRAPHEMES,
+];
+
+/** Markers and text in any order, with stretches repeated so that blocks grow long. */
+export const soup = joined(
+  fc
+    .tuple(joined(fc.constantFrom(...FRAGMENTS), 5, ''), fc.constantFrom(1, 1, 1, 1, 1, 2, 12, 90))
+    .map(([text, times]) => text.repeat(times)),
+  14,
+  '',
+);
+
+/** `W` stands for a word, which `numberWords` makes unique. */
+const words = (most: number) =>
+  fc.integer({ min: 1, max: most }).map((count) => 'W '.repeat(count).trim());
+const phrase = fc.oneof(
+  { weight: 4, arbitrary: words(12) },
+  words(12).map((text) => `${text}.`),
+  fc
+    .tuple(fc.constantFrom('**', '*', '_', '~~', '`', '***'), words(30))
+    .map(([marker, text]) => marker + text + marker),
+  words(5).map((text) => `[${text}](https://example.com/a_(b)?c&d)`),
+  fc.constantFrom(
+    '**W *W* `W` W**',
+    '*W [W **W**](https://example.com) W*',
+    'W < W && W',
+    'W_W',
+    'W*W*W',
+    '\\*W\\*',
+    'W.py',
+  ),
+  fc
+    .tuple(fc.constantFrom(...GRAPHEMES), fc.integer({ min: 1, max: 60 }))
+    .map(([one, times]) => one.repeat(times)),
+);
+const prose = (most: number) => joined(phrase, most, ' ');
+const codeRows = joined(
+  fc.tuple(fc.constantFrom('', '  ', '\t'), words(8)).map((parts) => parts.join('')),
+  20,
+  '\n',
+);
+const tableOf = (cell: fc.Arbitrary<string>) =>
+  joined(
+    fc.tuple(cell, cell).map(([a, b]) => `| ${a} | ${b} |`),
+    25,
+    '\n',
+  ).map((rows) => `| Key | Value |\n|---|--:|\n${rows}`);
+
+const block = fc.oneof(
+  prose(25),
+  joined(prose(3), 12, '\n'),
+  words(4).map((text) => `## ${text}`),
+  joined(
+    fc
+      .tuple(fc.constantFrom('- ', '- ', '  - ', '1. ', '- W — ', '- [x] '), prose(2))
+      .map((parts) => parts.join('')),
+    10,
+    '\n',
+  ),
+  joined(prose(3), 4, '\n> ').map((text) => `> ${text}`),
+  codeRows.map((rows) => `\`\`\`ts\n${rows}\n\`\`\``),
+  joined(words(6), 10, '\n  ').map((rows) => `● **Bash** \`W\`\n⎿ ${rows}\n\nW`),
+  tableOf(words(2)),
+  tableOf(words(9)),
+);
+
+function numberWords(text: string): string {
+  let count = 0;
+  return text.replace(/W/g, () => `w${count++}x`);
+}
+
+/** Well-formed replies whose words are `w0x`, `w1x` and so on. */
+export const replies = joined(block, 7, '\n\n').map(numberWords);
+export const WORD = /w\d+x/g;
+
+/** A text as it might arrive: mostly growing, now and then with an earlier part rewritten. */
+export function snapshotsOf(texts: fc.Arbitrary<string>): fc.Arbitrary<string[]> {
+  const share = fc.nat(1000);
+  const rewrite = fc.tuple(share, fc.nat(3), fc.constantFrom('', ...FRAGMENTS));
+  const step = fc.tuple(
+    fc.oneof(fc.integer({ min: -3, max: 12 }), fc.integer({ min: 1, max: 700 })),
+    fc.option(rewrite, { freq: 2 }),
+    fc.nat(5),
+  );
+  return fc.tuple(texts, listOf(step, 30)).map(([first, steps]) => {
+    let text = first;
+    let length = 0;
+    return steps.map(([growth, edit, rarely]) => {
+      length = Math.min(Math.max(length + growth, 0), text.length);
+      if (edit && rarely < 2) {
+        const at = Math.floor((length * edit[0]) / 1000);
+        text = text.slice(0, at) + edit[2] + text.slice(at + edit[1]);
+      }
+      return text.slice(0, length);
+    });
+  });
+}

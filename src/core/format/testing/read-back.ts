@@ -1,0 +1,42 @@
+import { expect } from 'vitest';
+import { parseDiscord } from '../../../sim/markup/discord/parse.ts';
+import { deliver } from '../../../sim/markup/telegram/receive.ts';
+import type { EntityType, RichText } from '../../../sim/rich-text.ts';
+import { tdlibParse } from '../../../sim/testing/tdlib.ts';
+import { createComposer } from '../../composer.ts';
+import { formatMessages } from '../../format-messages.ts';
+import type { Platform } from '../../platform.ts';
+import { resolveSettings } from '../../settings/resolve.ts';
+import type { PlatformSettings } from '../../settings/schema.ts';
+
+/** The payloads as one string, for text that takes one message. */
+export function format(platform: Platform, markdown: string, partial = false): string {
+  return formatMessages(markdown, { platform, partial }).join('\n=====\n');
+}
+
+export function composerWith(platform: Platform, settings: Partial<PlatformSettings> = {}) {
+  const resolved = resolveSettings({ [platform]: { max_chunks: 0, ...settings } });
+  return createComposer(platform, resolved[platform]);
+}
+
+/** What a reader sees. For Telegram, it fails unless TDLib and the mock both take the payload whole. */
+export function readBack(platform: Platform, payload: string): RichText {
+  if (platform === 'discord') return parseDiscord(payload);
+  const parsed = tdlibParse(payload);
+  if (!parsed.ok) throw new Error(`${parsed.description}: ${payload}`);
+  const { lost, reading } = deliver({ text: payload, parseMode: 'HTML', method: 'send' });
+  if (lost.length + reading.droppedLinks.length > 0) {
+    expect.fail(`Telegram would drop formatting from: ${payload}`);
+  }
+  return parsed;
+}
+
+/** The types of the entities over each UTF-16 unit of the first `part` in a text. */
+export function typesOver({ text, entities }: RichText, part: string): EntityType[][] {
+  const start = text.indexOf(part);
+  return Array.from({ length: start < 0 ? 0 : part.length }, (_, index) =>
+    entities
+      .filter(({ offset, length }) => offset <= start + index && start + index < offset + length)
+      .map(({ type }) => type),
+  );
+}
