@@ -21,6 +21,11 @@ export const COMMANDS = new Map<string, CommandEntry>(
       summary: 'Print the messages that a reply becomes',
       load: () => import('./format.ts'),
     },
+    lint: {
+      usage: 'lint FILE',
+      summary: 'Say why a platform refuses or damages a ready payload, and repair it',
+      load: () => import('./lint.ts'),
+    },
     simulate: {
       usage: 'simulate FILE',
       summary: 'Play a reply into a mock chat; print the verdict and the metrics',
