@@ -22,7 +22,7 @@ const TIMINGS: Record<RecordingOrigin['timing'], { label: string; means: string 
 
 /** Says what the input was read as, and lets the user overrule it. */
 export function FormatBar(): ReactNode {
-  const { readAs, sample } = useWorkspace(({ input }) => input);
+  const { readAs } = useWorkspace(({ input }) => input);
   const { reading, formats } = useReading();
   const origin = reading.kind === 'recording' ? reading.origin : undefined;
   return (
@@ -33,9 +33,7 @@ export function FormatBar(): ReactNode {
           value={readAs ?? ''}
           onChange={({ target }) => readInputAs(target.value || undefined)}
         >
-          <option value="">
-            {origin && !readAs ? `${origin.label} (detected)` : 'Whatever is detected'}
-          </option>
+          <option value="">{origin && !readAs ? `Auto: ${origin.label}` : 'Auto'}</option>
           <optgroup label="Claude's output">
             {formats.map(({ id, label }) => (
               <option key={id} value={id}>
@@ -55,7 +53,7 @@ export function FormatBar(): ReactNode {
       {origin && <Timing origin={origin} />}
       <p className={styles.fact}>
         <Lock size={12} aria-hidden />
-        {sample ? 'Paste over this sample' : 'Paste'} or drop a file. It stays in this browser.
+        Paste or drop your own. It stays local.
       </p>
     </div>
   );

@@ -21,7 +21,11 @@ const TerminalPane = lazy(() => import('../terminal/TerminalPane.tsx'));
 const TERMINAL_FORMATS = ['asciicast', 'ansi-log', 'copied-screen'] as const;
 const VIEWS: { value: View['input']; label: string; title: string }[] = [
   { value: 'terminal', label: 'Terminal', title: 'The screen at the playhead' },
-  { value: 'reply', label: 'Reply', title: "The reply's text, with its cuts" },
+  {
+    value: 'reply',
+    label: 'Reply',
+    title: "The reply's text, with its cuts. Editing it makes it the input.",
+  },
   { value: 'source', label: 'Source', title: 'The input as it was given' },
 ];
 

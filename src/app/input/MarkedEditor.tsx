@@ -46,7 +46,8 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
   const selected = useMemo(() => selectionMarks(sheet, runs, selection), [sheet, runs, selection]);
   const pending = trace ? pendingMarks(sheet, trace, playhead) : [];
 
-  useReveal(editor, pending[0]?.start);
+  // The text follows the playhead. At the end it shows the last cut, as the chat does.
+  useReveal(editor, pending[0]?.start ?? cuts.at(-1)?.offset);
   useReveal(editor, ofReading.find(({ kind }) => kind === 'error')?.start);
   useReveal(editor, selected[0]?.start);
   useEffect(() => {
@@ -71,7 +72,8 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
   return (
     <Editor
       ref={editor}
-      text={text === input.text ? sheet.text : input.text}
+      // The user's own text shows at once. A sample waits to be read, so its source never flashes by.
+      text={text === input.text || input.sample ? sheet.text : input.text}
       marks={[...ofRuns, ...ofReading, ...selected, ...pending]}
       cuts={cuts}
       pasteReplaces={input.sample !== undefined}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { InputPane } from '../input/InputPane.tsx';
+import { useSelection } from '../state/selection.ts';
 import { setView, useWorkspace } from '../state/workspace.ts';
 import { Tabs } from '../ui/Tabs.tsx';
 import { ChatsPane } from './ChatsPane.tsx';
@@ -14,8 +15,9 @@ const TABS = [
 
 export function PhoneLayout(): ReactNode {
   const { pane, side } = useWorkspace(({ view }) => view);
+  const { selection } = useSelection();
   return (
-    <div className={styles.phone}>
+    <div className={styles.phone} data-selected={selection && pane !== 'side'}>
       <Tabs
         label="Panes"
         tabs={TABS}

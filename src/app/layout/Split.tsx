@@ -13,16 +13,17 @@ interface SplitProps {
   /** Where the pane stands. The children take the rest. */
   edge: keyof typeof EDGES;
   pane: ReactNode;
-  initialPercent: number;
+  /** Holds until the user resizes the pane. */
+  defaultPercent: number;
   /** In pixels: the least room for the pane, and for the rest. */
   least: [pane: number, rest: number];
   children: ReactNode;
 }
 
 /** A pane that can be resized by the pointer or the arrow keys. A double click resets it. */
-export function Split({ edge, pane, initialPercent, least, children }: SplitProps): ReactNode {
+export function Split({ edge, pane, defaultPercent, least, children }: SplitProps): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
-  const [percent, setPercent] = useState(initialPercent);
+  const [percent = defaultPercent, setPercent] = useState<number>();
   const { grows, shrinks, axis } = EDGES[edge];
   const [leastPane, leastRest] = least;
 
@@ -62,7 +63,7 @@ export function Split({ edge, pane, initialPercent, least, children }: SplitProp
         onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
         onPointerMove={drag}
         onKeyDown={moveByKey}
-        onDoubleClick={() => setPercent(initialPercent)}
+        onDoubleClick={() => setPercent(undefined)}
       />
       {edge === 'left' ? <div>{children}</div> : sized}
     </div>

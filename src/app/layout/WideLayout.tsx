@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 
 import { InputPane } from '../input/InputPane.tsx';
+import { useRuns } from '../state/runs.ts';
 import { setView, useWorkspace } from '../state/workspace.ts';
 import { Pane } from '../ui/Pane.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
@@ -10,11 +11,27 @@ import { Metrics, SIDE_TABS, SidePanel, TimelinePane } from './panes.tsx';
 import { Split } from './Split.tsx';
 
 export function WideLayout(): ReactNode {
+  const areTwo = useRuns(({ runs }) => runs.length > 1);
   return (
     <div className={styles.wide}>
-      <Split edge="bottom" pane={<TimelinePane />} initialPercent={31} least={[44, 260]}>
-        <Split edge="left" pane={<InputPane />} initialPercent={28} least={[270, 620]}>
-          <Split edge="right" pane={<SidePane />} initialPercent={34} least={[320, 290]}>
+      <Split
+        edge="bottom"
+        pane={<TimelinePane />}
+        defaultPercent={areTwo ? 35 : 31}
+        least={[44, 260]}
+      >
+        <Split
+          edge="left"
+          pane={<InputPane />}
+          defaultPercent={areTwo ? 22 : 28}
+          least={[270, 620]}
+        >
+          <Split
+            edge="right"
+            pane={<SidePane />}
+            defaultPercent={areTwo ? 29 : 34}
+            least={[320, 290]}
+          >
             <ChatsPane />
           </Split>
         </Split>

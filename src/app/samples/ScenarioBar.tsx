@@ -1,15 +1,16 @@
 import { ShieldCheck, ShieldOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { resolveSettings, SECTIONS } from '../../core/settings/resolve.ts';
+import type { Platform } from '../../core/platform.ts';
+import { resolveSettings } from '../../core/settings/resolve.ts';
 import type { Section, SettingsInput } from '../../core/settings/schema.ts';
+import type { Fault } from '../../core/settings/world.ts';
 import { changedSettings, revealSetting, setSetting, valueIn } from '../state/settings.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { GALLERY } from './gallery.ts';
 import styles from './Samples.module.css';
-import { FORMAT_SAMPLES, PRESET_SAMPLES, REPLY_SAMPLES } from './samples.ts';
+import { SAMPLES } from './samples.ts';
 
-const SAMPLES = [...REPLY_SAMPLES, ...PRESET_SAMPLES, ...FORMAT_SAMPLES, ...GALLERY];
 const SAVED_TRACE = {
   title: 'A saved trace',
   shows: 'It is shown as it was saved. Change a setting, and its replies are simulated afresh.',
@@ -21,9 +22,11 @@ export function ScenarioBar(): ReactNode {
   const isNaive = useWorkspace(
     (workspace) => changedSettings(workspace).simulation?.bot === 'naive',
   );
+  const chats = useWorkspace(({ view }) => view.chats);
   if (!scenario) return null;
-  const sample = SAMPLES.find(({ id }) => id === scenario.sample);
+  const sample = [...SAMPLES, ...GALLERY].find(({ id }) => id === scenario.sample);
   const { title, shows } = sample ?? SAVED_TRACE;
+  const faults = scenario.settings.simulation?.faults ?? [];
   const remedy = GALLERY.find((entry) => entry === sample)?.remedy;
 
   return (
@@ -32,18 +35,22 @@ export function ScenarioBar(): ReactNode {
         <strong>{title}.</strong> {remedy && !isNaive ? remedy : shows}
       </p>
       <div className={styles.chips}>
-        {sample && <span className={styles.scripted}>Scripted sample</span>}
-        {broughtSettings(scenario.settings).map(({ section, key, value }) => (
-          <button
-            key={section + key}
-            type="button"
-            title="It came with this input, and leaves with it."
-            className={styles.chip}
-            onClick={() => revealSetting(section, key)}
-          >
-            {key}: {wordsFor(value)}
-          </button>
-        ))}
+        {sample && <span className={styles.scripted}>Scripted</span>}
+        {broughtSettings(scenario.settings, chats === 'discord' ? chats : 'telegram').map(
+          ({ section, key, value }) => (
+            <button
+              key={section + key}
+              type="button"
+              title="It came with this input, and leaves with it."
+              className={styles.chip}
+              onClick={() => revealSetting(section, key)}
+            >
+              {key === 'faults'
+                ? faults.map(describeFault).join('; ')
+                : `${key}: ${wordsFor(value)}`}
+            </button>
+          ),
+        )}
         {remedy && <BotSwitch isNaive={isNaive} />}
       </div>
     </div>
@@ -67,19 +74,21 @@ function BotSwitch({ isNaive }: { isNaive: boolean }): ReactNode {
 /** Those that differ from the defaults: a saved trace brings every setting. */
 function broughtSettings(
   settings: SettingsInput,
+  platform: Platform,
 ): { section: Section; key: string; value: unknown }[] {
   const defaults = resolveSettings();
-  return SECTIONS.flatMap((section) =>
+  return [platform, 'simulation' as const].flatMap((section) =>
     Object.entries(settings[section] ?? {})
       .filter(([key, value]) => wordsFor(value) !== wordsFor(valueIn(defaults, section, key)))
       .map(([key, value]) => ({ section, key, value })),
   );
 }
 
-/** As it would stand in the YAML, without the punctuation. */
+function describeFault({ on, nth, rate = 0, do: action, seconds }: Fault): string {
+  const calls = nth === undefined ? `${Math.round(rate * 100)}% of ${on} calls` : `${on} ${nth}`;
+  return `${action} on ${calls}${seconds === undefined ? '' : `, ${seconds} s`}`;
+}
+
 function wordsFor(value: unknown): string {
-  if (Array.isArray(value)) return value.map(wordsFor).join('; ');
-  if (typeof value !== 'object' || value === null) return String(value);
-  const given = Object.entries(value).filter(([, part]) => part !== undefined);
-  return given.map(([key, part]) => `${key} ${wordsFor(part)}`).join(', ');
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }

@@ -50,7 +50,7 @@ export const GALLERY: readonly GalleryEntry[] = [
   },
   {
     id: 'cut-tag',
-    file: 'review.md',
+    file: 'long-answer.md',
     title: 'A tag cut in two',
     shows: 'The naive bot cuts its HTML inside a code block, and Telegram refuses both halves.',
     remedy: 'streamscope cuts the parsed document, so every message is valid on its own.',
@@ -60,7 +60,7 @@ export const GALLERY: readonly GalleryEntry[] = [
   },
   {
     id: 'cut-fence',
-    file: 'review.md',
+    file: 'review.stream.jsonl',
     title: 'A fence cut in two',
     shows: 'The naive bot cuts inside a code block, and Discord shows the code as prose.',
     remedy: 'streamscope moves a code block whole, or closes it and opens it again.',

@@ -15,12 +15,19 @@ export interface Sample {
   view?: View['input'];
 }
 
+/** The code review thinks for just under the default 2 s, which would hide its reasoning. */
+const BRIEF_THINKING = { thinking_min_ms: 500 };
+
 export const OPENING_SAMPLE: Sample = {
   id: 'review',
   file: 'review.stream.jsonl',
   title: 'A code review, with a 429',
   shows: 'Claude Code thinks, runs two tools and fills two messages. One edit is told to wait.',
-  settings: { simulation: { faults: [{ on: 'edit', nth: 9, do: 'flood', seconds: 4 }] } },
+  settings: {
+    telegram: BRIEF_THINKING,
+    discord: BRIEF_THINKING,
+    simulation: { faults: [{ on: 'edit', nth: 9, do: 'flood', seconds: 4 }] },
+  },
 };
 
 export const REPLY_SAMPLES: readonly Sample[] = [
@@ -99,6 +106,8 @@ export const PRESET_SAMPLES: readonly Sample[] = PRESET_NAMES.map((preset) => ({
   file: OPENING_SAMPLE.file,
   title: preset,
   shows: PRESETS[preset].shows,
-  settings: { preset },
+  settings: { preset, telegram: preset === 'reasoning-stream' ? BRIEF_THINKING : {} },
   platform: PRESETS[preset].platform,
 }));
+
+export const SAMPLES = [...REPLY_SAMPLES, ...PRESET_SAMPLES, ...FORMAT_SAMPLES];

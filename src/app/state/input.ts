@@ -35,7 +35,7 @@ export function replaceInput({ input, scenario, view }: Opening): void {
 export function restoreInput(): void {
   const { input } = useReplaced.getState();
   useReplaced.setState({ input: undefined });
-  if (input) replaceInput({ input });
+  if (input) replaceInput({ input: { ...input } });
 }
 
 export function editInput(text: string): void {

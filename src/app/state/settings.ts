@@ -53,7 +53,7 @@ export function resetSetting(section: Section, key: string): void {
 }
 
 export function resetAllSettings(): void {
-  useWorkspace.setState({ settings: {}, scenario: undefined });
+  rewriteSettings(() => ({}));
 }
 
 /** Drops the changes that would hide the preset's own values, and shows its platform. */

@@ -113,7 +113,9 @@ export function createEngine(): Engine {
       if (!kept) throw new Error('No recording has been read.');
       const { recording, saved } = kept;
       if (saved && isRunOf(saved, platform, settings)) return saved;
-      return withEntities(() => simulate(recording, { platform, settings, clock: reportingClock(recording, report) }));
+      return withEntities(() =>
+        simulate(recording, { platform, settings, clock: reportingClock(recording, report) }),
+      );
     },
 
     onProgress(listener) {

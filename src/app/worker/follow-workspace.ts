@@ -26,6 +26,7 @@ function endSession(): void {
 }
 
 async function startSession(): Promise<Session> {
+  showWork('Starting the simulator');
   const connection = connect();
   const started = (session = { connection });
   await connection.call((engine) => engine.onProgress(proxy(showProgress)));
@@ -44,7 +45,7 @@ function showProgress(progress: number): void {
 /** Results of an earlier input or setting must not pass for the present one's. */
 function giveUp(trouble: Trouble): void {
   useRuns.setState({ runs: [] });
-  useReading.setState({ reading: { kind: 'empty' } });
+  useReading.setState({ text: useWorkspace.getState().input.text, reading: { kind: 'empty' } });
   useStatus.setState({ work: undefined, trouble });
 }
 

@@ -1,0 +1,133 @@
+import { gzipSync } from 'node:zlib';
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, test, type Page } from '@playwright/test';
+import { chat, choose, openApp, openSample, paste, slider, verdict } from './testing/app.ts';
+
+async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+}
+
+/** Names each control that is cut off at the side, or that another lies over. */
+function misplacedControls(page: Page) {
+  return page.evaluate(() => {
+    const controls = document.querySelectorAll<HTMLElement>('button, select, input, h1, h2, label');
+    return [...controls].flatMap((control) => {
+      if (!control.checkVisibility() || control.closest('[role=log], .visually-hidden')) return [];
+      control.scrollIntoView({ block: 'center', inline: 'nearest' });
+      const { left, right, top, height } = control.getBoundingClientRect();
+      const isOnTop = (x: number) => {
+        const found = document.elementFromPoint(x, top + height / 2);
+        return control.contains(found) || control.closest('label')?.contains(found);
+      };
+      const isPushedSideways = [...document.querySelectorAll('*')].some(
+        (each) => each.scrollLeft > 0,
+      );
+      return isOnTop(left + 4) && isOnTop(right - 4) && !isPushedSideways
+        ? []
+        : control.outerHTML.slice(0, 160);
+    });
+  });
+}
+
+for (const colorScheme of ['light', 'dark'] as const) {
+  test(`axe finds nothing in the ${colorScheme} theme`, async ({ page }) => {
+    test.slow();
+    await page.emulateMedia({ colorScheme });
+    await openApp(page);
+    await expectAccessible(page);
+    await page.getByRole('button', { name: 'Samples' }).click();
+    await expectAccessible(page);
+    await page.keyboard.press('Escape');
+    await page.setViewportSize({ width: 390, height: 844 });
+    await openSample(page, 'A tag cut in two');
+    await expect(verdict(page)).not.toContainText('whole answer');
+    await expectAccessible(page);
+  });
+}
+
+test('the theme can be switched', async ({ page }) => {
+  await openApp(page);
+  await page.getByRole('button', { name: 'Switch to the dark theme' }).click();
+  await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(14, 16, 21)');
+});
+
+for (const width of [1024, 1440]) {
+  test(`nothing overlaps or is clipped at ${width} pixels`, async ({ page }) => {
+    await page.setViewportSize({ width, height: 768 });
+    await openApp(page);
+    expect(await misplacedControls(page)).toEqual([]);
+    await choose(page, 'Both');
+    await expect(chat(page, 'Discord')).toBeVisible();
+    expect(await misplacedControls(page)).toEqual([]);
+  });
+}
+
+test('a pane is resized by the pointer and by the keyboard', async ({ page }) => {
+  await openApp(page);
+  const separator = page.getByRole('separator', { name: 'Resize the left pane' });
+  await separator.hover();
+  await page.mouse.down();
+  await page.mouse.move(578, 300);
+  await page.mouse.up();
+  expect((await separator.boundingBox())?.x).toBeCloseTo(578, 0);
+  await separator.press('ArrowLeft');
+  await expect(separator).toHaveAttribute('aria-valuenow', '38');
+});
+
+test('on a phone each pane is a tab, and nothing overlaps or is clipped', async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await openApp(page);
+  await expect(slider(page, 'Playhead')).toBeInViewport();
+  for (const name of ['Chat', 'Input', 'Inspector', 'Settings']) {
+    await page.getByRole('tab', { name }).click();
+    expect(await misplacedControls(page), name).toEqual([]);
+  }
+  await expect(page.getByRole('group', { name: 'Metrics' })).toBeInViewport();
+});
+
+test('the first screen needs at most 250 kB of gzipped script', async ({ page, context }) => {
+  const scripts: Promise<Buffer>[] = [];
+  context.on('request', (request) => {
+    if (request.url().endsWith('.js')) {
+      scripts.push(page.request.get(request.url()).then((response) => response.body()));
+    }
+  });
+  await openApp(page);
+  await page.waitForLoadState('networkidle');
+  const bytes = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+  expect(bytes).toBeGreaterThan(150_000);
+  expect(bytes).toBeLessThanOrEqual(250_000);
+});
+
+test('no request goes to another host', async ({ page, context, baseURL }) => {
+  const origins = new Set<string>();
+  context.on('request', (request) => origins.add(new URL(request.url()).origin));
+  await openApp(page);
+  await openSample(page, 'Terminal recording');
+  await expect(page.locator('.xterm')).toBeVisible();
+  await paste(page, 'A picture: ![cat](https://pictures.invalid/cat.png)');
+  await expect(chat(page)).toContainText('A picture');
+  expect([...origins]).toEqual([new URL(baseURL ?? '').origin]);
+});
+
+test('a worker that fails to load says so, and can be tried again', async ({ page, context }) => {
+  await context.route('**/engine.worker*', (route) => route.abort());
+  await page.goto('./');
+  await expect(page.getByRole('alert')).toContainText('The simulator could not be loaded');
+  await context.unrouteAll();
+  await page.getByRole('button', { name: 'Try again' }).click();
+  await expect(verdict(page)).toContainText('whole answer');
+});
+
+test('long work shows progress and can be cancelled', async ({ page, context }) => {
+  // A worker that never answers stands for work of any length.
+  await context.route('**/engine.worker*', (route) =>
+    route.fulfill({ contentType: 'text/javascript', body: '' }),
+  );
+  await page.goto('./');
+  await expect(page.getByRole('progressbar')).toBeVisible();
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByRole('alert')).toContainText('cancelled');
+  await expect(page.getByRole('progressbar')).toBeHidden();
+});

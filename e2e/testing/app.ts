@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+import { expect, type Locator, type Page } from '@playwright/test';
+
+export const samplePath = (file: string) => `public/samples/${file}`;
+export const sampleText = (file: string) => readFileSync(samplePath(file), 'utf8');
+
+export const inputBox = (page: Page) => page.getByRole('textbox', { name: 'Input', exact: true });
+export const verdict = (page: Page) => page.getByRole('status', { name: 'Verdict' });
+export const slider = (page: Page, name: string) => page.getByRole('slider', { name, exact: true });
+export const choose = (page: Page, name: string) =>
+  page.getByRole('radio', { name, exact: true }).check();
+export const chat = (page: Page, platform = 'Telegram') =>
+  page.getByRole('log', { name: `${platform} chat` });
+export const messagesIn = (log: Locator) => log.locator('[data-kind="message"]');
+
+/** Opens the app, and waits for its first run. */
+export async function openApp(page: Page) {
+  await page.goto('./');
+  await expect(verdict(page)).toContainText('whole answer');
+}
+
+export async function openSample(page: Page, title: string) {
+  await page.getByRole('button', { name: 'Samples' }).click();
+  await page.getByRole('group', { name: 'Samples' }).getByText(title, { exact: true }).click();
+}
+
+/** Through the real clipboard, to whatever has the focus. */
+export async function paste(page: Page, text: string) {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  await page.keyboard.press('ControlOrMeta+V');
+}
+
+export async function pickFile(page: Page, name: string, text = sampleText(name)) {
+  const chooser = page.waitForEvent('filechooser');
+  await page.getByRole('button', { name: 'Open', exact: true }).click();
+  await (await chooser).setFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
+}

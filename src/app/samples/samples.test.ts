@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import type { Platform } from '../../core/platform.ts';
+import { mergeSettings, resolveSettings } from '../../core/settings/resolve.ts';
+import type { SettingsInput } from '../../core/settings/schema.ts';
+import { simulate } from '../../sim/simulate.ts';
+import { readInput } from '../../sources/read-input.ts';
+import { GALLERY } from './gallery.ts';
+import { OPENING_SAMPLE, SAMPLES } from './samples.ts';
+
+const FOLDER = 'public/samples';
+const files = [...new Set(SAMPLES.map(({ file }) => file))];
+
+async function run(file: string, platform?: Platform, settings?: SettingsInput) {
+  const charsPerSecond = resolveSettings(settings).simulation.chars_per_second;
+  const recording = await readInput(readFileSync(`${FOLDER}/${file}`, 'utf8'), { charsPerSecond });
+  return simulate(recording, { platform, settings });
+}
+
+test('the menu offers every file, and no id twice', () => {
+  expect(files.toSorted()).toEqual(readdirSync(FOLDER).toSorted());
+  const ids = [...SAMPLES, ...GALLERY].map(({ id }) => id);
+  expect(new Set(ids).size).toBe(ids.length);
+});
+
+test('the opening sample shows thinking, tool output, a split and one 429', async () => {
+  const trace = await run(OPENING_SAMPLE.file, 'telegram', OPENING_SAMPLE.settings);
+  expect(trace.decisions.map(({ kind }) => kind)).toContain('thinking_shown');
+  expect(trace.messages[0]?.text).toContain('cat src/cart.js');
+  expect(trace.messages).toHaveLength(2);
+  expect(trace.metrics.floods).toBe(1);
+  expect(trace.verdict.problems).toEqual([]);
+});
+
+test.each(SAMPLES)('$id delivers its whole answer', async ({ file, platform, settings }) => {
+  expect((await run(file, platform, settings)).verdict.problems).toEqual([]);
+});
+
+describe.each<[string, Platform, SettingsInput]>([
+  ['a private chat', 'telegram', {}],
+  ['a group', 'telegram', { telegram: { chat: 'group' } }],
+  ['Discord', 'discord', {}],
+])('with default settings in %s', (_, platform, settings) => {
+  test.each(files)('%s draws no 429', async (file) => {
+    const { metrics, verdict } = await run(file, platform, settings);
+    expect(metrics.floods).toBe(0);
+    expect(verdict.problems).toEqual([]);
+  });
+});
+
+describe.each(GALLERY)('$title', ({ file, platform, settings, problem }) => {
+  test('fails the naive bot in that way', async () => {
+    const { verdict } = await run(file, platform, settings);
+    expect(verdict.problems.map(({ kind }) => kind)).toContain(problem);
+  });
+
+  test('leaves streamscope with the whole answer', async () => {
+    const ours = mergeSettings(settings, { simulation: { bot: 'streamscope' } });
+    expect((await run(file, platform, ours)).verdict.problems).toEqual([]);
+  });
+});

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { createEngine } from './engine.ts';
+
+const pace = { charsPerSecond: 300 };
+
+async function savedTrace() {
+  const engine = createEngine();
+  await engine.read({ text: 'A **saved** reply.', ...pace });
+  return engine.simulate('discord', { discord: { chunk_size: 500 } });
+}
+
+test('an input is read once, and simulated under any settings', async () => {
+  const engine = createEngine();
+  await engine.read({ text: 'Some words here. '.repeat(40), ...pace });
+  const whole = await engine.simulate('telegram', {});
+  const cut = await engine.simulate('telegram', { telegram: { chunk_size: 400 } });
+  expect([whole.messages.length, cut.messages.length]).toEqual([1, 2]);
+});
+
+test('a saved trace is shown as it is, until a setting or the platform changes', async () => {
+  const saved = { ...(await savedTrace()), durationMs: 123_456 };
+  const engine = createEngine();
+  const reading = await engine.read({ text: JSON.stringify(saved), ...pace });
+  expect(reading).toMatchObject({ saved: { platform: 'discord', settings: saved.settings } });
+
+  const changed = { ...saved.settings, discord: { chunk_size: 600 } };
+  expect((await engine.simulate('discord', saved.settings)).durationMs).toBe(123_456);
+  expect((await engine.simulate('discord', changed)).durationMs).not.toBe(123_456);
+  expect((await engine.simulate('telegram', saved.settings)).platform).toBe('telegram');
+});
+
+test('a damaged trace is unreadable, with the cause', async () => {
+  const text = JSON.stringify({ ...(await savedTrace()), calls: undefined });
+  expect(await createEngine().read({ text, ...pace })).toMatchObject({
+    kind: 'unreadable',
+    message: 'Not a valid saved trace: calls is missing.',
+  });
+});
+
+test('a ready payload is suggested, and linted once the user agrees', async () => {
+  const engine = createEngine();
+  const source = { text: '<b>Total</b>: <code>1 < 2</code> and <i>more</i>', ...pace };
+  const reading = await engine.read(source);
+  const readAs = 'looksLike' in reading ? reading.looksLike : undefined;
+  expect(await engine.read({ ...source, readAs })).toMatchObject({
+    kind: 'payload',
+    report: { findings: expect.arrayContaining([expect.objectContaining({ severity: 'error' })]) },
+  });
+});
+
+test('a long run reports rising progress', async () => {
+  const engine = createEngine();
+  const reports: number[] = [];
+  engine.onProgress((progress) => reports.push(progress));
+  await engine.read({ text: 'A line of the reply.\n\n'.repeat(4000), ...pace });
+  await engine.simulate('telegram', {});
+  expect(reports[0]).toBeLessThan(0.5);
+  expect(reports.at(-1)).toBeGreaterThan(0.5);
+});
