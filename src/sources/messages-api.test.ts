@@ -57,6 +57,13 @@ test('a response body gives its thinking, text and calls', async () => {
   });
 });
 
+test('a block of an unknown type is left out, with a note', async () => {
+  const body = { type: 'message', content: [{ type: 'hologram' }, make.text('Hi')] };
+  const { replies, notes } = await read(JSON.stringify(body));
+  expect(replies[0].content).toBe('Hi');
+  expect(notes.join()).toContain('neither text, thinking nor tool activity');
+});
+
 test('an error body is a reply that failed', async () => {
   expect((await readReply(JSON.stringify(overloaded))).error).toBe('Overloaded');
 });

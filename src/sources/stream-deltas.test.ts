@@ -18,8 +18,12 @@ test('snapshots may rewrite text, and each final or error ends a reply', async (
   expect(replies[0].arrivals.map(({ at }) => at)).toEqual([2500, 2513, 2537]);
 });
 
-test('times on the lines are kept', async () => {
-  const lines = DELTAS.slice(0, 3).map((delta, index) => ({ ...delta, at: 9000 + index * 700 }));
+test.each([
+  ['milliseconds', (ms) => ({ at: 9000 + ms })],
+  ['Unix seconds', (ms) => ({ ts: 1.8e9 + ms / 1000 })],
+  ['ISO dates', (ms) => ({ timestamp: new Date(1.8e12 + ms).toISOString() })],
+])('times on the lines are kept, as %s', async (_, timeAt) => {
+  const lines = DELTAS.slice(0, 3).map((delta, index) => ({ ...delta, ...timeAt(index * 700) }));
   const { timing, replies } = await read(jsonLines(...lines));
   expect(timing).toBe('recorded');
   expect(replies[0].arrivals.map(({ at }) => at)).toEqual([0, 700, 1400]);

@@ -14,6 +14,8 @@ const STOP_NOTES = new Map([
   ['refusal', 'A message ends with the stop reason "refusal".'],
 ]);
 
+const UNKNOWN_BLOCK = 'A block that is neither text, thinking nor tool activity was left out.';
+
 /** A content block of the current message. */
 interface MessageBlock {
   start: JsonObject;
@@ -189,6 +191,7 @@ export class MessageReader {
   #writeTool(block: JsonObject): void {
     if (isToolUse(block)) this.#reply.call(stringOf(block.id), stringOf(block.name), block.input);
     else if ('tool_use_id' in block) this.#reply.result(stringOf(block.tool_use_id), block.content);
+    else if (!PASSAGE_KINDS.has(block.type)) this.#reply.note(UNKNOWN_BLOCK);
   }
 }
 
