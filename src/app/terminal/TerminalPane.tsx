@@ -16,21 +16,21 @@ const STATES: Record<ScreenState, string> = {
   approval: 'Waiting for approval',
 };
 
-const STAGES: { value: Stage; label: string; wraps: boolean; whenEmpty: string }[] = [
-  { value: 'bytes', label: 'Bytes', wraps: true, whenEmpty: 'Nothing was written.' },
-  { value: 'lines', label: 'Changed', wraps: false, whenEmpty: 'No text changed in this frame.' },
-  { value: 'content', label: 'Content', wraps: false, whenEmpty: 'No content yet.' },
-  { value: 'reflow', label: 'Reflow', wraps: true, whenEmpty: 'No content yet.' },
-  { value: 'markdown', label: 'Markdown', wraps: true, whenEmpty: 'No content yet.' },
+const STAGES: { value: Stage; label: string }[] = [
+  { value: 'screen', label: 'Screen' },
+  { value: 'bytes', label: 'Bytes' },
+  { value: 'lines', label: 'Changed' },
+  { value: 'content', label: 'Content' },
+  { value: 'reflow', label: 'Reflow' },
+  { value: 'markdown', label: 'Markdown' },
 ];
 
 /** The screen at the playhead, and what each stage of the pipeline made of it. */
 export default function TerminalPane(source: Source): ReactNode {
-  const [stage, setStage] = useState<Stage>('markdown');
+  const [stage, setStage] = useState<Stage>('screen');
   const { view, error } = useView(source, usePlayhead(), stage);
   if (error !== undefined) return <Notice tone="danger">{error}</Notice>;
   if (!view) return <p className={styles.waiting}>Drawing the screen…</p>;
-  const chosen = STAGES.find(({ value }) => value === stage);
 
   return (
     <div className={styles.pane}>
@@ -51,7 +51,6 @@ export default function TerminalPane(source: Source): ReactNode {
         </span>
         <span>{view.columns} columns</span>
       </div>
-      <ScreenView view={view} />
       <Tabs
         label="Pipeline stage"
         tabs={STAGES}
@@ -59,16 +58,28 @@ export default function TerminalPane(source: Source): ReactNode {
         onChange={setStage}
         className={styles.stages}
       >
-        <div
-          role="region"
-          aria-label="Stage output"
-          tabIndex={0}
-          className={styles.output}
-          data-wraps={chosen?.wraps}
-        >
-          <pre>{view.output || chosen?.whenEmpty}</pre>
+        <div className={styles.panel}>
+          <ScreenView view={view} />
+          {stage !== 'screen' && (
+            <StageOutput text={view.output} isRows={stage === 'lines' || stage === 'content'} />
+          )}
         </div>
       </Tabs>
+    </div>
+  );
+}
+
+/** Rows of the screen keep their own line breaks. */
+function StageOutput({ text, isRows }: { text: string; isRows: boolean }): ReactNode {
+  return (
+    <div
+      role="region"
+      aria-label="Stage output"
+      tabIndex={0}
+      className={styles.output}
+      data-wraps={!isRows}
+    >
+      <pre>{text || 'Nothing at this moment.'}</pre>
     </div>
   );
 }

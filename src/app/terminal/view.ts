@@ -3,6 +3,7 @@ import { reflow } from '../../sources/terminal/reflow.ts';
 import { squash } from '../../sources/terminal/row.ts';
 import type { ScreenState } from '../../sources/terminal/screen-state.ts';
 import { isTableRule } from '../../sources/terminal/table.ts';
+import { callMarkdown } from '../../sources/terminal/tools.ts';
 import { momentAt, type Film, type Moment } from './film.ts';
 import { paint } from './paint.ts';
 
@@ -28,9 +29,14 @@ const MARKS: Partial<Record<BlockKind, Mark>> = {
   summary: 'tool',
 };
 
+/** A summary of thinking alone is no content. */
+function markOf(block: Block): Mark | undefined {
+  return block.kind === 'summary' && callMarkdown(block) === '' ? undefined : MARKS[block.kind];
+}
+
 function replyBlocks({ blocks }: Moment): Block[] {
   const start = blocks.findLastIndex(({ kind }) => kind === 'prompt') + 1;
-  return blocks.slice(start).filter(({ kind }) => MARKS[kind]);
+  return blocks.slice(start).filter(markOf);
 }
 
 function joinBlocks(
@@ -70,6 +76,7 @@ function changedLines({ frame, previous }: Moment): string {
 }
 
 const STAGES = {
+  screen: () => '',
   bytes,
   lines: changedLines,
   content: (moment) => joinBlocks(moment, ({ rows }) => rows),
@@ -82,13 +89,15 @@ const STAGES = {
 
 /** By their words: a row that a table drew anew at the top is not the row that was kept. */
 function marksOf({ frame, blocks }: Moment, count: number): View['marks'] {
-  const kinds = new Map(
-    blocks.flatMap(({ kind, rows }) => rows.map((row) => [squash(row.text), kind] as const)),
+  const marks = new Map(
+    blocks.flatMap((block) => {
+      const mark = markOf(block);
+      return block.rows.map((row) => [squash(row.text), mark] as const);
+    }),
   );
   return Array.from({ length: count }, (_, y) => {
     const text = frame.screen.rows[y]?.text ?? '';
-    const kind = y < frame.contentEnd && text !== '' ? kinds.get(squash(text)) : undefined;
-    return kind && MARKS[kind];
+    return y < frame.contentEnd && text !== '' ? marks.get(squash(text)) : undefined;
   });
 }
 

@@ -115,7 +115,8 @@ function isSummary(first: Row, { theme, below }: Surroundings): boolean {
   if (!SUMMARY.test(first.text)) return false;
   if (theme !== 'none') return hasBoldCount && first.text.includes('…');
   return (
-    /\(ctrl\+|^ +Thought for/.test(first.text) || (below !== undefined && BULLET.test(below.text))
+    /\(ctrl\+|…$|^ +Thought for/.test(first.text) ||
+    (below !== undefined && BULLET.test(below.text))
   );
 }
 

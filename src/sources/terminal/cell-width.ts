@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 
 const JOINER = 0x200d;
 const EMOJI_SELECTOR = 0xfe0f;
-const EXTENDS = /[\p{M}\p{Cf}\p{Emoji_Modifier}\u1160-\u11ff]/u;
+const EXTENDS = /[\p{Mn}\p{Me}\p{Cf}\p{Emoji_Modifier}\u1160-\u11ff]/u;
 const FLAG_LETTER = /\p{Regional_Indicator}/u;
 const PICTURE = /\p{Extended_Pictographic}/u;
 const WIDE_EMOJI = /\p{Emoji_Presentation}/u;

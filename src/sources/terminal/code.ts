@@ -6,7 +6,7 @@ import { codeKindOf, type Theme } from './tone.ts';
 export type LineKind = 'prose' | 'code' | 'plain';
 
 const CODE_SHAPES = [
-  /[{[(]$|^ *[}\])]+[;,]?$/,
+  /[{[(]$|^ *[}\])]+[;,]?$|; *}$/,
   /^(?!.*\p{L}+ \p{Ll}+ \p{Ll}+ \p{Ll}+ \p{Ll}+ ).*;$/u,
   /^ *(?:[\w$.[\]]+ ){1,3}[-+:]?= \S/,
   /^ *[\w$.]+\(.*\)[,:]?$/,

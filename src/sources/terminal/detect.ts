@@ -7,16 +7,17 @@ const CAST_EVENT = /^[ \t]*\[\s*[\d.]+\s*,\s*"o"\s*,\s*"/m;
 const CONTROL_SEQUENCE = /\x1b\[[0-?]*[@-~]/g;
 const FENCED_CODE = /^ {0,3}(```|~~~)[^]*?(?:^ {0,3}\1|(?![^]))/gm;
 
-/** What only Claude Code's interface draws. `⎿` is not here: Markdown may have it too. */
-const SCREEN_SIGNS = [
+/** What only Claude Code's interface draws: the input box, the logo, a spinner. */
+const INTERFACE = [
   /^ {0,4}[─╭]─{19}.*\r?\n {0,4}(?:│ )?[❯>](?:\s|$)/m,
   /^[ │]*▝▜█+/m,
   /^ {0,4}[✢✳✶✻✽] \p{Lu}[\p{L}'-]+(?:…| for \d)/mu,
-  /^ {0,4}[❯>]\s\S.*\r?\n(?:(?: .*)?\r?\n){1,12} {0,4}[●⏺] [^*]/m,
-  /^ {0,4}⏺\ufe0e? [^*]/m,
-  /^ {0,4}● [\w:.-]+\(.*\r?\n +⎿/m,
-  /^● [^*].*\r?\n(?: {2}[^⎿\n]*\r?\n)*\r?\n {2}[^\s⎿]/m,
 ];
+/** A block's bullet. Before bold, it is a tool call as streamscope writes one. */
+const BULLETED = /^ {0,4}[●⏺]\ufe0e? [^*]/m;
+/** On a screen, all but glyphs stands in from the margin. */
+const UNINDENTED = /^[^\s●⏺❯>✢✳✶✻✽·─]/m;
+const SECOND_SIGN = /⏺|^ {0,4}[❯>] |^ {2,6}\S/m;
 
 export function isAsciicast(text: string): boolean {
   const head = text.slice(0, HEAD_LENGTH);
@@ -31,10 +32,18 @@ export function isAnsiLog(text: string): boolean {
   return (head.match(CONTROL_SEQUENCE)?.length ?? 0) >= 4;
 }
 
-/** A screen quoted in a code block is part of someone's Markdown, and does not count. */
+/** `⎿` is no sign, since Markdown has it too; nor is a screen quoted in a code block. */
 export function isCopiedScreen(text: string): boolean {
   const ends =
     text.length > HEAD_LENGTH ? `${text.slice(0, HEAD_LENGTH)}\n${text.slice(-4096)}` : text;
   const unquoted = ends.replace(/^\ufeff/, '').replace(FENCED_CODE, '');
-  return SCREEN_SIGNS.some((sign) => sign.test(unquoted));
+  if (INTERFACE.some((sign) => sign.test(unquoted))) return true;
+  const bullet = unquoted.search(BULLETED);
+  if (bullet < 0 || !SECOND_SIGN.test(unquoted)) return false;
+  // A title or a command may stand above the copy, but not paragraphs.
+  const above = unquoted
+    .slice(0, bullet)
+    .split('\n')
+    .filter((line) => UNINDENTED.test(line));
+  return above.length < 2 && !UNINDENTED.test(unquoted.slice(bullet));
 }

@@ -45,6 +45,7 @@ function checkSize({ columns, rows }: Size): void {
 /** Bytes in, rows out. Work is queued, and each callback runs once its own bytes are drawn. */
 export class Emulator {
   readonly #terminal: Terminal;
+  readonly #decoder = new TextDecoder();
   readonly #lines = new ChangedLines();
   #history: History = { scrolledOff: [], isUnbroken: true };
   #lastCollected: IMarker | undefined;
@@ -81,7 +82,9 @@ export class Emulator {
     return this.#terminal.modes.synchronizedOutputMode || this.#redrawLength > 0;
   }
 
-  write(data: string | Uint8Array, onDrawn: () => void): void {
+  write(bytes: string | Uint8Array, onDrawn: () => void): void {
+    // xterm.js's own decoder drops some characters that are cut between two writes.
+    const data = typeof bytes === 'string' ? bytes : this.#decoder.decode(bytes, { stream: true });
     for (let start = 0; start < data.length; start += SLICE_LENGTH) {
       this.#terminal.write(data.slice(start, start + SLICE_LENGTH), () =>
         this.#collectScrollback(),

@@ -71,14 +71,20 @@ function hangOf(opening: Line): number {
 }
 
 /** The program wraps greedily, so a row continues the one above if its first word did not fit there. */
-function isWrapped({ opening, last, used }: Joining, next: Fragment): boolean {
+function isWrapped({ opening, last, used }: Joining, next: Fragment, edge: number): boolean {
   if (next.row.continues) return true;
-  if (next.text === '' || last.text === '' || next.quoteDepth !== last.quoteDepth) return false;
+  if (next.text === '' || last.text === '') return false;
+  // An inner quote's later rows have only the outer bar.
+  if (next.quoteDepth !== last.quoteDepth && !(next.quoteDepth === 1 && last.quoteDepth > 1))
+    return false;
   // Old versions draw the space at a break on the next row.
-  if (indentOf(next) > hangOf(opening) + 1 || LIST_MARKER.test(next.text)) return false;
+  if (indentOf(next) > hangOf(opening) + 1) return false;
+  // A dash or a number may also begin a row in mid-sentence.
+  const isMidSentence = /[\p{L}\d,]$/u.test(last.text) && !LIST_MARKER.test(opening.text);
+  if (LIST_MARKER.test(next.text) && !isMidSentence) return false;
   if (isCode(opening) && /[{;]$/.test(last.text)) return false;
-  const edge = last.row.columns - (isCode(opening) ? 0 : OLD_PADDING);
-  return used + 1 + cellWidth(firstWord(next)) > edge;
+  const mayEndHere = isCode(opening) || last.text.endsWith(':') || LIST_MARKER.test(next.text);
+  return used + 1 + cellWidth(firstWord(next)) > (mayEndHere ? last.row.columns : edge);
 }
 
 /** Only a word that is wider than a whole row is ever cut, and then at the very edge. */
@@ -110,7 +116,8 @@ export function reflow(rows: readonly Row[]): LogicalLine[] {
   const lines: Joining[] = [];
   for (const next of rows.map(fragmentOf)) {
     const line = lines.at(-1);
-    if (line && isWrapped(line, next)) append(line, next, line.last.row.columns - padding);
+    const edge = (line?.last.row.columns ?? 0) - padding;
+    if (line && isWrapped(line, next, edge)) append(line, next, edge);
     else lines.push({ opening: next, last: next, used: next.row.width, parts: [next] });
   }
   return lines.map(({ opening, parts }) => ({

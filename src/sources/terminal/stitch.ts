@@ -90,9 +90,10 @@ function findAnchor(
         if (!first.key.startsWith(key)) return [];
         const { units, characters } = agreement(seen, from, rest);
         const after = seen.length - from - units;
-        const isSound =
-          characters >= LEAST_EVIDENCE * (skipped > 0 ? 2 : 1) || (after === 0 && skipped === 0);
-        return units > 0 && isSound ? { row, units, after, scroll: row - first.row - lastTop } : [];
+        const scroll = row - first.row - lastTop;
+        const isExpected = skipped === 0 && (after === 0 || scroll === 0);
+        const isSound = isExpected || characters >= LEAST_EVIDENCE * (skipped > 0 ? 2 : 1);
+        return units > 0 && isSound ? { row, units, after, scroll } : [];
       })
       .sort(
         (a, b) =>
