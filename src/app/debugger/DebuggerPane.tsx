@@ -22,15 +22,15 @@ export function DebuggerPane({ report, onReveal }: DebuggerPaneProps): ReactNode
   const errors = report.findings.filter(({ severity }) => severity === 'error');
   const warnings = report.findings.filter(({ severity }) => severity === 'warning');
   return (
-    <section className={styles.pane} aria-label="Payload debugger" role="region" tabIndex={0}>
-      <header className={styles.verdict} data-status={report.status}>
+    <div className={styles.pane} aria-label="Payload debugger" role="region" tabIndex={0}>
+      <div className={styles.verdict} data-status={report.status}>
         <Icon size={20} aria-hidden />
         <div role="status">
           <h2>{headline(report)}</h2>
           <p className={styles.muted}>Read as {report.readAs}</p>
         </div>
         {report.status === 'refused' && <code className={styles.error}>{report.error}</code>}
-      </header>
+      </div>
       {report.status === 'accepted' && (
         <div className={styles.preview}>
           <StaticMessage platform={report.platform} content={report.shown} />
@@ -41,7 +41,7 @@ export function DebuggerPane({ report, onReveal }: DebuggerPaneProps): ReactNode
       {report.status !== 'unreadable' && (
         <Repair platform={report.platform} messages={report.repaired} />
       )}
-    </section>
+    </div>
   );
 }
 

@@ -11,8 +11,8 @@ export type PayloadKind = keyof typeof PAYLOAD_KINDS;
 /** A payload shows what it is well within this, and a recording may be far longer. */
 const SAMPLE_LENGTH = 40_000;
 
-// oxlint-disable-next-line no-control-regex -- An escape character marks a terminal's output.
 const RECORDING =
+  // oxlint-disable-next-line no-control-regex -- An escape character marks a terminal's output.
   /"(?:role|session_?id|uuid|phase|delta|replies|width|term)"\s*:|^(?:event|data): |\x1b\[|⎿/im;
 const STARTS_AS_JSON = /^\s*(?:\{\s*"|\[\s*[{"\d])/;
 /** An object that is the whole input, or follows a command or the head of a log line. */

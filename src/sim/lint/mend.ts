@@ -1,5 +1,5 @@
 import type { Range } from '../../core/range.ts';
-import { attempt, MarkupFault } from '../markup/telegram/refusal.ts';
+import { attempt, MarkupFault, type MarkupFaultKind } from '../markup/telegram/refusal.ts';
 import type { Dialect } from './dialects.ts';
 import { applyEdits, rangeBefore, type Edit } from './edits.ts';
 import type { Note } from './payload.ts';
@@ -19,24 +19,48 @@ export interface Mended {
   edits?: Edit[];
 }
 
-// Each fault costs one more reading of the text. Past these limits, all markup is escaped instead.
-const MAX_CHARACTERS_READ = 20_000_000;
-const MAX_FAULTS = 2000;
-const MAX_GROWTH = 8;
+/** Past this much reading, all markup is escaped instead. A fault counts as 100 characters more. */
+const MAX_WORK = 1_000_000;
+const WORK_OF_A_FAULT = 100;
+const MAX_FAULTS_NOTED = 200;
+
+/** The faults that come by the hundred. What lies before one and its open markers is sound. */
+const LOCAL_FAULTS: MarkupFaultKind[] = ['reserved_character', 'unsupported_tag'];
 
 /** Puts right the fault that Telegram reports, again and again, until it reports none. */
 export function mend(source: string, dialect: Dialect): Mended {
-  const rounds = Math.min(MAX_FAULTS, MAX_CHARACTERS_READ / source.length);
   const faults: Note[] = [];
   const edits: Edit[] = [];
-  let text = source;
-  while (edits.length < rounds && text.length <= MAX_GROWTH * source.length) {
-    const fault = attempt(() => dialect.read(text));
-    if (!(fault instanceof MarkupFault)) return { text, faults, edits };
-    const { why, edit, culprit = fault.range } = dialect.diagnose(text, fault);
-    faults.push({ kind: fault.kind, why, range: rangeBefore(edits, culprit) });
-    edits.push(edit);
-    text = applyEdits(text, [edit]);
+  let sound = '';
+  let rest = source;
+  for (let work = 0; work < MAX_WORK;) {
+    const fault = attempt(() => dialect.read(rest));
+    if (!(fault instanceof MarkupFault)) {
+      if (sound === '') return { text: rest, faults, edits };
+      // A line read from its middle may have been misread, so the whole is read once more.
+      [sound, rest] = ['', sound + rest];
+      work += rest.length;
+      continue;
+    }
+    const { why, edit, culprit = fault.range } = dialect.diagnose(rest, fault);
+    if (faults.length < MAX_FAULTS_NOTED) {
+      faults.push({
+        kind: fault.kind,
+        why,
+        range: rangeBefore(edits, moved(culprit, sound.length)),
+      });
+    }
+    edits.push({ ...edit, ...moved(edit, sound.length) });
+
+    const isLocal = LOCAL_FAULTS.includes(fault.kind);
+    const settled = isLocal ? Math.min(edit.start, fault.open[0]?.start ?? Infinity) : 0;
+    work += WORK_OF_A_FAULT + (isLocal ? fault.range.end : rest.length);
+    sound += rest.slice(0, settled);
+    rest = applyEdits(rest, [edit]).slice(settled);
   }
   return { text: dialect.escape(source), faults };
+}
+
+function moved({ start, end }: Range, by: number): Range {
+  return { start: start + by, end: end + by };
 }

@@ -24,9 +24,13 @@ export function split<Message>(
     const part = { start, end: cut.start };
     if (textAt(text, part).trim() !== '') {
       const message = accept(markupOf(reading, part), part);
-      if (!message && room === 1) return [];
-      room = message ? cap : Math.max(1, Math.floor(Math.min(room, part.end - start) * SHRINK));
-      if (!message) continue;
+      if (!message) {
+        if (room === 1) return [];
+        room = Math.max(1, Math.floor(Math.min(room, part.end - start) * SHRINK));
+        continue;
+      }
+      // The next part is probably about as dense with markup as this one.
+      room = Math.min(cap, room * 2);
       messages.push(message);
     }
     start = cut.end;
@@ -42,8 +46,9 @@ function findCut(text: string, start: number, room: number): Range {
     const at = window.lastIndexOf(separator, room);
     if (at > room / 2) return { start: start + at, end: start + at + separator.length };
   }
+  // A character that is longer than the room has to be cut, though not inside a code point.
   const edge = graphemes.segment(window).containing(room)?.index;
-  const at = start + (edge || skip(/./suy, window, 0));
+  const at = start + (edge || skip(/./suy, window, room - 1));
   return { start: at, end: at };
 }
 

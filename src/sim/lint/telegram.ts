@@ -38,10 +38,9 @@ export function examineTelegram(payload: TelegramPayload): Result {
     return { outcome, errors, warnings, repaired: isChanged ? repaired : [] };
   }
   // A fault in the markup is the first that mending met. Any other comes before all of those.
-  const [first = explainRefusal(received, payload), ...rest] =
-    received instanceof MarkupFault
-      ? errors
-      : [undefined, ...errors.filter(({ kind }) => kind !== received.kind)];
+  const mended = received instanceof MarkupFault ? errors[0] : undefined;
+  const first = mended ?? explainRefusal(received, payload);
+  const rest = mended ? errors.slice(1) : errors.filter(({ kind }) => kind !== received.kind);
   const reported = { ...first, why: first.why + lineEndsRemark(payload.text, received) };
   return {
     outcome: { status: 'refused', error: received.message },

@@ -119,7 +119,8 @@ const PEER_TYPES = { em: 'italic', strong: 'bold', inlineCode: 'code', codeBlock
 
 function flatten(nodes, types: string[]) {
   return nodes.flatMap(({ type, content = '\n' }) => {
-    const inside = type === 'text' || type === 'br' ? types : [...types, PEER_TYPES[type] ?? type];
+    const inside: string[] =
+      type === 'text' || type === 'br' ? types : [...types, PEER_TYPES[type] ?? type];
     if (typeof content !== 'string') return flatten(content, inside);
     return content
       .split('')

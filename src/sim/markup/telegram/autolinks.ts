@@ -35,6 +35,8 @@ function* appLinks(text: string): Generator<Entity> {
   for (let end = 0, link; (link = matchAt(APP_LINK, text, end));) {
     end = pathEnd(text, link.index + link[0].length);
     yield entity('url', { start: link.index, end });
+    // TDLib does not search so short a remainder.
+    if (text.length - end <= 5) return;
   }
 }
 

@@ -16,8 +16,11 @@ const OUTSIDE_IN: EntityType[][] = [
   ['custom_emoji'],
 ];
 
+const DEPTHS = new Map(OUTSIDE_IN.flatMap((types, row) => types.map((type) => [type, row])));
+
+/** A code block with a language goes outside one without. */
 function depth({ type, language }: Entity): number {
-  const row = OUTSIDE_IN.findIndex((types) => types.includes(type));
+  const row = DEPTHS.get(type) ?? 0;
   return language ? row - 0.5 : row;
 }
 

@@ -1,0 +1,71 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
+import { run } from '../run.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'streamscope-lint-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+afterEach(() => vi.restoreAllMocks());
+
+async function lint(text: string, ...options: string[]) {
+  const file = join(folder, 'payload');
+  writeFileSync(file, text);
+  let output = '';
+  for (const stream of [process.stdout, process.stderr]) {
+    vi.spyOn(stream, 'write').mockImplementation((piece) => Boolean((output += String(piece))));
+  }
+  const status = await run(['lint', file, ...options]);
+  return { status, output: output.replaceAll(file, 'FILE') };
+}
+
+describe('streamscope lint', () => {
+  it('prints the error, a caret under its place, and a repair', async () => {
+    const { status, output } = await lint('<b>Types</b>\n日本 Vec<T> here\n');
+    expect(status).toBe(1);
+    expect(output.split('\n')).toEqual([
+      '✗ Telegram refuses this (read as Telegram HTML)',
+      `  Bad Request: can't parse entities: Unsupported start tag "t" at byte offset 23`,
+      '',
+      'FILE:2:7: error: Telegram takes “<T>” for a tag. As text, write its < as &lt;.',
+      '  日本 Vec<T> here',
+      '          ^^^',
+      '',
+      '── repaired ──',
+      '<b>Types</b>',
+      '日本 Vec&lt;T> here',
+      '',
+    ]);
+  });
+
+  it('exits with 0 on warnings, and gives them as JSON', async () => {
+    const { status, output } = await lint('\ufeffhi\r\n@everyone\r\n', '--as', 'Discord', '--json');
+    expect(status).toBe(0);
+    expect(JSON.parse(output)).toMatchObject({
+      status: 'accepted',
+      findings: [{ kind: 'everyone', line: 2, column: 1 }],
+    });
+  });
+
+  it('does not count the line end of the file', async () => {
+    expect((await lint(`${'a'.repeat(2000)}\n`, '--as', 'discord')).status).toBe(0);
+    expect((await lint('a'.repeat(2001), '--as', 'discord')).status).toBe(1);
+  });
+
+  it('keeps escape sequences inert', async () => {
+    const { output } = await lint('<\x1b]0;title\x07> \x9b2J', '--as', 'html');
+    expect(output).toContain('\\u001b]0;title');
+    expect(output).not.toMatch(/(?!\n)\p{Cc}/u);
+  });
+
+  it.each([
+    ['plain words', [], /Give --as/],
+    ['a', ['--as', 'bbcode'], /--as must be one of/],
+    ['{"text": "a",\n oops}', [], /Line 2: This is not valid JSON/],
+  ])('exits with 2 on %j', async (text, options, cause) => {
+    expect(await lint(text, ...options)).toEqual({
+      status: 2,
+      output: expect.stringMatching(cause),
+    });
+  });
+});
