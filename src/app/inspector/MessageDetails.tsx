@@ -1,6 +1,6 @@
 import { MessageSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { MESSAGE_CAPS, PLATFORM_NAMES } from '../../core/platform.ts';
+import { MESSAGE_CAPS } from '../../core/platform.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -32,11 +32,11 @@ export function MessageDetails({ run, linked, id }: DetailsProps & { id: Message
       title={place ? `Message ${place} of ${reply.messageIds.length}` : 'Deleted message'}
       why={[
         cut?.why,
+        `It was sent at ${formatDuration(linked.at)} and took ${countOf(edits, 'edit')}.`,
         deletion &&
           `${deletion.byUser ? 'A user' : 'The bot'} deleted it at ${formatDuration(deletion.at)}.`,
-        `After ${countOf(edits, 'edit')} it holds ${countOf(content.length, 'character')} of the ${cap} that ${PLATFORM_NAMES[platform]} allows.`,
       ]}
-      settings={['chunk_size', 'strategy']}
+      settings={['chunk_size']}
     >
       <Bar parts={[{ share: content.length / cap, colour: 'accent' }]} />
       <Facts

@@ -12,7 +12,7 @@ it.each([
   [[], ['flood', 'truncated'], 'truncated', 'warning'],
   [[], ['source_error'], 'source broke off', 'warning'],
   [['missing'], ['truncated'], 'text missing', 'danger'],
-  [['duplicate', 'leftover', 'leftover'], [], 'text doubled + 2 more', 'danger'],
+  [['leftover', 'duplicate', 'leftover'], [], 'text doubled + 2 more', 'danger'],
 ])('problems %j with warnings %j read as "%s"', (problems, warnings, words, tone) => {
   expect(headlineOf({ verdict: verdictOf(problems, warnings) })).toEqual({ words, tone });
 });

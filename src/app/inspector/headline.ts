@@ -1,5 +1,5 @@
 import { CircleCheck, CircleDashed, CircleX, TriangleAlert, type LucideIcon } from 'lucide-react';
-import type { Trace } from '../../sim/trace/trace.ts';
+import type { Trace, Verdict } from '../../sim/trace/trace.ts';
 import { FINDING_NAMES, type Tone } from './wording.ts';
 
 export const TONE_ICONS: Record<Tone, LucideIcon> = {
@@ -9,15 +9,25 @@ export const TONE_ICONS: Record<Tone, LucideIcon> = {
   danger: CircleX,
 };
 
+/** The index of the first problem that lost text, else that doubled it, else of the first of all. */
+export function gravestProblem({ problems }: Verdict): number {
+  const firsts = ['missing', 'duplicate'].map((grave) =>
+    problems.findIndex(({ kind }) => kind === grave),
+  );
+  return firsts.find((index) => index >= 0) ?? 0;
+}
+
 /** The verdict in a few words. A reply that was cut short is never called whole. */
 export function headlineOf({ verdict, openUntil }: Pick<Trace, 'verdict' | 'openUntil'>): {
   words: string;
   tone: Tone;
 } {
-  const [first, ...others] = verdict.problems;
-  if (first) {
-    const name = FINDING_NAMES[first.kind].toLowerCase();
-    return { words: others.length > 0 ? `${name} + ${others.length} more` : name, tone: 'danger' };
+  const { problems } = verdict;
+  const gravest = problems[gravestProblem(verdict)];
+  if (gravest) {
+    const name = FINDING_NAMES[gravest.kind].toLowerCase();
+    const words = problems.length > 1 ? `${name} + ${problems.length - 1} more` : name;
+    return { words, tone: 'danger' };
   }
   if (openUntil !== undefined) return { words: 'no problem so far', tone: 'neutral' };
   const shortened = verdict.warnings.find(

@@ -1,26 +1,52 @@
 import { Info } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Metrics } from '../../sim/trace/trace.ts';
-import { useRuns } from '../state/runs.ts';
+import { useRuns, type Run } from '../state/runs.ts';
 import { IconButton } from '../ui/IconButton.tsx';
-import { FIGURES, type Figure } from './figures.ts';
+import { FIGURE_GROUPS, type Figure } from './figures.ts';
 import styles from './MetricsPanel.module.css';
 
-function Value({
-  figure,
-  metrics,
-  label,
-}: {
-  figure: Figure;
-  metrics: Metrics;
-  label?: string;
-}): ReactNode {
-  const value = figure.of(metrics);
+function Value({ figure, run }: { figure: Figure; run: Run }): ReactNode {
+  const value = figure.of(run.trace.metrics);
   return (
-    <dd className={styles.value} data-alarming={figure.alarms && value !== 0}>
-      {label && <span className="visually-hidden">{label}: </span>}
+    <td data-alarming={figure.alarms && value !== 0}>
       {value === null ? '–' : figure.format(value)}
-    </dd>
+    </td>
+  );
+}
+
+function FigureTable({ figures, runs }: { figures: Figure[]; runs: readonly Run[] }): ReactNode {
+  const areTwo = runs.length > 1;
+  return (
+    <table className={styles.figures}>
+      <thead>
+        <tr>
+          {areTwo && (
+            <th scope="col">
+              <span className="visually-hidden">Run</span>
+            </th>
+          )}
+          {figures.map(({ name, explanation }) => (
+            <th key={name} scope="col" title={explanation}>
+              {name}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {runs.map((run) => (
+          <tr key={run.key}>
+            {areTwo && (
+              <th scope="row" title={run.label}>
+                {run.label}
+              </th>
+            )}
+            {figures.map((figure) => (
+              <Value key={figure.name} figure={figure} run={run} />
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
   );
 }
 
@@ -28,40 +54,28 @@ function Value({
 export function MetricsPanel(): ReactNode {
   const { runs } = useRuns();
   const [explains, setExplains] = useState(false);
-  if (runs.length === 0) return null;
-  const areTwo = runs.length > 1;
   return (
-    <div role="group" aria-label="Metrics" className={styles.panel} data-explains={explains}>
-      {areTwo && !explains && (
-        <div className={styles.labels} aria-hidden>
-          {runs.map(({ key, label }) => (
-            <div key={key}>{label}</div>
-          ))}
-        </div>
-      )}
-      <dl className={styles.figures}>
-        {FIGURES.map((figure) => (
-          <div key={figure.name} title={figure.explanation}>
-            <dt>{figure.name}</dt>
-            {runs.map(({ key, label, trace }) => (
-              <Value
-                key={key}
-                figure={figure}
-                metrics={trace.metrics}
-                label={areTwo ? label : undefined}
-              />
-            ))}
-            {explains && <dd className={styles.explanation}>{figure.explanation}</dd>}
-          </div>
-        ))}
-      </dl>
+    <div role="group" aria-label="Metrics" className={styles.panel}>
+      {FIGURE_GROUPS.map((figures, index) => (
+        <FigureTable key={index} figures={figures} runs={runs} />
+      ))}
       <IconButton
         icon={Info}
         size="small"
         label="Explain the metrics"
-        aria-pressed={explains}
+        className={styles.explain}
+        aria-expanded={explains}
         onClick={() => setExplains(!explains)}
       />
+      {explains && (
+        <dl className={styles.explanations}>
+          {FIGURE_GROUPS.flat().map(({ name, explanation }) => (
+            <div key={name}>
+              <dt>{name}</dt> <dd>{explanation}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { countOf } from '../../core/units.ts';
-import { headlineOf, TONE_ICONS } from '../inspector/headline.ts';
+import { gravestProblem, headlineOf, TONE_ICONS } from '../inspector/headline.ts';
 import { goTo } from '../inspector/subject.ts';
 import { useRuns, type Run } from '../state/runs.ts';
 import { select } from '../state/selection.ts';
@@ -9,7 +9,7 @@ import styles from './VerdictSummary.module.css';
 
 function openVerdict(run: Run): void {
   if (run.trace.verdict.ok) select(undefined);
-  else goTo(run, { kind: 'problem', index: 0 });
+  else goTo(run, { kind: 'problem', index: gravestProblem(run.trace.verdict) });
   setView({ side: 'inspector', pane: 'side' });
 }
 
@@ -23,7 +23,7 @@ function RunVerdict({ run, isOneOfTwo }: { run: Run; isOneOfTwo: boolean }): Rea
       type="button"
       className={styles.verdict}
       data-tone={tone}
-      title={verdict.ok ? 'Show the verdict' : 'Show the first problem'}
+      title={verdict.ok ? 'Show the verdict' : 'Show this problem'}
       onClick={() => openVerdict(run)}
     >
       <Icon size={15} aria-hidden />

@@ -1,7 +1,6 @@
 import { formatDuration } from '../../core/units.ts';
 import type { Metrics } from '../../sim/trace/trace.ts';
 
-/** One of a run's metrics. For each, lower is better. */
 export interface Figure {
   name: string;
   explanation: string;
@@ -12,7 +11,7 @@ export interface Figure {
   alarms?: boolean;
 }
 
-export const FIGURES: Figure[] = [
+const WAITS: Figure[] = [
   {
     name: 'First text',
     explanation:
@@ -21,23 +20,26 @@ export const FIGURES: Figure[] = [
     format: formatDuration,
   },
   {
-    name: 'Median lag',
-    explanation: 'How long a typical character took from the model to the chat.',
+    name: 'Lag p50',
+    explanation: 'The median time that a character took from the model to the chat.',
     of: ({ lagMedianMs }) => lagMedianMs,
     format: formatDuration,
   },
   {
-    name: 'p95 lag',
+    name: 'Lag p95',
     explanation: '95% of the characters showed within this time of their arrival.',
     of: ({ lagP95Ms }) => lagP95Ms,
     format: formatDuration,
   },
   {
-    name: 'Max freeze',
+    name: 'Freeze',
     explanation: "The longest time in which a reply's text did not change.",
     of: ({ longestFreezeMs }) => longestFreezeMs,
     format: formatDuration,
   },
+];
+
+const COSTS: Figure[] = [
   {
     name: 'Finish',
     explanation: 'From the last token until the chat was complete.',
@@ -65,3 +67,6 @@ export const FIGURES: Figure[] = [
     alarms: true,
   },
 ];
+
+/** Each group stays on one line. */
+export const FIGURE_GROUPS = [WAITS, COSTS];
