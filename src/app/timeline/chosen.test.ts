@@ -9,9 +9,9 @@ import {
 } from '../state/playback.ts';
 import { useRuns } from '../state/runs.ts';
 import { useSelection } from '../state/selection.ts';
-import { stepToEvent, stepToLandmark } from './chosen.ts';
+import { choose, stepToEvent, stepToLandmark } from './chosen.ts';
 import { spotOfSelection } from './lanes/find.ts';
-import { tracksOf } from './lanes/lanes.ts';
+import { spotsOf, tracksOf } from './lanes/lanes.ts';
 import { LISTS, rowsOf } from './table/rows.ts';
 import { callAt, replyWith, runWith } from './testing/traces.ts';
 import { currentView, fit, followPlayhead, setView } from './view-state.ts';
@@ -52,6 +52,14 @@ describe('stepping', () => {
     expect(walk(stepToLandmark, 1, 3)).toEqual([3000, 5100, 5100]);
     expect(useSelection.getState().selection).toEqual({ run: 'Telegram', kind: 'call', index: 1 });
   });
+});
+
+it('puts the playhead where a wait was clicked, and at the response of a call', () => {
+  const spot = (look) => spotsOf(tracks).find(({ mark }) => mark.look === look);
+  choose(spot('flood'), 6000);
+  expect(currentPlayhead()).toBe(6000);
+  choose(spot('call'), 1020);
+  expect(currentPlayhead()).toBe(1100);
 });
 
 it.each([

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { currentPlayhead, pause, seek } from '../state/playback.ts';
 import { useRuns } from '../state/runs.ts';
 import { select, useSelection, type Selection } from '../state/selection.ts';
+import { overlaps } from './geometry/view.ts';
 import { spotBeyond, spotOfSelection, type Direction } from './lanes/find.ts';
 import { spotsOf, tracksOf, type Spot, type Track } from './lanes/lanes.ts';
 import { LANDMARKS, playheadFor, type Mark } from './lanes/mark.ts';
@@ -27,11 +28,18 @@ export function useChosen(): Spot | undefined {
   }, [tracks, selection, last]);
 }
 
-export function choose(spot: Spot): void {
+/** A pointer inside a stretch of time puts the playhead right there, so the view never jumps. */
+function playheadNear(mark: Mark, pointerMs: number | undefined): number {
+  const isCall = mark.target?.kind === 'call' && !mark.isPart;
+  const isInside = pointerMs !== undefined && overlaps(mark, pointerMs);
+  return isInside && !isCall ? pointerMs : playheadFor(mark);
+}
+
+export function choose(spot: Spot, pointerMs?: number): void {
   const { track, mark } = spot;
   const selection = mark.target && { ...mark.target, run: track.run.key };
   pause();
-  seek(playheadFor(mark));
+  seek(playheadNear(mark, pointerMs));
   useLastChoice.setState({ spot, selection });
   select(selection);
 }

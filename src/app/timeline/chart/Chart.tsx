@@ -56,6 +56,7 @@ export function Chart(): ReactNode {
   const scale = useMemo(() => ({ ...view, widthPx }), [view, widthPx]);
 
   useEffect(() => followPlayhead(), []);
+  useEffect(() => hideTip, [scale, tracks]);
   useEffect(() => {
     if (!surface || !axis || !scroller) return undefined;
     return bindGestures({ element: surface, axis, scroller });
@@ -73,7 +74,6 @@ export function Chart(): ReactNode {
           axis && showTipUnder(event, tracks, timeUnder(axis, event.clientX))
         }
         onPointerLeave={hideTip}
-        onWheel={hideTip}
       >
         <div aria-hidden className={styles.ruler}>
           <div ref={setAxis} className={styles.axis}>

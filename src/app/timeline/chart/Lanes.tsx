@@ -63,7 +63,7 @@ interface LanesProps {
 export const Lanes = memo(function Lanes({ tracks, scale }: LanesProps): ReactNode {
   const chosen = useChosen();
   const isChosenInView = chosen && overlaps(scale, chosen.mark.startMs, chosen.mark.endMs);
-  // By time, not by identity: simulating again must not pull the view back to the selection.
+  // By time, not by identity: a live run that grows must not pull the view back to the selection.
   const { startMs, endMs } = chosen?.mark ?? {};
   const trackKey = chosen?.track.key;
 

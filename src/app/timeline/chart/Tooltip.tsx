@@ -1,12 +1,11 @@
-import { useEffect, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { Swatch } from './Swatch.tsx';
-import { hideTip, useTip } from './tip.ts';
+import { useTip } from './tip.ts';
 import styles from './Tooltip.module.css';
 
 export function Tooltip(): ReactNode {
   const tip = useTip((state) => state.tip);
-  useEffect(() => hideTip, []);
   if (!tip) return null;
   const { look, title, facts, lines, clientX, clientY } = tip;
   // Centred on the point, as far as the window's edges allow.

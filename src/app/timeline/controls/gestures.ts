@@ -66,7 +66,7 @@ function bindPointer({ element, axis }: Surface, signal: AbortSignal): void {
     const { pointerId, clientX, button } = event;
     if (!clientXs.delete(pointerId) || gesture !== 'click' || button === MIDDLE_BUTTON) return;
     const spot = drawnNear(event);
-    if (spot) choose(spot);
+    if (spot) choose(spot, timeUnder(axis, clientX));
     else if (clientX >= axis.getBoundingClientRect().left) seek(timeUnder(axis, clientX));
   }
 

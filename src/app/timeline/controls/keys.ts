@@ -81,8 +81,7 @@ export const SHORTCUTS: readonly Shortcut[] = [
 const TAKES_ALL = `textarea, select, [contenteditable], dialog, [popover], [role="textbox"],
   input:not([type="range"], [type="radio"], [type="checkbox"])`;
 const TAKES_ARROWS = 'input, [role="slider"], [role="separator"], [role="tab"]';
-const TAKES_SPACE = `button, summary, [type="radio"], [type="checkbox"], [role="button"],
-  [role="log"], [role="tabpanel"]:focus-visible`;
+const TAKES_SPACE = 'button, summary, [type="radio"], [type="checkbox"], [role="button"]';
 
 function belongsToTarget({ target, code }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;

@@ -1,5 +1,5 @@
 import type { CallKind } from '../../../core/stream/transport.ts';
-import { countOf, formatDuration } from '../../../core/units.ts';
+import { formatDuration } from '../../../core/units.ts';
 import type { Trace, TraceCall } from '../../../sim/trace/trace.ts';
 import { joinFacts, type Mark } from './mark.ts';
 
@@ -17,19 +17,21 @@ function isAccepted(status: number): boolean {
   return status >= 200 && status < 300;
 }
 
-function styleOf({ kind, status }: TraceCall): Style {
-  if (isAccepted(status)) return CALLS[kind];
+function styleOf({ kind, status, pending }: TraceCall): Style {
+  if (pending || isAccepted(status)) return CALLS[kind];
   if (status === 429) return { look: 'refused', title: '429', label: '429' };
   return { look: 'failed', title: `Failed ${kind}`, label: status ? `${status}` : 'no response' };
 }
 
-function detailOf({ kind, nth, status, retryAfter, stalled, payload }: TraceCall): string {
+function detailOf(call: TraceCall): string {
+  const { kind, nth, status, pending, retryAfter, stalled, payload } = call;
+  const outcome = status ? `HTTP ${status}` : 'no response';
   return joinFacts(
     `${kind} ${nth}`,
-    status ? `HTTP ${status}` : 'no response',
+    pending ? 'in flight' : outcome,
     retryAfter !== undefined && `retry after ${formatDuration(retryAfter * 1000)}`,
     stalled && `stalled ${formatDuration(stalled.end - stalled.start)}`,
-    payload !== '' && countOf(payload.length, 'character'),
+    payload !== '' && `${payload.length}-character payload`,
   );
 }
 

@@ -106,6 +106,11 @@ it('shows a stall inside its call, and the wait after a 429', () => {
   expect(track.marks[2].why).toBe('Over 20 a minute.');
 });
 
+it('does not take a call that is still in flight for a failure', () => {
+  const [mark] = trackOf('calls', { calls: [callAt(0, { status: 0, pending: true })] }).marks;
+  expect(mark).toMatchObject({ look: 'call', detail: expect.stringContaining('in flight') });
+});
+
 it('shows each message until the next takes over, with the verdict’s problems', () => {
   const content = { length: 5 };
   const change = (at, kind, messageId) => ({ at, kind, messageId, content, reply: 0, call: 0 });
