@@ -34,6 +34,8 @@ const LETTERS_PER_WORD = 5;
 const BEAM_COST = 10;
 const BEAM_SIZE = 12;
 const MOST_HOPS = 6;
+/** A line that follows the source for this many letters is no note. */
+const SURE_LETTERS = 48;
 
 interface Trail extends Copy {
   before: Trail | undefined;
@@ -84,19 +86,34 @@ class Search {
     const opensLine = this.#shown.opensLine[word] === 1;
     const isExcused = this.#shown.excused[word] === 1;
 
+    const [best] = paths;
+    const isSure = opensLine && best !== undefined && this.#goesOnFrom(best.at);
+
     for (const path of paths) {
-      const isBest = path === paths[0];
+      const isClose = path.cost < (best?.cost ?? 0) + COST.addedWord;
+      if (isSure && !isClose) break;
       const readsOn = this.#readOn(path);
       // A note can begin with the very word that the source has next.
-      if (readsOn && !isExcused && !(isBest && opensLine)) continue;
+      if (readsOn && !isExcused && !(path === best && opensLine && !isSure)) continue;
       const isAllowed = isExcused || !!this.#source.tableLabelled(this.#letters, path.at);
       this.#add(path, isAllowed, opensLine);
-      if (isBest && !readsOn && !isAllowed) this.#jump(path);
+      if (isClose && !readsOn && !isAllowed) this.#jump(path);
     }
+    return this.#cheapest();
+  }
+
+  #cheapest(): Path[] {
     if (this.#next.length === 1) return this.#next;
     const [best] = this.#next.sort((a, b) => a.cost - b.cost || a.at - b.at);
     const most = (best?.cost ?? 0) + BEAM_COST;
     return this.#next.filter((path, rank) => rank < BEAM_SIZE && path.cost <= most);
+  }
+
+  #goesOnFrom(place: number): boolean {
+    const { letters, starts } = this.#shown.words;
+    const from = starts[this.#word] ?? 0;
+    const ahead = letters.slice(from, from + SURE_LETTERS);
+    return ahead.length === SURE_LETTERS && this.#source.words.letters.startsWith(ahead, place);
   }
 
   /** Tries the word where the path stands, past what need not be shown, and back where it left off. */
@@ -125,7 +142,7 @@ class Search {
       byWord.length > 2 ? this.#source.placesOfPhrase(letters, starts[this.#word] ?? 0) : [];
     for (const places of [byWord, byPhrase]) {
       const after = countWhile(places, (each) => each < path.at);
-      const nearest = places.length <= 2 ? places : places.slice(Math.max(0, after - 1), after + 1);
+      const nearest = places.length <= 2 ? places : places.slice(Math.max(0, after - 2), after + 1);
       for (const place of nearest) this.#copy(path, place, jumpCost(this.#source, path.at, place));
     }
   }

@@ -11,13 +11,13 @@ const THINKING_LABEL =
 const PART_NUMBER = /(?:part |page )?\d{1,5} ?(?:\/|of) ?\d{1,5}/.source;
 const MARKS = new RegExp(
   [
-    // A list number, or an emoji for a bullet or a check box.
-    String.raw`^[ \t>•◦▪*+-]*(?:\d{1,9}[.)] +)*(?:\p{ExtPict}\ufe0f?(?= +\S))?`,
     String.raw`[([]${PART_NUMBER}[)\]]|^${PART_NUMBER}$`,
     // A link's definition, shown as typed.
     String.raw`^\[[^\]\n]+\]: .*`,
     // The language of a fence that was reopened in raw Markdown.
     '^ *(?:```|~~~)\\S+$',
+    // A list number, or an emoji for a bullet or a check box. Last, since it can match nothing.
+    String.raw`^[ \t>•◦▪*+-]*(?:\d{1,9}[.)] +)*(?:\p{ExtPict}\ufe0f?(?= +\S))?`,
   ].join('|'),
   'gimu',
 );

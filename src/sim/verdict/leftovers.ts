@@ -12,7 +12,7 @@ const BUSY_LINE =
   /^[^\p{L}\p{N}\n]{0,8}(?:thinking|working|processing|generating|typing|writing|loading|please wait|one moment)(?:[^\p{L}\p{N}\n]{0,8}|.{0,30}(?:…|\.\.\.)[^\p{L}\p{N}\n]{0,8})$/gimu;
 const BUSY_MARK = /(?:…|\.\.\.)[*_]*$|[⏳⌛]/;
 const CURSOR = /[▉▊▋▌▍▎▏█▮❚⏳](?=[\s`*_]*$)/;
-const WINDOW_MARK = /^[\s([*_]*(?:…|\.\.\.)/m;
+const WINDOW_MARK = /^[ ([*_]*(?:…|\.\.\.)/m;
 
 interface Scene {
   reading: Reading;

@@ -1,0 +1,92 @@
+import type { Platform } from '../../../core/platform.ts';
+import { defaultSettings } from '../../../core/settings/defaults.ts';
+import type { ToolRange } from '../../../core/stream/delta.ts';
+import { parseDiscord } from '../../markup/discord/parse.ts';
+import type { RichText } from '../../rich-text.ts';
+import { buildTrace } from '../../trace/build-trace.ts';
+import type { ChatChange, RunLog, TraceCall, Verdict } from '../../trace/trace.ts';
+
+export const ORIGIN: RunLog['origin'] = {
+  format: 'deltas',
+  label: 'a script',
+  timing: 'recorded',
+  notes: [],
+  shortenedGaps: [],
+};
+
+export const SOURCE_END = 10_000;
+
+export interface ChatOptions {
+  platform?: Platform;
+  thinking?: string;
+  toolRanges?: ToolRange[];
+}
+
+/** A log of one reply, whose whole text comes at 1 s and which ends at `SOURCE_END`. */
+export function replyLog(content: string, options: ChatOptions = {}): RunLog {
+  const { platform = 'telegram', thinking, toolRanges = [] } = options;
+  const arrivals: RunLog['replies'][number]['arrivals'] = [
+    { at: 500, phase: 'thinking', thinking: { keep: 0, add: thinking ?? '' } },
+    {
+      at: 1000,
+      phase: 'content',
+      content: { keep: 0, add: content },
+      toolRanges: { keep: 0, add: toolRanges },
+    },
+    { at: SOURCE_END, phase: 'final' },
+  ];
+  const replies = [{ prompt: '', startAt: 0, arrivals, cuts: [], undelivered: [] }];
+  const lists = { calls: [], decisions: [], phases: [], changes: [], budgets: [] };
+  return { platform, settings: defaultSettings(), origin: ORIGIN, replies, ...lists };
+}
+
+/** Adds a call that takes 100 ms, and gives its index. */
+export function addCall(log: RunLog, call: Partial<TraceCall> & { at: number }): number {
+  const request = { method: 'POST', path: '/', body: {} };
+  const usual = { doneAt: call.at + 100, reply: 0, payload: '', status: 200, nth: 1, request };
+  return log.calls.push({ kind: 'send', ...usual, ...call }) - 1;
+}
+
+/** Adds a call made at `at` and the change that it makes 50 ms later. Without `messageId` it is a send. */
+export function write(
+  log: RunLog,
+  at: number,
+  shown: string | RichText,
+  messageId?: number,
+): number {
+  const payload = typeof shown === 'string' ? shown : shown.text;
+  const plain =
+    log.platform === 'discord' ? parseDiscord(payload) : { text: payload, entities: [] };
+  const content = {
+    ...(typeof shown === 'string' ? plain : shown),
+    payload,
+    length: payload.length,
+  };
+  const kind = messageId === undefined ? 'send' : 'edit';
+  const call = addCall(log, { at, kind, payload });
+  const id = messageId ?? call;
+  const change: ChatChange = { at: at + 50, reply: 0, call, kind, messageId: id, content };
+  log.changes.push(change);
+  return id;
+}
+
+/** The verdict on a bot that sends `messages` once the reply has ended. */
+export function verdictOn(
+  content: string,
+  messages: (string | RichText)[],
+  options?: ChatOptions,
+): Verdict {
+  const log = replyLog(content, options);
+  for (const [index, message] of messages.entries()) write(log, SOURCE_END + index * 100, message);
+  return buildTrace(log).verdict;
+}
+
+export function kindsOf({ problems }: Verdict): string[] {
+  return [...new Set(problems.map(({ kind }) => kind))].sort();
+}
+
+/** A message that opens with `quote` as a block quote. */
+export function quoting(quote: string, rest = ''): RichText {
+  const entities = [{ type: 'expandable_blockquote' as const, offset: 0, length: quote.length }];
+  return { text: rest ? `${quote}\n\n${rest}` : quote, entities };
+}
