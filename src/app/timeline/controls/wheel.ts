@@ -10,7 +10,7 @@ type Wheel = Pick<
   'deltaX' | 'deltaY' | 'deltaMode' | 'ctrlKey' | 'metaKey' | 'shiftKey' | 'timeStamp'
 >;
 
-export type WheelIntent =
+type WheelIntent =
   { kind: 'zoom'; factor: number } | { kind: 'pan'; byPx: number } | { kind: 'scroll' | 'inertia' };
 
 /** Reads wheel events in turn. An upright one pans, unless the lanes have more to scroll to. */
