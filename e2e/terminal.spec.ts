@@ -1,6 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
-import { chat, openApp, pickFile, sampleText, slider, verdict } from './testing/app.ts';
+import { chat, openApp, pickFile, slider, verdict } from './testing/app.ts';
 
 const REVIEW = 'review.fullscreen-80x24.cast';
 
@@ -70,13 +70,8 @@ test("a capture's escape sequences do nothing to the page", async ({ page, conte
   await page.evaluate(() => navigator.clipboard.writeText('mine'));
   const title = await page.title();
   const effects = `\x1b]0;taken\x07\x1b]52;c;${btoa('taken')}\x07`;
-  const link =
-    '\x1b7\x1b[2;3H\x1b[2K\x1b]8;;http://127.0.0.1/opened\x07press here\x1b]8;;\x07\x1b8';
-  await pickFile(
-    page,
-    'effects.cast',
-    `${sampleText(REVIEW)}${JSON.stringify([27.4, 'o', effects + link])}\n`,
-  );
+  const link = '\x1b]8;;http://127.0.0.1/opened\x07press here\x1b]8;;\x07';
+  await pickFile(page, 'effects.log', `${effects}\x1b[1m●\x1b[0m Please \x1b[4m${link}\x1b[0m\n`);
   await expect(screen(page)).toContainText('press here');
 
   let dialogs = 0;

@@ -2,14 +2,13 @@ import { LIMITS } from '../../core/limits.ts';
 import type { Capture, CaptureEvent } from './capture.ts';
 import { cellWidth } from './cell-width.ts';
 import type { Size } from './emulator.ts';
+import { redrawsOf } from './redraws.ts';
 
 /* oxlint-disable no-control-regex -- a log is made of these */
 const STYLING = /\x1b\[[\d;:]*m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
 const ROW_MOVE = /\x1b\[(\d+)(?:;\d*)?[Hfd]/g;
 const COLUMN_MOVE = /\x1b\[(?:\d*;(?=\d+[Hf]))?(\d+)(?:G|(?<=;\d+)[Hf])/g;
 const RELATIVE_ROW_MOVE = /\x1b\[(\d+)[AB]/g;
-/** A redraw begins by going home, going up, or saying so. */
-const REDRAW = /\x1b\[\?2026h|\x1b\[H|(?:\x1b\[2K\x1b\[1A)+|\x1b\[\d*A/g;
 const MOVES_CURSOR = /\x1b\[[\d;]*[A-Hdf]/;
 /* oxlint-enable no-control-regex */
 
@@ -72,19 +71,14 @@ function eventOf(text: string, start: number, end: number): CaptureEvent {
   return { data, input: { start, end } };
 }
 
-function* redrawsOf(text: string): Generator<CaptureEvent> {
-  let start = 0;
-  for (const { index } of text.matchAll(REDRAW)) {
-    yield eventOf(text, start, index);
-    start = index;
-  }
-  yield eventOf(text, start, text.length);
+function* eventsOf(text: string): Generator<CaptureEvent> {
+  for (const { start, end } of redrawsOf(text)) yield eventOf(text, start, end);
 }
 
 /** Raw output, or text copied from the screen: neither has times, or says how large the terminal was. */
 export function parseAnsiLog(text: string): Capture {
   const [, columns, rows] = SCRIPT_HEADER.exec(text.slice(0, 2000)) ?? [];
-  const events = redrawsOf(text);
+  const events = eventsOf(text);
   if (Number(rows) > 0)
     return { size: { columns: Number(columns), rows: Number(rows) }, events, notes: [] };
   const size: Size = { columns: inferColumns(text), rows: inferRows(text) };

@@ -90,7 +90,7 @@ function bulletedKind(first: Row, rows: readonly Row[], around: Surroundings): B
   if (themeOf(bullet) !== 'none' && toneOf(bullet) !== 'plain') return 'tool';
   if (themeOf(bullet) !== 'none') return 'text';
   if (hasResult(around) || isCall(rows)) return 'tool';
-  return SUMMARY.test(first.text) && first.text.includes('(ctrl+') ? 'tool' : 'text';
+  return SUMMARY.test(first.text) && /\(ctrl\+|…$/.test(first.text) ? 'tool' : 'text';
 }
 
 function isCall(rows: readonly Row[]): boolean {

@@ -1,5 +1,5 @@
 import type { IBufferCell, IBufferLine, Terminal } from '@xterm/headless';
-import { lineOf, RGB, sliceLine, type Row, type Span, type Style } from './row.ts';
+import { lineOf, RGB, type Row, type Span, type Style } from './row.ts';
 
 /** xterm.js has no public way to read a link's target, or to compare a line quickly. */
 declare module '@xterm/headless' {
@@ -7,7 +7,7 @@ declare module '@xterm/headless' {
     _core: { _oscLinkService: { getLinkData(id: number): { uri: string } | undefined } };
   }
   interface IBufferLine {
-    _line: { _data: Uint32Array };
+    _line: { _data: Uint32Array; _combined: Record<number, string> };
   }
   interface IBufferCell {
     fg: number;
@@ -19,7 +19,8 @@ declare module '@xterm/headless' {
 
 interface Seen {
   cells: Uint32Array;
-  text: string;
+  /** Characters of several code points, which are kept apart from the cells. */
+  clusters: string;
   row: Row;
 }
 
@@ -58,9 +59,16 @@ export function readRow(line: IBufferLine, terminal: Terminal): Row {
     span.text += isSpace ? ' ' : characters;
     if (!isSpace) width = x + cell.getWidth();
   }
-  const whole = lineOf(spans);
-  const trimmed = sliceLine(whole, 0, whole.text.trimEnd().length);
-  return { ...trimmed, width, columns: terminal.cols, continues: line.isWrapped };
+  while (spans.at(-1)?.text.trimEnd() === '') spans.pop();
+  const last = spans.at(-1);
+  if (last) last.text = last.text.trimEnd();
+  return {
+    text: lineOf(spans).text,
+    spans,
+    width,
+    columns: terminal.cols,
+    continues: line.isWrapped,
+  };
 }
 
 function sameCells(a: Uint32Array, b: Uint32Array): boolean {
@@ -81,13 +89,13 @@ export class ChangedLines {
       const line = buffer.getLine(buffer.baseY + y);
       if (!line) break;
       const cells = line._line._data;
-      const text = line.translateToString(true);
+      const clusters = Object.values(line._line._combined).join();
       const isSame = (seen: Seen | undefined): boolean =>
-        seen?.text === text &&
+        seen?.clusters === clusters &&
         seen.row.continues === line.isWrapped &&
         sameCells(seen.cells, cells);
       const known = isSame(before[y]) ? before[y] : before.find(isSame);
-      this.#seen.push(known ?? { cells: cells.slice(), text, row: readRow(line, terminal) });
+      this.#seen.push(known ?? { cells: cells.slice(), clusters, row: readRow(line, terminal) });
     }
     return this.#seen.map((seen) => seen.row);
   }

@@ -40,12 +40,13 @@ export function lineKinds(
   lines: readonly LogicalLine[],
   theme: Theme,
   before: LineKind,
+  isAdjoining: boolean,
 ): LineKind[] {
   const looks = lines.map((line) => kindByLook(line, theme));
   const first = looks.findIndex((look) => look === 'code');
   const last = looks.findLastIndex((look) => look === 'code');
   const isOnlyPlain = looks.every((look) => look === 'plain');
-  let current: LineKind = before !== 'prose' && isIndented(lines[0]) ? before : 'prose';
+  let current: LineKind = isAdjoining || isIndented(lines[0]) ? before : 'prose';
   return looks.map((look, index) => {
     const isInCode = first >= 0 && index >= first && index <= last;
     if (isInCode && !LIST_MARKER.test(lines[index]?.text ?? '')) current = 'code';

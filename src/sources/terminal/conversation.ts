@@ -6,8 +6,6 @@ import { Turn } from './turn.ts';
 
 /** A prompt is wrapped in a box that is a little narrower than the screen. */
 const PROMPT_PADDING = 4;
-/** Blocks that may be read otherwise once the rows under them change. */
-const LOOK_BACK = 2;
 
 interface PlacedTurn {
   turn: Turn;
@@ -69,10 +67,15 @@ export class Conversation {
   /** Gives how many blocks stayed. */
   #readBlocks(rows: readonly Row[], changedRow: number): number {
     const blocks = this.#blocks;
-    const keep = Math.max(0, blocks.findLastIndex(({ end }) => end < changedRow) + 2 - LOOK_BACK);
-    blocks.length = keep;
-    for (let block = nextBlock(rows, blocks.at(-1)); block; block = nextBlock(rows, block))
+    // The block above a change may be read otherwise now, as a call is once a result stands under it.
+    const lastWhole = blocks.findLastIndex(({ end }) => end < changedRow);
+    const above = blocks[lastWhole];
+    blocks.length = Math.max(0, lastWhole);
+    for (let block = nextBlock(rows, blocks.at(-1)); block; block = nextBlock(rows, block)) {
       blocks.push(block);
+    }
+    const reread = blocks[lastWhole];
+    const keep = lastWhole + Number(reread?.end === above?.end && reread?.kind === above?.kind);
     // A prompt typed during a reply waits under it, and the reply still grows.
     const isQueued = (): boolean =>
       blocks.length > Math.max(keep, this.#current.start) && blocks.at(-1)?.kind === 'prompt';

@@ -2,6 +2,7 @@ import './worker-window.ts';
 import xterm, { type IMarker, type Terminal } from '@xterm/headless';
 import { InputError } from '../../core/input-error.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { countOf } from '../../core/units.ts';
 import { CELL_WIDTHS } from './cell-width.ts';
 import { ChangedLines, readRow } from './changed-lines.ts';
 import type { Row } from './row.ts';
@@ -28,6 +29,8 @@ export interface History {
 
 /** Scrollback is emptied after each slice, so it only has to hold a slice of line feeds. */
 const SLICE_LENGTH = 2000;
+/** Rows that may scroll by before an input box shows. */
+const MOST_UNREAD_ROWS = 100_000;
 /** Repeat, insert, delete, scroll and tab: xterm.js loops as often as these ask. */
 const COUNTED_SEQUENCES = ['b', 'L', 'M', 'S', 'T', 'I', 'Z'];
 
@@ -45,7 +48,6 @@ function checkSize({ columns, rows }: Size): void {
 /** Bytes in, rows out. Work is queued, and each callback runs once its own bytes are drawn. */
 export class Emulator {
   readonly #terminal: Terminal;
-  readonly #decoder = new TextDecoder();
   readonly #lines = new ChangedLines();
   #history: History = { scrolledOff: [], isUnbroken: true };
   #lastCollected: IMarker | undefined;
@@ -82,9 +84,7 @@ export class Emulator {
     return this.#terminal.modes.synchronizedOutputMode || this.#redrawLength > 0;
   }
 
-  write(bytes: string | Uint8Array, onDrawn: () => void): void {
-    // xterm.js's own decoder drops some characters that are cut between two writes.
-    const data = typeof bytes === 'string' ? bytes : this.#decoder.decode(bytes, { stream: true });
+  write(data: string, onDrawn: () => void): void {
     for (let start = 0; start < data.length; start += SLICE_LENGTH) {
       this.#terminal.write(data.slice(start, start + SLICE_LENGTH), () =>
         this.#collectScrollback(),
@@ -107,6 +107,11 @@ export class Emulator {
   }
 
   screen(): Screen {
+    if (this.#history.scrolledOff.length > MOST_UNREAD_ROWS) {
+      throw new InputError(
+        `The capture is over the limit of ${countOf(MOST_UNREAD_ROWS, 'row')} without an input box.`,
+      );
+    }
     const { cursorY, type } = this.#terminal.buffer.active;
     const rows = this.#lines.read(this.#terminal);
     return {
@@ -131,7 +136,7 @@ export class Emulator {
     const buffer = this.#terminal.buffer.active;
     // A marker whose line is gone reads -1.
     const first = (this.#lastCollected?.line ?? -1) + 1;
-    if (first >= buffer.baseY) return;
+    if (first >= buffer.baseY || this.#history.scrolledOff.length > MOST_UNREAD_ROWS) return;
     for (let y = first; y < buffer.baseY; y++) {
       const line = buffer.getLine(y);
       if (line) this.#history.scrolledOff.push(readRow(line, this.#terminal));

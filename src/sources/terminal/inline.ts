@@ -83,20 +83,24 @@ function withEmphasis(spans: readonly Span[], markers: typeof MARKERS, theme: Th
     .join('');
 }
 
+/** A marker may not stand next to a space, so those at a span's ends are spans of their own. */
+function splitOffSpaces(text: string): string[] {
+  const start = text.length - text.trimStart().length;
+  const end = Math.max(start, text.trimEnd().length);
+  return [text.slice(0, start), text.slice(start, end), text.slice(end)].filter(Boolean);
+}
+
 /** Markdown from cell attributes. `implied` is emphasis that the line has for being a heading or a quote. */
 export function inlineMarkdown(
   line: Line,
   theme: Theme,
   implied: readonly Emphasis[] = [],
 ): string {
-  const words = line.spans.flatMap(({ text, style }) =>
-    text
-      .split(/( +)/)
-      .filter(Boolean)
-      .map((text) => ({ text, style })),
+  const spans = line.spans.flatMap(({ text, style }) =>
+    splitOffSpaces(text).map((part) => ({ text: part, style })),
   );
   return withEmphasis(
-    words,
+    spans,
     MARKERS.filter(([emphasis]) => !implied.includes(emphasis)),
     theme,
   );

@@ -4,7 +4,7 @@ import { BULLET, MARGIN } from './glyphs.ts';
 import { inlineMarkdown } from './inline.ts';
 import { LIST_MARKER, reflow, type LogicalLine } from './reflow.ts';
 import { indentOf, indentRow, inkOf, sliceLine, trimLine, type Line, type Row } from './row.ts';
-import { alignmentsOf, isTableRule, recordAt, type TableRecord } from './table.ts';
+import { alignmentsOf, splitAtTables, type TableRecord } from './table.ts';
 import type { Theme } from './tone.ts';
 
 /** What is still open after a block. */
@@ -17,8 +17,10 @@ export interface Open {
   quoteDepth: number;
 }
 
-export const NOTHING_OPEN: Open = { kind: 'prose', items: [], quoteDepth: 0 };
+const NOTHING_OPEN: Open = { kind: 'prose', items: [], quoteDepth: 0 };
 
+/** Text that Markdown would take for the start of a heading, a quote or a list. */
+const BLOCK_MARKER = /^(?:#+ |>|\+ |=+$)/;
 const DELIMITERS = { left: '---', center: ':---:', right: '---:' };
 
 /** Old versions draw a quote with no bar, in dim italics. */
@@ -53,11 +55,8 @@ class BlockWriter {
 
   lines(rows: readonly Row[]): void {
     const lines = reflow(rows);
-    const kinds = lineKinds(
-      lines,
-      this.#theme,
-      this.open.kind === 'table' ? 'prose' : this.open.kind,
-    );
+    const before = this.open.kind === 'table' ? 'prose' : this.open.kind;
+    const kinds = lineKinds(lines, this.#theme, before, this.#gap === 0);
     for (const [index, line] of lines.entries()) {
       const kind = kinds[index] ?? 'prose';
       const quoteDepth = quoteDepthOf(line);
@@ -67,16 +66,14 @@ class BlockWriter {
   }
 
   table(records: readonly TableRecord[], rows: readonly Row[]): void {
-    const [first, second] = records;
+    const [first] = records;
     if (!first) return;
     const isContinued = this.open.kind === 'table' && this.#gap === 0;
     const body = isContinued || first.labels ? records : records.slice(1);
     if (!isContinued) {
       this.#enter('table', 0);
       const header = first.labels ?? first.cells;
-      const alignments = alignmentsOf(
-        rows.slice(second?.start ?? rows.length, records.at(-1)?.end),
-      );
+      const alignments = alignmentsOf(rows);
       this.#cells(header.map((cell) => inlineMarkdown(cell, this.#theme, ['bold'])));
       this.#cells(header.map((_, column) => DELIMITERS[alignments[column] ?? 'left']));
     }
@@ -114,24 +111,13 @@ class BlockWriter {
     if (this.open.kind !== 'prose' || this.open.quoteDepth !== quoteDepth)
       this.#enter('prose', quoteDepth);
     if (this.#gap > 1 || (this.#gap === 0 && /^-{3,}$/.test(line.text))) this.#gap = 1;
-    const implied = quoteDepth > 0 ? (['italic'] as const) : [];
-    const marker = LIST_MARKER.exec(line.text);
-    const heading = opensBlock && !marker ? headingOf(trimLine(line), this.#theme) : undefined;
-    const lead = marker
-      ? this.#item(indentOf(line), marker[1] ?? '-')
-      : this.#indent(indentOf(line));
-    const text = inlineMarkdown(
-      trimLine(sliceLine(line, marker?.[0].length ?? 0)),
-      this.#theme,
-      implied,
-    );
-    this.#line(
-      (
-        '> '.repeat(quoteDepth) +
-        lead +
-        (heading ?? text.replace(/^(?:#+ |>|\+ |=+$)/, '\\$&'))
-      ).trimEnd(),
-    );
+    const [drawn = '', marker] = LIST_MARKER.exec(line.text) ?? [];
+    const lead = marker ? this.#item(indentOf(line), marker) : this.#indent(indentOf(line));
+    const words = trimLine(sliceLine(line, drawn.length));
+    const heading = opensBlock && !marker ? headingOf(words, this.#theme) : undefined;
+    const inline = inlineMarkdown(words, this.#theme, quoteDepth > 0 ? ['italic'] : []);
+    const text = heading ?? inline.replace(BLOCK_MARKER, '\\$&');
+    this.#line(`${'> '.repeat(quoteDepth)}${lead}${text}`.trimEnd());
   }
 
   /** Nested lists are drawn as `a.` and `i.`, which Markdown has to number. */
@@ -170,26 +156,10 @@ export function blockMarkdown(
   block: Block,
   before: Open | undefined,
 ): { text: string; open: Open } {
-  const rows = block.rows.map(withoutBullet);
   const writer = new BlockWriter(before ?? NOTHING_OPEN, block.theme, before ? block.gap : -1);
-  const hasRules = rows.some(isTableRule);
-  let proseStart = 0;
-  for (let index = 0; hasRules && index < rows.length;) {
-    const records: TableRecord[] = [];
-    let end = index;
-    for (let row = rows[end]; row; row = rows[end]) {
-      const record = recordAt(rows, end);
-      if (record) records.push(record);
-      else if (!isTableRule(row)) break;
-      end = record?.end ?? end + 1;
-    }
-    if (records.length > 0) {
-      writer.lines(rows.slice(proseStart, index));
-      writer.table(records, rows);
-      proseStart = end;
-    }
-    index = Math.max(end, index + 1);
+  for (const { rows, records } of splitAtTables(block.rows.map(withoutBullet))) {
+    if (records) writer.table(records, rows);
+    else writer.lines(rows);
   }
-  writer.lines(rows.slice(proseStart));
   return writer;
 }

@@ -166,6 +166,12 @@ describe('the pipeline, fed as a pseudo-terminal would', () => {
     expect(stored).toBe(lines.join('\n').length);
   });
 
+  it('refuses a flood of rows that is no conversation', async () => {
+    await expect(readAsciicast(toCast(2, 2, ['\n'.repeat(110_000)]), PACE)).rejects.toThrow(
+      'limit of 100,000 rows',
+    );
+  });
+
   it('ignores a sequence that asks for billions of repeats', async () => {
     expect(
       answersOf(await read(['x\x1b[2000000000b\x1b[2000000000S', rest(reply('Hi', ['Hello']))])),

@@ -1,14 +1,17 @@
 import type { Range } from '../../core/range.ts';
 import type { Recording, Splice } from '../../core/recording/recording.ts';
 import { Recorder, type FormatName } from '../recorder.ts';
-import type { Block } from './blocks.ts';
 import { Conversation } from './conversation.ts';
 import { Emulator, type Screen, type Size } from './emulator.ts';
 import { BULLET, MARGIN } from './glyphs.ts';
 import { bareLayout, findLayout, type Layout } from './layout.ts';
+import { redrawsOf } from './redraws.ts';
 import { indentRow, isBlank, type Row } from './row.ts';
 import { screenState, type ScreenState } from './screen-state.ts';
 import { Transcript } from './stitch.ts';
+
+const NOT_CLAUDE_CODE =
+  "This does not look like Claude Code's screen, so all of its text is taken as one reply.";
 
 /** When bytes were written, and where they stand in a file. */
 export interface WritePlace {
@@ -29,6 +32,10 @@ export interface Frame extends WritePlace {
   transcript?: Splice<readonly Row[]>;
 }
 
+function hasBullet(rows: readonly Row[]): boolean {
+  return rows.some(({ text }) => BULLET.test(text));
+}
+
 /**
  * Turns what Claude Code writes to a terminal into a recording, a write at a time:
  * bytes → screen → layout → stitched rows → blocks → Markdown.
@@ -36,12 +43,12 @@ export interface Frame extends WritePlace {
 export class TerminalPipeline {
   readonly #emulator: Emulator;
   readonly #onFrame: ((frame: Frame) => void) | undefined;
+  readonly #decoder = new TextDecoder();
   readonly #recorder = new Recorder();
   readonly #transcript = new Transcript();
   readonly #conversation = new Conversation(this.#recorder);
   #layout: Layout | undefined;
   #state: ScreenState = 'idle';
-  #view: readonly Row[] = [];
   #place: WritePlace = {};
   #inputRead = 0;
   #failure: { error: unknown } | undefined;
@@ -52,15 +59,12 @@ export class TerminalPipeline {
   }
 
   /** Queues bytes, which may end anywhere. Await `settled` now and then. */
-  write(data: string | Uint8Array, place: WritePlace = {}): void {
-    this.#emulator.write(data, () => {
-      this.#place = place;
-      try {
-        if (!this.#failure) this.#readScreen();
-      } catch (error) {
-        this.#failure = { error };
-      }
-    });
+  write(bytes: string | Uint8Array, place: WritePlace = {}): void {
+    // xterm.js's own decoder drops some characters that are cut between two writes.
+    const data = typeof bytes === 'string' ? bytes : this.#decoder.decode(bytes, { stream: true });
+    for (const { start, end } of redrawsOf(data)) {
+      this.#emulator.write(data.slice(start, end), () => this.#onDrawn(place));
+    }
   }
 
   resize(size: Size): void {
@@ -89,26 +93,23 @@ export class TerminalPipeline {
     return this.#recorder.recording(name, options.charsPerSecond, options.openUntil);
   }
 
+  #onDrawn(place: WritePlace): void {
+    this.#place = place;
+    try {
+      if (!this.#failure) this.#readScreen();
+    } catch (error) {
+      this.#failure = { error };
+    }
+  }
+
   #readScreen(): void {
     if (this.#emulator.isRedrawing) return;
     const screen = this.#emulator.screen();
     const layout = findLayout(screen.rows);
     // A redraw goes from the top down and leaves the cursor in the input box, or under it.
     if (!layout || screen.cursorRow < layout.panelStart + 1) return;
-    const { scrolledOff, isUnbroken } = this.#emulator.takeHistory();
-    const view = [
-      ...(screen.isAlternate ? [] : scrolledOff),
-      ...screen.rows.slice(0, layout.contentEnd),
-    ];
-    const scrolled = view.length - layout.contentEnd;
-    const isSame =
-      isUnbroken &&
-      scrolled === 0 &&
-      view.length === this.#view.length &&
-      view.every((row, y) => row === this.#view[y]);
-    this.#view = view;
-    const stitch = isUnbroken && !screen.isAlternate ? 'follow' : 'align';
-    this.#record(screen, layout, isSame ? undefined : this.#transcript[stitch](view, scrolled));
+    const history = this.#emulator.takeHistory();
+    this.#record(screen, layout, this.#transcript.update(screen, layout, history));
   }
 
   #readBareScreen(): void {
@@ -116,11 +117,8 @@ export class TerminalPipeline {
     const { scrolledOff } = this.#emulator.takeHistory();
     const layout = bareLayout(screen.rows);
     const rows = [...scrolledOff, ...screen.rows.slice(0, layout.contentEnd)];
-    const isClaudeCode = rows.some(({ text }) => BULLET.test(text));
-    if (!isClaudeCode)
-      this.note(
-        "This does not look like Claude Code's screen, so all of its text is taken as one reply.",
-      );
+    const isClaudeCode = hasBullet(rows);
+    if (!isClaudeCode) this.note(NOT_CLAUDE_CODE);
     const view = isClaudeCode
       ? rows
       : rows.map((row) => (isBlank(row) || row.continues ? row : indentRow(row, MARGIN)));
@@ -129,43 +127,38 @@ export class TerminalPipeline {
 
   #record(screen: Screen, layout: Layout, changedRow: number | undefined): void {
     const { rows } = this.#transcript;
-    const conversation = this.#conversation;
-    const from = changedRow ?? rows.length;
     // A menu that opens while nothing is going on is about settings.
-    const isWorking = this.#layout
-      ? this.#state !== 'idle'
-      : rows.some(({ text }) => BULLET.test(text));
-    const question = isWorking ? layout.question : undefined;
+    const wasWorking = this.#layout ? this.#state !== 'idle' : hasBullet(rows);
+    const question = wasWorking ? layout.question : undefined;
     const isStale = changedRow !== undefined || question !== this.#layout?.question;
-    const { start = 0, end = 0 } = this.#place.input ?? {};
-    const onBlock = (block: Block): void =>
-      this.#moveTo(
-        start + ((end - start) * Math.max(0, block.end - from)) / (rows.length - from || 1),
-      );
-    this.#moveTo(start);
-    const hasGrown = isStale && conversation.update(rows, from, question, onBlock);
-    this.#moveTo(end);
+    const hasGrown = isStale && this.#readRows(changedRow ?? rows.length, question);
+    this.#moveTo(1);
     this.#layout = { ...layout, question };
-    this.#state = screenState(this.#layout, conversation.lastBlock, hasGrown);
-    if (this.#state === 'idle') {
-      conversation.turn.rest();
-      // A prompt that was waiting under the reply counts from now.
-      if (isWorking) conversation.update(rows, rows.length, undefined, onBlock);
-    } else conversation.turn.resume(this.#state === 'approval');
-    const transcript = changedRow === undefined ? undefined : { keep: from, add: rows.slice(from) };
-    this.#onFrame?.({
-      ...this.#place,
-      screen,
-      state: this.#state,
-      contentEnd: layout.contentEnd,
-      transcript,
-    });
+    const state = screenState(this.#layout, this.#conversation.lastBlock, hasGrown);
+    this.#state = state;
+    if (state === 'idle') this.#conversation.turn.rest();
+    else this.#conversation.turn.resume(state === 'approval');
+    // A prompt that was waiting under the reply counts from now.
+    if (state === 'idle' && wasWorking) this.#readRows(rows.length, undefined);
+    const transcript =
+      changedRow === undefined ? undefined : { keep: changedRow, add: rows.slice(changedRow) };
+    this.#onFrame?.({ ...this.#place, screen, state, contentEnd: layout.contentEnd, transcript });
   }
 
   /** One write may hold a whole answer, so its blocks each get their share of the input. */
-  #moveTo(offset: number): void {
+  #readRows(from: number, question: string | undefined): boolean {
+    const { rows } = this.#transcript;
+    this.#moveTo(0);
+    return this.#conversation.update(rows, from, question, ({ end }) =>
+      this.#moveTo((end - from) / (rows.length - from || 1)),
+    );
+  }
+
+  /** What is recorded next was read from this share of the current write. */
+  #moveTo(share: number): void {
     const { time, receivedAt, input } = this.#place;
-    const range = { start: this.#inputRead, end: Math.max(this.#inputRead, Math.round(offset)) };
+    const offset = input ? Math.round(input.start + (input.end - input.start) * share) : 0;
+    const range = { start: this.#inputRead, end: Math.max(this.#inputRead, offset) };
     this.#inputRead = range.end;
     this.#recorder.moveTo({ input: input && range, receivedAt });
     this.#recorder.stampLine(time);

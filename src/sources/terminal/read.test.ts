@@ -1,10 +1,10 @@
-import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { answerOf, applyChange, EMPTY_SNAPSHOT } from '../../core/recording/snapshot.ts';
 import { readAnsiLog, readAsciicast } from './read.ts';
 import {
   answersOf,
   bytesOf,
+  CASTS,
   castText,
   eventsOf,
   PACE,
@@ -14,9 +14,6 @@ import {
 } from './testing/casts.ts';
 import { wordFigures } from './testing/words.ts';
 
-const CASTS = readdirSync('fixtures/terminal')
-  .filter((file) => file.endsWith('.cast'))
-  .map((file) => file.replace('.cast', ''));
 /** The others stop at a question, or repeat one line for more than a screen. */
 const WHOLE = CASTS.filter((name) => !/^approval|^repeats.fullscreen/.test(name));
 

@@ -46,13 +46,14 @@ export function joinLines(lines: readonly Line[], glue: string): Line {
 }
 
 export function sliceLine(line: Line, start: number, end = line.text.length): Line {
+  const spans: Span[] = [];
   let offset = 0;
-  const spans = line.spans.map(({ text, style }) => {
+  for (const { text, style } of line.spans) {
     const part = text.slice(Math.max(0, start - offset), Math.max(0, end - offset));
+    if (part !== '') spans.push({ text: part, style });
     offset += text.length;
-    return { text: part, style };
-  });
-  return lineOf(spans.filter((span) => span.text !== ''));
+  }
+  return { text: line.text.slice(start, end), spans };
 }
 
 export function indentOf({ text }: Line): number {

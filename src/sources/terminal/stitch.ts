@@ -1,4 +1,6 @@
+import type { History, Screen } from './emulator.ts';
 import { BANNER } from './glyphs.ts';
+import type { Layout } from './layout.ts';
 import { isBlank, squash, type Row } from './row.ts';
 import { isTableRule, recordAt } from './table.ts';
 
@@ -19,19 +21,26 @@ interface Anchor {
 /** Fewer matching characters than this, such as a lone `}`, may be chance. */
 const LEAST_EVIDENCE = 12;
 /** How far back a view that matches nothing near is looked for. */
-const FAR_ROWS = 5000;
+const FAR_ROWS = 2000;
+/** How many units at the top of a view may be passed over in search of an anchor. */
+const MOST_SKIPPED = 200;
 
 const JUMPED =
   'The screen jumped to text that it had not shown, so rows before that may be missing.';
 const UNCOUNTED =
   'One line, repeated, filled the screen. Further repeats draw nothing, so some may be missing.';
 
+const keys = new WeakMap<Row, string>();
+
+function keyOf(row: Row): string {
+  // A running tool's bullet blinks.
+  const key = keys.get(row) ?? (isTableRule(row) ? '' : squash(row.text).replace(/^[●⏺]/, ''));
+  keys.set(row, key);
+  return key;
+}
+
 function rowUnits(rows: readonly Row[]): Unit[] {
-  return rows.flatMap((line, row) => {
-    // A running tool's bullet blinks.
-    const key = isTableRule(line) ? '' : squash(line.text).replace(/^[●⏺]/, '');
-    return key === '' ? [] : { row, key };
-  });
+  return rows.map((line, row) => ({ row, key: keyOf(line) })).filter(({ key }) => key !== '');
 }
 
 /** A table is laid out anew whenever a wider cell arrives, but its records keep their words. */
@@ -83,7 +92,7 @@ function findAnchor(
   view: readonly Unit[],
   lastTop: number,
 ): Anchor | undefined {
-  for (const [skipped, first] of view.entries()) {
+  for (const [skipped, first] of view.slice(0, MOST_SKIPPED).entries()) {
     const rest = view.slice(skipped);
     const [best] = seen
       .flatMap(({ row, key }, from) => {
@@ -115,10 +124,24 @@ export class Transcript {
   readonly doubts = new Set<string>();
   /** The row that stands at the top of the screen. */
   #top = 0;
+  #view: readonly Row[] = [];
+
+  /** Takes in a screen's conversation. Gives the first row that changed, if any did. */
+  update(screen: Screen, { contentEnd, panelStart }: Layout, history: History): number | undefined {
+    const scrolledOff = screen.isAlternate ? [] : history.scrolledOff;
+    const view = [...scrolledOff, ...screen.rows.slice(0, contentEnd)];
+    const isSame =
+      view.length === this.#view.length && view.every((row, y) => row === this.#view[y]);
+    this.#view = view;
+    if (history.isUnbroken && !screen.isAlternate) return this.follow(view, scrolledOff.length);
+    return isSame
+      ? undefined
+      : this.#align(view, scrolledOff.length, contentEnd > panelStart * 0.7);
+  }
 
   /**
    * For a screen with scrollback, where nothing has to be guessed. `view` begins with `scrolled`
-   * rows that have left the screen. Like `align`, returns the first row that changed.
+   * rows that have left the screen.
    */
   follow(view: readonly Row[], scrolled: number): number | undefined {
     const start = this.#top;
@@ -126,11 +149,11 @@ export class Transcript {
     return this.#replace(start, view);
   }
 
-  /** For a view that may stand anywhere. */
-  align(view: readonly Row[], scrolled: number): number | undefined {
+  /** For a view that may stand anywhere. One that leaves the screen half empty was cleared, not scrolled. */
+  #align(view: readonly Row[], scrolled: number, fillsScreen: boolean): number | undefined {
     if (view.every(isBlank)) return undefined;
     const anchor = this.#locate(view, 2 * view.length) ?? this.#locate(view, FAR_ROWS);
-    if (anchor?.looksBack) return undefined;
+    if (anchor?.looksBack && fillsScreen) return undefined;
     if (!anchor && this.rows.length > 0 && !view.some(({ text }) => BANNER.test(text)))
       this.doubts.add(JUMPED);
     if (!view.some((row) => row.text !== view[0]?.text) && view.length > 3)

@@ -1,11 +1,10 @@
 import { cellWidth } from './cell-width.ts';
-import { indentOf, inkOf, joinLines, sliceLine, trimLine, type Line } from './row.ts';
+import { indentOf, inkOf, joinLines, sliceLine, trimLine, type Line, type Row } from './row.ts';
 import { isUnspaced } from './reflow.ts';
 
 /** One row of a table, which may take several rows of the screen. */
 export interface TableRecord {
-  /** The index of its first row, and of the row after its last. */
-  start: number;
+  /** The index of the row after its last. */
   end: number;
   cells: Line[];
   /** On a narrow screen, a record is drawn as `Label: value` lines instead of a box. */
@@ -51,6 +50,7 @@ function readBoxed(rows: readonly Line[]): Pick<TableRecord, 'cells'> {
 /** The offset after a `Label:` that opens the row, or 0. Where there are styles, it is bold. */
 function labelEnd(row: Line): number {
   const end = row.text.search(/:(?: |$)/) + 1;
+  if (end === 0) return 0;
   const label = inkOf(sliceLine(row, 0, end));
   const isUnstyled = row.spans.every(({ style }) => Object.keys(style).length === 0);
   return label.length > 0 && (isUnstyled || label.every((span) => span.style.bold)) ? end : 0;
@@ -82,19 +82,49 @@ export function recordAt(rows: readonly Line[], start: number): TableRecord | un
   if (!first) return undefined;
   if (BOX_ROW.test(first.text)) {
     const end = endOfRun(rows, start, (row) => BOX_ROW.test(row.text));
-    return { start, end, ...readBoxed(rows.slice(start, end)) };
+    return { end, ...readBoxed(rows.slice(start, end)) };
   }
   if (labelEnd(first) === 0) return undefined;
   const end = endOfRun(rows, start, (row) => labelEnd(row) > 0 || indentOf(row) > indentOf(first));
   const [above, below] = [rows[start - 1]?.text ?? '', rows[end]?.text ?? ''];
   // A box turns into labels when a cell outgrows it, maybe after its top has scrolled off.
   const isRuledOff = RECORD_RULE.test(above) || RECORD_RULE.test(below) || /^ +├/.test(above);
-  return isRuledOff ? { start, end, ...readLabelled(rows.slice(start, end)) } : undefined;
+  return isRuledOff ? { end, ...readLabelled(rows.slice(start, end)) } : undefined;
 }
 
-/** How a box's column is aligned, going by where a short cell stands in it. */
+function tableAt(rows: readonly Row[], start: number): { records: TableRecord[]; end: number } {
+  const records: TableRecord[] = [];
+  let end = start;
+  for (let row = rows[end]; row; row = rows[end]) {
+    const record = recordAt(rows, end);
+    if (record) records.push(record);
+    else if (!isTableRule(row)) break;
+    end = record?.end ?? end + 1;
+  }
+  return { records, end };
+}
+
+/** Old versions leave no blank row between a table and the prose around it. */
+export function splitAtTables(
+  rows: readonly Row[],
+): { rows: readonly Row[]; records?: TableRecord[] }[] {
+  if (!rows.some(isTableRule)) return [{ rows }];
+  const parts = [];
+  let proseStart = 0;
+  for (let start = 0; start < rows.length; start++) {
+    const { records, end } = tableAt(rows, start);
+    if (records.length === 0) continue;
+    parts.push({ rows: rows.slice(proseStart, start) }, { rows: rows.slice(start, end), records });
+    proseStart = end;
+    start = end;
+  }
+  return [...parts, { rows: rows.slice(proseStart) }];
+}
+
+/** How a box's columns are aligned, going by the cells under its header, which is always centred. */
 export function alignmentsOf(rows: readonly Line[]): ('left' | 'center' | 'right')[] {
   const grid = rows
+    .slice(rows.findIndex(({ text }) => /^ +├/.test(text)))
     .filter((row) => BOX_ROW.test(row.text))
     .map((row) => row.text.split('│').slice(1, -1));
   return (grid[0] ?? []).map((_, column) => {

@@ -1,10 +1,14 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import type { Recording } from '../../../core/recording/recording.ts';
 import { answerOf, snapshotAfter } from '../../../core/recording/snapshot.ts';
 import { readAsciicast } from '../read.ts';
 import { scriptAnswer } from './words.ts';
 
 export const PACE = { charsPerSecond: 300 };
+
+export const CASTS = readdirSync('fixtures/terminal')
+  .filter((file) => file.endsWith('.cast'))
+  .map((file) => file.replace('.cast', ''));
 
 export const castText = (name: string) => readFileSync(`fixtures/terminal/${name}.cast`, 'utf8');
 

@@ -7,7 +7,7 @@ export function scriptAnswer(script: string): string {
 }
 
 /** Runs of letters and digits, link targets among them. A code block's language is never drawn. */
-export function wordsOf(text: string): string[] {
+function wordsOf(text: string): string[] {
   return text.replace(/^ *```\w+$/gm, '').match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
 }
 
