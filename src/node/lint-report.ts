@@ -9,7 +9,7 @@ import { inert } from './output.ts';
 type Verdict = Exclude<LintReport, { status: 'unreadable' }>;
 
 /** Up to 40 characters of a line on each side of a place, and what lies beyond them. */
-const BEFORE = /(.?)(.{0,40})$/u;
+const BEFORE = /(.??)(.{0,40})$/u;
 const AFTER = /^(.{0,40})(.?)/u;
 const WINDOW = 100;
 const MOST_FURTHER_PLACES = 8;

@@ -27,7 +27,7 @@ describe('streamscope lint', () => {
       '✗ Telegram refuses this (read as Telegram HTML)',
       `  Bad Request: can't parse entities: Unsupported start tag "t" at byte offset 23`,
       '',
-      'FILE:2:7: error: Telegram takes “<T>” for a tag. As text, write its < as &lt;.',
+      'FILE:2:7: error: Telegram takes “<T>” for a tag. As text, write its < as “&lt;”.',
       '  日本 Vec<T> here',
       '          ^^^',
       '',
@@ -50,6 +50,11 @@ describe('streamscope lint', () => {
   it('does not count the line end of the file', async () => {
     expect((await lint(`${'a'.repeat(2000)}\n`, '--as', 'discord')).status).toBe(0);
     expect((await lint('a'.repeat(2001), '--as', 'discord')).status).toBe(1);
+  });
+
+  it('finds a request under a title and in a fence', async () => {
+    const { output } = await lint('Sent:\n```json\n{"text": "<T>", "parse_mode": "HTML"}\n```');
+    expect(output).toContain('FILE:3:11: error');
   });
 
   it('keeps escape sequences inert', async () => {

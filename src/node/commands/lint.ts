@@ -17,10 +17,12 @@ function checkKind(name: string): PayloadKind {
 
 /** The file is known to be a payload, so a faint sign is enough. */
 function likeliestKind(text: string): PayloadKind {
-  if (/^\s*\{\s*"/.test(text)) return 'request-json';
+  if (/^\s*\{\s*"|"(?:text|content)"\s*:/.test(text)) return 'request-json';
   if (/<\/?[a-z][^<>]*>|&[a-z]+;/i.test(text)) return 'telegram-html';
   if (/\\[.!()#-]/.test(text)) return 'telegram-markdownv2';
-  throw new InputError(`Cannot tell what kind of payload this is. Give --as ${KINDS.join(', ')}.`);
+  throw new InputError(
+    `Cannot tell what kind of payload this is. Give --as with one of ${KINDS.join(', ')}.`,
+  );
 }
 
 export const command = defineCommand({

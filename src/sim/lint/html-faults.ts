@@ -56,12 +56,12 @@ function strayTag(source: string, { kind, range, open }: MarkupFault): Diagnosis
 
   if (!whole) {
     return escape(
-      'Telegram takes every < for the start of a tag, and no whole tag follows. As text, write &lt;.',
+      'Telegram takes every < for the start of a tag, and no whole tag follows. As text, write “&lt;”.',
     );
   }
   if (kind === 'malformed_tag') {
     return escape(
-      `The tag ${quoted(whole)} is not well formed. Check its quotes; within them, write " as &quot;.`,
+      `The tag ${quoted(whole)} is not well formed. Check its quotes; within them, write " as “&quot;”.`,
     );
   }
   const inner = open.at(-1);
@@ -69,7 +69,9 @@ function strayTag(source: string, { kind, range, open }: MarkupFault): Diagnosis
     return crossedTags(source, tag, inner);
   }
   if (inner && isCode(nameAt(source, inner))) {
-    return escape('Telegram reads tags inside <code> and <pre> too. Write each < in code as &lt;.');
+    return escape(
+      'Telegram reads tags inside <code> and <pre> too. Write each < in code as “&lt;”.',
+    );
   }
   if (kind === 'plain_span') {
     return {
@@ -85,7 +87,7 @@ function strayTag(source: string, { kind, range, open }: MarkupFault): Diagnosis
   }
   const standIn = STAND_INS.find(([names]) => names.test(name));
   if (!standIn)
-    return escape(`Telegram takes ${quoted(whole)} for a tag. As text, write its < as &lt;.`);
+    return escape(`Telegram takes ${quoted(whole)} for a tag. As text, write its < as “&lt;”.`);
   return {
     why: `Telegram has no <${name}>. Its tags are b, i, u, s, a, code, pre, blockquote and its own tg- tags; lines break at newlines.`,
     edit: replace(tag, standIn[slash ? 2 : 1]),

@@ -17,7 +17,7 @@ export function markersEaten({ source, spans }: Reading): Note[] {
     (isInsideWord(source, open) || PYTHON_SPECIAL_NAME.test(source.slice(open.start, close.end)));
   return spans.filter(isEaten).map(({ entity, open, close }) => ({
     kind: 'markers_eaten',
-    why: `This ${textAt(source, open)} and the next one vanish, and the text between them turns ${entity.type.replace(/line$/, 'lined')}. If they are text, escape them.`,
+    why: `This ${quoted(textAt(source, open))} and the next one vanish, and the text between them turns ${entity.type.replace(/line$/, 'lined')}. If they are text, escape them.`,
     range: { start: open.start, end: close.end },
     edits: [escapeMarker(source, open), escapeMarker(source, close)],
   }));

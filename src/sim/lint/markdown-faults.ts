@@ -4,6 +4,7 @@ import type { MarkupFault } from '../markup/telegram/refusal.ts';
 import { escapeMarker, insert, textAt } from './edits.ts';
 import { isInsideWord } from './markdown-damage.ts';
 import type { Diagnosis } from './mend.ts';
+import { quoted } from './payload.ts';
 
 /** What the author most likely meant by a reserved character. */
 const HINTS: Record<string, string> = {
@@ -19,10 +20,10 @@ export function diagnoseMarkdown(source: string, { kind, range, open }: MarkupFa
   const escapeAt = (start: number): Diagnosis['edit'] => insert(start, '\\');
   switch (kind) {
     case 'unclosed_url':
-      return { why: 'This link’s target has no closing ).', edit: escapeAt(range.start - 1) };
+      return { why: 'This link’s target has no closing bracket.', edit: escapeAt(range.start - 1) };
     case 'bad_emoji_link':
       return {
-        why: 'MarkdownV2 has no images: ![…](…) is for tg://emoji and tg://time. Before a link, write ! as \\!.',
+        why: 'MarkdownV2 has no images: ![…](…) is for tg://emoji and tg://time. Before a link, a “!” needs a backslash.',
         edit: escapeAt(range.start),
       };
     case 'reserved_character':
@@ -31,7 +32,7 @@ export function diagnoseMarkdown(source: string, { kind, range, open }: MarkupFa
         return unclosed(source, open.at(-1) ?? range);
       }
       return {
-        why: `MarkdownV2 reserves ${character} wherever it is text. Write \\${character}.${HINTS[character] ?? ''}`,
+        why: `MarkdownV2 reserves ${quoted(character)}: as text, it needs a backslash before it.${HINTS[character] ?? ''}`,
         edit: escapeAt(range.start),
       };
     default:
@@ -50,7 +51,7 @@ function unclosed(source: string, marker: Range): Diagnosis {
   }
   const edit = escapeMarker(source, marker);
   return {
-    why: `This ${spelling} begins formatting that is not closed in time. As text, write ${edit.text}.`,
+    why: `This ${quoted(spelling)} begins formatting that is not closed in time. As text, write ${quoted(edit.text)}.`,
     edit,
     culprit: marker,
   };

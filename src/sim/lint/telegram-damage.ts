@@ -54,7 +54,7 @@ function droppedLinks({ source, droppedLinks: links }: Reading): Note[] {
     }
     // What becomes of the closing bracket differs by dialect, so it is left to be mended.
     const why =
-      'These brackets vanish: they are read as a link with no target. As text, write \\[.';
+      'These brackets vanish: they are read as a link with no target. As text, write “\\[”.';
     return { kind: 'markers_eaten', why, range, edits: [insert(range.start, '\\')] };
   });
 }

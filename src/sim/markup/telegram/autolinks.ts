@@ -10,7 +10,7 @@ const TOP_LEVEL_DOMAINS = new Set([...tlds, 'onion', 'ton']);
 
 const MENTION = /(?<![\p{L}\p{N}_])@(\w{3,32})(?![\p{L}\p{N}_])/gu;
 const SHORT_USERNAMES = new Set(['gif', 'nft', 'pic', 'ufc', 'vid']);
-const APP_LINK = /(?:tg|ton|(?<=tons)ite):\/\/[\w-]{1,253}/gi;
+const APP_LINK = /(?<=(tg|ton|(?<=tons)ite)):\/\/[\w-]{1,253}/gi;
 const EMAIL =
   /^(?:mailto:)?((?:[\w-]{0,26}[.+]){0,10}[\w-]{1,35}@(?:(?:[a-zA-Z\d][\w-]{0,28})?[a-zA-Z\d]\.){1,6}[a-zA-Z]{2,8})$/;
 const ADDRESS = /^((?:https?|ftp|tonsite):\/\/)?(?:[^/?#@]*@)?([^/?#]*)(.*)$/is;
@@ -32,9 +32,10 @@ function* mentions(text: string): Generator<Entity> {
 }
 
 function* appLinks(text: string): Generator<Entity> {
+  if (!text.includes('://')) return;
   for (let end = 0, link; (link = matchAt(APP_LINK, text, end));) {
     end = pathEnd(text, link.index + link[0].length);
-    yield entity('url', { start: link.index, end });
+    yield entity('url', { start: link.index - (link[1]?.length ?? 0), end });
     // TDLib does not search so short a remainder.
     if (text.length - end <= 5) return;
   }
