@@ -36,6 +36,8 @@ const BEAM_SIZE = 12;
 const MOST_HOPS = 6;
 /** A line that follows the source for this many letters is no note. */
 const SURE_LETTERS = 48;
+/** A word this long may be a piece of a longer one, and is most unlikely to be added. */
+const PIECE_LETTERS = 100;
 
 interface Trail extends Copy {
   before: Trail | undefined;
@@ -136,7 +138,7 @@ class Search {
   /** Tries the nearest places, either way, that have the word or the phrase that it opens. */
   #jump(path: Path): void {
     const byWord = this.#source.placesOfWord(this.#letters);
-    if (byWord.length === 0) return;
+    if (byWord.length === 0) return this.#jumpIntoWord(path);
     const { letters, starts } = this.#shown.words;
     const byPhrase =
       byWord.length > 2 ? this.#source.placesOfPhrase(letters, starts[this.#word] ?? 0) : [];
@@ -144,6 +146,19 @@ class Search {
       const after = countWhile(places, (each) => each < path.at);
       const nearest = places.length <= 2 ? places : places.slice(Math.max(0, after - 2), after + 1);
       for (const place of nearest) this.#copy(path, place, jumpCost(this.#source, path.at, place));
+    }
+  }
+
+  /** A word that fills whole messages is cut where the source has no word's start. */
+  #jumpIntoWord(path: Path): void {
+    if (this.#letters.length < PIECE_LETTERS) return;
+    const { letters } = this.#source.words;
+    const nearest = [
+      letters.lastIndexOf(this.#letters, path.at),
+      letters.indexOf(this.#letters, path.at),
+    ];
+    for (const place of nearest) {
+      if (place >= 0) this.#copy(path, place, jumpCost(this.#source, path.at, place));
     }
   }
 
@@ -167,7 +182,8 @@ class Search {
 
   #add(path: Path, isAllowed: boolean, opensLine: boolean): void {
     const wasInRun = path.inAddedRun && !opensLine;
-    const cost = isAllowed ? COST.allowance : COST.addedWord + (wasInRun ? 0 : COST.addedRun);
+    const own = this.#letters.length < PIECE_LETTERS ? COST.addedWord : BEAM_COST;
+    const cost = isAllowed ? COST.allowance : own + (wasInRun ? 0 : COST.addedRun);
     this.#offer({
       cost: path.cost + cost,
       at: path.at,

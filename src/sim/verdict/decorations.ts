@@ -96,7 +96,10 @@ export class QuoteFinder {
   /** Passages that may be such quotes, or may be the answer saying the same. */
   likelyIn(message: RichText): Range[] {
     if (this.#pairs.size === 0) return [];
-    return passagesIn(message).filter(({ start, end }) => {
+    // Plain text has no quotes, so the paragraph under a label counts as one.
+    const [head = ''] = message.text.split('\n\n', 1);
+    const underLabel = THINKING_LABEL.test(head) ? [{ start: 0, end: head.length }] : [];
+    return [...underLabel, ...passagesIn(message)].filter(({ start, end }) => {
       const pairs = wordPairs(message.text.slice(start, end));
       return pairs.filter((pair) => this.#pairs.has(pair)).length > QUOTED_SHARE * pairs.length;
     });

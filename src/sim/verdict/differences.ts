@@ -1,7 +1,7 @@
 import type { Range } from '../../core/range.ts';
-import type { Reading } from './reading.ts';
-import { shownPlacesOf } from './reading.ts';
+import { shownPlacesOf, type Reading } from './reading.ts';
 import { ROLE, type Source, type Table } from './source.ts';
+import { stuttersOf } from './stutters.ts';
 import { placesOfWords, readWords, wordAt } from './words.ts';
 
 /** Words that the chat does not hold once and in order. In places of the source and of the shown text. */
@@ -9,6 +9,13 @@ export interface Difference {
   kind: 'missing' | 'duplicate' | 'out_of_order';
   source: Range;
   shown?: Range;
+}
+
+/** The words of a table's header that the chat shows away from their place. */
+interface Labels {
+  words: Set<string>;
+  /** Some stand among the rows, so the table was turned into labelled rows or its header repeated. */
+  amongRows: boolean;
 }
 
 /** A line of its own that is shorter may be a note that the source happens to hold too. */
@@ -55,20 +62,24 @@ function repeatedOrLate(reading: Reading, covered: Uint8Array): Difference[] {
 
 /** Sorts the words that are in no copy into tables' labels, and runs of stray words within a line. */
 function addedWords({ source, shown, copies }: Reading): {
-  labels: Map<Table, Set<string>>;
+  labels: Map<Table, Labels>;
   strays: Range[];
 } {
-  const labels = new Map<Table, Set<string>>();
+  const labels = new Map<Table, Labels>();
   const strays: Range[] = [];
   for (let gap = 0; gap <= copies.length; gap++) {
     const before = copies[gap - 1];
     const end = copies[gap]?.words.start ?? shown.excused.length;
     for (let word = before?.words.end ?? 0; word < end; word++) {
       const letters = wordAt(shown.words, word);
-      const table = source.tableLabelled(letters, before?.source.end ?? 0);
+      const place = before?.source.end ?? 0;
+      const table = source.tableLabelled(letters, place);
       const run = strays.at(-1);
-      if (table) labels.set(table, (labels.get(table) ?? new Set<string>()).add(letters));
-      else if (shown.excused[word]) continue;
+      if (table) {
+        const words = labels.get(table)?.words ?? new Set<string>();
+        const amongRows = place > placesOfWords(source.words, table.header).end;
+        labels.set(table, { words: words.add(letters), amongRows });
+      } else if (shown.excused[word]) continue;
       else if (run?.end === word && !shown.opensLine[word]) run.end++;
       else strays.push({ start: word, end: word + 1 });
     }
@@ -81,10 +92,10 @@ function lostHeaderWords(
   source: Source,
   table: Table,
   covered: Uint8Array,
-  labels: ReadonlySet<string> | undefined,
+  labels: Labels | undefined,
 ): Range[] {
   const needed = table.labels.map((label) => readWords(label).letters).join(' ');
-  const seen = new Set(labels);
+  const seen = new Set(labels?.words);
   const unseen: { letters: string; places: Range }[] = [];
   for (let word = table.header.start; word < table.header.end; word++) {
     const places = placesOfWords(source.words, { start: word, end: word + 1 });
@@ -95,7 +106,7 @@ function lostHeaderWords(
     }
   }
   return unseen
-    .filter(({ letters }) => !labels || (needed.includes(letters) && !seen.has(letters)))
+    .filter(({ letters }) => !seen.has(letters) && (!labels?.amongRows || needed.includes(letters)))
     .map(({ places }) => places);
 }
 
@@ -157,5 +168,6 @@ export function differencesOf(reading: Reading): Difference[] {
     if (covered[place]) return false;
     return source.isText(place) || lost[place] === 1 || undefined;
   });
-  return [...gapsAndStrays(reading, gaps, strays), ...copiedWrongly];
+  const stutters = stuttersOf(reading).map((found) => ({ kind: 'duplicate' as const, ...found }));
+  return [...gapsAndStrays(reading, gaps, strays), ...copiedWrongly, ...stutters];
 }

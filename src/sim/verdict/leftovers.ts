@@ -13,6 +13,8 @@ const BUSY_LINE =
 const BUSY_MARK = /(?:…|\.\.\.)[*_]*$|[⏳⌛]/;
 const CURSOR = /[▉▊▋▌▍▎▏█▮❚⏳](?=[\s`*_]*$)/;
 const WINDOW_MARK = /^[ ([*_]*(?:…|\.\.\.)/m;
+/** A message is a stale preview if the next one repeats this much of it. */
+const STALE_SHARE = 0.8;
 
 interface Scene {
   reading: Reading;
@@ -21,7 +23,7 @@ interface Scene {
   /** When the call that wrote the message was made. */
   writtenAt: number;
   showsAnswer: boolean;
-  /** By place of the shown text: 1 where it repeats, or is repeated by, another message. */
+  /** By place of the shown text: 1 where it repeats earlier text. */
   doubled: Uint8Array;
   /** Shown words at which the source skips or goes back. */
   breaks: Set<number>;
@@ -73,12 +75,10 @@ function stalePreview({ reading, page, writtenAt, showsAnswer, doubled }: Scene)
   if (!showsAnswer || writtenAt >= reading.sourceEnd) return undefined;
   const next = reading.pages[countWhile(reading.pages, ({ start }) => start <= page.start)];
   if (!next || next.message.content.text === page.message.content.text) return undefined;
-  const length = ({ words }: Page): Range => placesOfWords(reading.shown.words, words);
-  const own = length(page);
-  const { start, end } = length(next);
+  const own = placesOfWords(reading.shown.words, page.words);
+  const { start, end } = placesOfWords(reading.shown.words, next.words);
   const repeated = doubled.subarray(start, end).reduce((sum, flag) => sum + flag, 0);
-  const copiedLetters = own.end - own.start;
-  return repeated >= 0.8 * copiedLetters ? { what: 'A stale preview' } : undefined;
+  return repeated >= STALE_SHARE * (own.end - own.start) ? { what: 'A stale preview' } : undefined;
 }
 
 const CHECKS = [liveThinking, placeholder, cursor, tailWindow, stalePreview];

@@ -78,14 +78,14 @@ function problemsIn(written: string[][], shown: string[][], style: number[]) {
   return kindsOf(verdictOn(content, messages));
 }
 
-function expectCaught(damage: (words: string[], at: number) => string[], kind?: string) {
+function expectCaught(damage: (words: string[], at: number) => string[], kind: string | RegExp) {
   fc.assert(
     fc.property(lines, choices, fc.nat(), fc.nat(), (written, style, row, column) => {
       const words = pick(written, row);
       const damaged = damage(words, column % words.length);
       fc.pre(damaged.join() !== words.join());
       const kinds = problemsIn(written, written.with(row % written.length, damaged), style);
-      expect(kinds).toContainEqual(kind ?? expect.any(String));
+      expect(kinds.join()).toMatch(kind);
     }),
     RUNS,
   );
@@ -121,7 +121,10 @@ describe('in any style, and however the text repeats itself', () => {
   });
 
   test('two swapped words are a problem', () => {
-    expectCaught((words, at) => words.toSpliced(at, 2, ...words.slice(at, at + 2).reverse()));
+    expectCaught(
+      (words, at) => words.toSpliced(at, 2, ...words.slice(at, at + 2).reverse()),
+      /missing|duplicate|out_of_order/,
+    );
   });
 
   test.each([
@@ -143,11 +146,14 @@ describe('in any style, and however the text repeats itself', () => {
 
 describe('a long reply', () => {
   test.each([
-    ['one line over and over', 'all work and no play\n'.repeat(5000)],
-    ['one word', 'a'.repeat(100_000)],
-  ])('of %s passes whole, and fails without one message', (_, content) => {
+    ['one line over and over', 'all work and no play\n'.repeat(2000)],
+    ['one letter over and over', 'a'.repeat(40_000)],
+    ['one long number', Array.from({ length: 10_000 }, (_, n) => n).join('')],
+  ])('of %s passes whole, and fails with one message lost or sent twice', (_, content) => {
     const messages = content.match(/[^]{1,4000}/g) ?? [];
     expect(verdictOn(content, messages).ok).toBe(true);
     expect(kindsOf(verdictOn(content, messages.toSpliced(7, 1)))).toContain('missing');
+    const twice = messages.toSpliced(7, 0, messages[7]!);
+    expect(kindsOf(verdictOn(content, twice))).toContain('duplicate');
   });
 });

@@ -5,7 +5,7 @@ import type { MessageState, ReplyHistory } from '../trace/history.ts';
 import type { Finding } from '../trace/trace.ts';
 import { align, type Copy } from './align.ts';
 import { addressesIn, QuoteFinder, truncationNoteIn } from './decorations.ts';
-import { readShown, replyTextOf, type Shown } from './shown.ts';
+import { hiddenBreaksIn, readShown, replyTextOf, type Shown } from './shown.ts';
 import { Source } from './source.ts';
 import { offsetsOf, wordsIn } from './words.ts';
 
@@ -51,18 +51,20 @@ export function readReply(history: ReplyHistory): Reading {
 
   let text = '';
   const excuses: Range[] = [];
+  const breaks: number[] = [];
   const spans = history.messages.map((message) => {
     const start = text.length;
     const likely = quotes.likelyIn(message.content);
     for (const range of likely)
       excuses.push({ start: start + range.start, end: start + range.end });
+    breaks.push(...hiddenBreaksIn(message.content).map((offset) => start + offset));
     text += `${replyTextOf(message.content, quotes, message === truncation?.message)}\n`;
     const quotesThinking = likely.length > 0 || !!quotes.labelledIn(message.content);
     return { message, quotesThinking, start, end: text.length };
   });
   const addresses = source.linkTargets.size > 0 ? addressesIn(text) : [];
   const targets = addresses.filter(({ letters }) => source.linkTargets.has(letters));
-  const shown = readShown(text, [...excuses, ...targets]);
+  const shown = readShown(text, [...excuses, ...targets], breaks);
   const pages = spans.map((span) => ({ ...span, words: wordsIn(shown.words, span) }));
 
   const copies = align(source, shown, { start: 0, end: source.length });

@@ -1,11 +1,12 @@
 import type { Range } from '../../core/range.ts';
-import type { RichText } from '../rich-text.ts';
+import type { EntityType, RichText } from '../rich-text.ts';
 import { marksIn, truncationNoteIn, type QuoteFinder } from './decorations.ts';
 import { blankOut } from './source-markup.ts';
-import { readWords, wordCount, wordsIn, type Words } from './words.ts';
+import { readWords, splitAt, wordCount, wordsIn, type Words } from './words.ts';
 
 /** Text as a reader sees it, ready to be compared with the source. */
 export interface Shown {
+  text: string;
   words: Words;
   /** By word: 1 where it is the first of its line. */
   opensLine: Uint8Array;
@@ -13,8 +14,22 @@ export interface Shown {
   excused: Uint8Array;
 }
 
-export function readShown(text: string, excuses: readonly Range[] = []): Shown {
-  const words = readWords(text);
+const BLOCKS: readonly EntityType[] = ['pre', 'blockquote', 'expandable_blockquote'];
+
+/** Where a client starts a new line although the text has no space: at the edges of its blocks. */
+export function hiddenBreaksIn({ text, entities }: RichText): number[] {
+  return entities
+    .filter(({ type }) => BLOCKS.includes(type))
+    .flatMap(({ offset, length }) => [offset, offset + length])
+    .filter((edge) => edge > 0 && /^\S\S/.test(text.slice(edge - 1, edge + 1)));
+}
+
+export function readShown(
+  text: string,
+  excuses: readonly Range[] = [],
+  breaks: readonly number[] = [],
+): Shown {
+  const words = splitAt(readWords(text), breaks);
   const opensLine = new Uint8Array(wordCount(words));
   const excused = new Uint8Array(wordCount(words));
   for (let word = 0, lineEnd = -1; word < opensLine.length; word++) {
@@ -28,7 +43,7 @@ export function readShown(text: string, excuses: readonly Range[] = []): Shown {
     const { start, end } = wordsIn(words, range);
     excused.fill(1, start, end);
   }
-  return { words, opensLine, excused };
+  return { text, words, opensLine, excused };
 }
 
 /** A message's text with spaces in place of what is certainly not the reply. */

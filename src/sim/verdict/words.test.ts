@@ -108,6 +108,20 @@ describe('other formatting passes', () => {
   );
 });
 
+test('thinking that drafts the answer passes in plain text too', () => {
+  const answer = 'The capital of France is Paris, on the Seine.';
+  const message = `Thought for 3 s\n${answer}\n\n${answer}`;
+  expect(verdictOn(answer, [message], { thinking: answer }).problems).toEqual([]);
+});
+
+test('the edge of a code block parts words as a space does', () => {
+  const message = {
+    text: 'Run itmakeand wait',
+    entities: [{ type: 'pre' as const, offset: 6, length: 4 }],
+  };
+  expect(verdictOn('Run it\n```\nmake\n```\nand wait', [message]).problems).toEqual([]);
+});
+
 describe('damage is caught', () => {
   const text = 'Round once, when the tax is applied, and never round a line.';
 
@@ -135,6 +149,24 @@ describe('damage is caught', () => {
       `Zebra. ${text} ${text}`,
       [`Zebra. ${text} ${text.replace('tax', 'zebra tax')}`],
       ['duplicate'],
+    ],
+    [
+      'a doubled word that a hidden target has too',
+      'The [guide](https://a.io/guide) helps',
+      ['The guide guide helps'],
+      ['duplicate'],
+    ],
+    [
+      'a doubled header word',
+      TABLE,
+      ['Sizes:\nName Size Size Note\noak big Size matters\nelm small\nDone here.'],
+      ['duplicate'],
+    ],
+    [
+      'a lost first header word',
+      TABLE,
+      ['Sizes:\nSize Note\noak big Size matters\nelm small\nDone here.'],
+      ['missing'],
     ],
     ['a message sent twice', 'Done.', ['Done.', 'Done.'], ['duplicate']],
     ['swapped words', text, [text.replace('the tax', 'tax the')], ['out_of_order']],

@@ -46,6 +46,13 @@ export function readWords(text: string): Words {
   return { letters: parts.join('').replaceAll('ς', 'σ'), offsets, starts };
 }
 
+/** The same words, with those that span one of the offsets split there. */
+export function splitAt(words: Words, offsets: readonly number[]): Words {
+  const splits = offsets.map((offset) => placeAt(words, offset));
+  if (splits.length === 0) return words;
+  return { ...words, starts: [...new Set([...words.starts, ...splits])].sort((a, b) => a - b) };
+}
+
 export function wordCount({ starts }: Words): number {
   return starts.length - 1;
 }
