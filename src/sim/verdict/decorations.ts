@@ -37,6 +37,12 @@ export function truncationNoteIn(text: string): (Range & { omitted: number }) | 
   return { ...rangeOfMatch(match), omitted: Number(match[1]?.replaceAll(',', '')) };
 }
 
+/** A last line in brackets, which is how a bot says that the reply broke off. */
+export function closingNoteIn(text: string): Range[] {
+  const start = text.trimEnd().lastIndexOf('\n') + 1;
+  return /^[([].*[)\]]\s*$/.test(text.slice(start)) ? [{ start, end: text.length }] : [];
+}
+
 export function marksIn(text: string): Range[] {
   return Array.from(text.matchAll(MARKS), rangeOfMatch).filter(({ start, end }) => end > start);
 }
@@ -67,12 +73,15 @@ function wordPairs(text: string): string[] {
 /** Finds the model's thinking, and the user's prompt, where a message quotes them. */
 export class QuoteFinder {
   readonly #hasThinking: boolean;
+  /** Discord runs such an answer's quote together with one before it. */
+  readonly #opensWithQuote: boolean;
   readonly #pairs: Set<string>;
   /** Lines of the answer that would pass for a label. */
   readonly #lookalikes: Set<string>;
 
   constructor({ thinking, prompt, content }: Record<'thinking' | 'prompt' | 'content', string>) {
     this.#hasThinking = thinking !== '';
+    this.#opensWithQuote = /^\s*[>⎿]/.test(content);
     this.#pairs = new Set(wordPairs(`${thinking}\n${prompt}`));
     this.#lookalikes = new Set(
       content
@@ -85,7 +94,7 @@ export class QuoteFinder {
   /** A quote that heads the message under a label such as `Thought for 3 s`. It is certainly not the answer. */
   labelledIn(message: RichText): Range | undefined {
     const [label = ''] = message.text.split('\n', 1);
-    if (!this.#hasThinking || !THINKING_LABEL.test(label)) return undefined;
+    if (!this.#hasThinking || this.#opensWithQuote || !THINKING_LABEL.test(label)) return undefined;
     if (this.#lookalikes.has(readWords(label).letters)) return undefined;
     const quote = passagesIn(message)
       .filter(({ start }) => start <= label.length + 1)
@@ -95,13 +104,16 @@ export class QuoteFinder {
 
   /** Passages that may be such quotes, or may be the answer saying the same. */
   likelyIn(message: RichText): Range[] {
-    if (this.#pairs.size === 0) return [];
-    // Plain text has no quotes, so the paragraph under a label counts as one.
-    const [head = ''] = message.text.split('\n\n', 1);
-    const underLabel = THINKING_LABEL.test(head) ? [{ start: 0, end: head.length }] : [];
-    return [...underLabel, ...passagesIn(message)].filter(({ start, end }) => {
-      const pairs = wordPairs(message.text.slice(start, end));
+    if (this.#pairs.size === 0 && !this.#hasThinking) return [];
+    const { text } = message;
+    const [head = ''] = text.split('\n\n', 1);
+    // In plain text, or next to a quote of the answer's, only its lines tell where the thinking ends.
+    const hasLabel = this.#hasThinking && THINKING_LABEL.test(head);
+    const lines = hasLabel ? Array.from(head.matchAll(/.+/g), rangeOfMatch) : [];
+    const quoted = [...lines.slice(1), ...passagesIn(message)].filter(({ start, end }) => {
+      const pairs = wordPairs(text.slice(start, end));
       return pairs.filter((pair) => this.#pairs.has(pair)).length > QUOTED_SHARE * pairs.length;
     });
+    return [...lines.slice(0, 1), ...quoted];
   }
 }

@@ -4,7 +4,7 @@ import { countWhile } from '../markup/scan.ts';
 import type { MessageState, ReplyHistory } from '../trace/history.ts';
 import type { Finding } from '../trace/trace.ts';
 import { align, type Copy } from './align.ts';
-import { addressesIn, QuoteFinder, truncationNoteIn } from './decorations.ts';
+import { addressesIn, closingNoteIn, QuoteFinder, truncationNoteIn } from './decorations.ts';
 import { hiddenBreaksIn, readShown, replyTextOf, type Shown } from './shown.ts';
 import { Source } from './source.ts';
 import { offsetsOf, wordsIn } from './words.ts';
@@ -64,7 +64,8 @@ export function readReply(history: ReplyHistory): Reading {
   });
   const addresses = source.linkTargets.size > 0 ? addressesIn(text) : [];
   const targets = addresses.filter(({ letters }) => source.linkTargets.has(letters));
-  const shown = readShown(text, [...excuses, ...targets], breaks);
+  const note = history.arrivals.at(-1)?.phase === 'final' ? [] : closingNoteIn(text);
+  const shown = readShown(text, [...excuses, ...targets, ...note], breaks);
   const pages = spans.map((span) => ({ ...span, words: wordsIn(shown.words, span) }));
 
   const copies = align(source, shown, { start: 0, end: source.length });

@@ -142,13 +142,13 @@ describe('endings', () => {
     { last: { phase: 'content' as const }, why: 'stopped without' },
     { last: { phase: 'final' as const }, abortedAt: 5000, why: 'interrupted' },
   ])('a source that ends badly is a warning: $why', ({ last, abortedAt, why }) => {
-    const log = replyLog(TEXT);
+    const log = replyLog(`${TEXT} Then the reply stopped`);
     log.replies = log.replies.map((reply) => ({
       ...reply,
       abortedAt,
       arrivals: reply.arrivals.with(-1, { at: SOURCE_END, ...last }),
     }));
-    write(log, SOURCE_END, `${TEXT}\n\n(reply stopped)`);
+    write(log, SOURCE_END, `${TEXT} Then the reply stopped\n\n(reply stopped)`);
     expect(verdictOf(log)).toMatchObject({
       ok: true,
       warnings: [{ kind: 'source_error', why: expect.stringContaining(why) }],

@@ -110,8 +110,14 @@ describe('other formatting passes', () => {
 
 test('thinking that drafts the answer passes in plain text too', () => {
   const answer = 'The capital of France is Paris, on the Seine.';
-  const message = `Thought for 3 s\n${answer}\n\n${answer}`;
+  const message = `Thought for 3 s\n${answer}\n${answer}`;
   expect(verdictOn(answer, [message], { thinking: answer }).problems).toEqual([]);
+});
+
+test("a quote of thinking may run into the answer's own quote", () => {
+  const message = quoting('Thought for 3 s\nThey want the warning.\nDisk is full.', 'Free some.');
+  const thinking = 'They want the warning.';
+  expect(verdictOn('> Disk is full.\n\nFree some.', [message], { thinking }).problems).toEqual([]);
 });
 
 test('the edge of a code block parts words as a space does', () => {
