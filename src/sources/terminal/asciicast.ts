@@ -11,12 +11,13 @@ interface CastLine {
 }
 
 function* linesOf(text: string): Generator<CastLine, void> {
-  for (let start = 0, number = 1; start < text.length; number++) {
-    const end = text.indexOf('\n', start) + 1 || text.length;
-    const line = text.slice(start, end).trim();
+  let number = 0;
+  for (const { 0: raw, index: start } of text.matchAll(/[^\r\n]*(?:\r\n|[\r\n]|$)/g)) {
+    number++;
+    const line = raw.trim();
     // Version 3 has comments.
-    if (line !== '' && !line.startsWith('#')) yield { text: line, number, start, end };
-    start = end;
+    if (line !== '' && !line.startsWith('#'))
+      yield { text: line, number, start, end: start + raw.length };
   }
 }
 

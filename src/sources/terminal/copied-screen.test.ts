@@ -50,6 +50,7 @@ describe('text copied from the screen', () => {
     ['as it is', SCREEN],
     ['with CRLF and a byte-order mark', `\ufeff${SCREEN.replaceAll('\n', '\r\n')}`],
     ['under a command and blank lines', `\n$ claude\n\n${SCREEN}\n\n`],
+    ['with CR', SCREEN.replaceAll('\n', '\r')],
     ['padded with spaces', SCREEN.replace(/^.*$/gm, (line) => line.padEnd(44))],
     ['indented', SCREEN.replace(/^/gm, '  ')],
     ['cut short in its footer', SCREEN.slice(0, -8)],

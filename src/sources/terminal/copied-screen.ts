@@ -15,10 +15,11 @@ function dedent(text: string): string {
 
 /** Text copied from the screen is a log of one frame, with no styles. */
 export function parseCopiedScreen(text: string): Capture {
+  const lines = text.replace(/^\ufeff/, '').split(/\r\n|[\r\n]/);
   const screen = dedent(
-    text
-      .replace(/^\ufeff/, '')
-      .replace(/[ \r]+(?=\n)|([ \r]+)/g, '$1')
+    lines
+      .map((line) => line.trimEnd())
+      .join('\n')
       .trimEnd(),
   );
   const { size, notes } = parseAnsiLog(screen);

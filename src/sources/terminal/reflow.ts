@@ -74,9 +74,9 @@ function hangOf(opening: Line): number {
 function isWrapped({ opening, last, used }: Joining, next: Fragment, edge: number): boolean {
   if (next.row.continues) return true;
   if (next.text === '' || last.text === '') return false;
-  // An inner quote's later rows have only the outer bar.
-  if (next.quoteDepth !== last.quoteDepth && !(next.quoteDepth === 1 && last.quoteDepth > 1))
-    return false;
+  // A quote's later rows may lack a bar, but not its italics.
+  const staysQuoted = next.quoteDepth < opening.quoteDepth && firstStyle(next).italic;
+  if (next.quoteDepth !== opening.quoteDepth && !staysQuoted) return false;
   // Old versions draw the space at a break on the next row.
   if (indentOf(next) > hangOf(opening) + 1) return false;
   // A dash or a number may also begin a row in mid-sentence.
