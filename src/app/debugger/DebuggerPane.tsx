@@ -5,6 +5,7 @@ import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
 import type { LintReport } from '../../sim/lint/report.ts';
 import { StaticMessage } from '../chat/StaticMessage.tsx';
+import { CopyButton } from '../ui/CopyButton.tsx';
 import styles from './DebuggerPane.module.css';
 import { FindingList } from './FindingList.tsx';
 import { Repair } from './Repair.tsx';
@@ -19,6 +20,7 @@ interface DebuggerPaneProps {
 /** What a platform makes of a ready payload: the message or the error, its causes, and a repair. */
 export function DebuggerPane({ report, onReveal }: DebuggerPaneProps): ReactNode {
   const Icon = ICONS[report.status];
+  const [repair, ...others] = report.repaired;
   const errors = report.findings.filter(({ severity }) => severity === 'error');
   const warnings = report.findings.filter(({ severity }) => severity === 'warning');
   return (
@@ -29,6 +31,7 @@ export function DebuggerPane({ report, onReveal }: DebuggerPaneProps): ReactNode
           <h2>{headline(report)}</h2>
           <p className={styles.muted}>Read as {report.readAs}</p>
         </div>
+        {repair && others.length === 0 && <CopyButton text={repair.payload} label="Copy repair" />}
         {report.status === 'refused' && <code className={styles.error}>{report.error}</code>}
       </div>
       {report.status === 'accepted' && (

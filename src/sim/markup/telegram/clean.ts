@@ -22,7 +22,11 @@ export function clean({ text: given, entities }: RichText): CleanText {
   const kept = without(REMOVED, given);
   const text = kept.text.replace(TURNED_TO_SPACE, ' ').replace(REPEATED_DIRECTION_MARK, '\u200c');
   const end = skipBack(' \n', text, text.length);
-  const moved = repairNesting(moveEntities(entities, (at) => kept.textOffset(at)));
+  // A removal can leave two styles touching.
+  const moved =
+    text.length === given.length
+      ? entities
+      : repairNesting(moveEntities(entities, (at) => kept.textOffset(at)));
   const inText = moveEntities(moved, (at) => Math.min(at, end));
   // Leading space stays from the first entity on, so that a code block keeps its indent.
   const start = Math.min(skip(/[ \n]*/y, text, 0), inText[0]?.offset ?? end);
@@ -42,7 +46,9 @@ export function moveEntities(entities: Entity[], move: (offset: number) => numbe
   return entities
     .map((entity) => {
       const offset = move(entity.offset);
-      return { ...entity, offset, length: move(endOf(entity)) - offset };
+      const length = move(endOf(entity)) - offset;
+      const isUnmoved = offset === entity.offset && length === entity.length;
+      return isUnmoved ? entity : { ...entity, offset, length };
     })
     .filter(({ length }) => length > 0);
 }

@@ -66,7 +66,8 @@ function mergedRuns(sorted: readonly Entity[]): Entity[] {
   const runs: Entity[] = [];
   for (const entity of sorted) {
     const last = runs.at(-1);
-    if (!last || endOf(last) < entity.offset) runs.push({ ...entity });
+    if (!last || endOf(last) < entity.offset)
+      runs.push({ type: entity.type, offset: entity.offset, length: entity.length });
     else last.length = Math.max(last.length, endOf(entity) - last.offset);
   }
   return runs;

@@ -1,0 +1,61 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, test, type Page } from '@playwright/test';
+import { inputBox, openApp } from './testing/app.ts';
+
+const BROKEN = '<b>Résumé</b>\nIt returns Vec<T>, see setup.py';
+
+const pane = (page: Page) => page.getByRole('region', { name: 'Payload debugger' });
+
+async function debug(page: Page, payload: string) {
+  await inputBox(page).fill(payload);
+  await page.getByRole('button', { name: 'Debug it as a payload' }).click();
+}
+
+test.beforeEach(({ page }) => openApp(page));
+
+test('a refused payload shows the exact error, and is marked in the input', async ({ page }) => {
+  await debug(page, BROKEN);
+  await expect(pane(page)).toContainText('Unsupported start tag "t" at byte offset 30');
+  await expect(page.locator('[data-marks~="error"]')).toHaveAttribute('data-text', '<T>');
+  await expect(page.locator('[data-marks~="warning"]')).toHaveAttribute('data-text', 'setup.py');
+});
+
+test('a finding leads to its place in a long payload', async ({ page }) => {
+  await debug(page, `<b>a</b> <T>${'\n'.repeat(200)}setup.py`);
+  await pane(page).getByRole('button', { name: 'Show 201:1 in the input' }).click();
+  await expect(page.locator('[data-marks~="warning"]')).toBeInViewport();
+  await pane(page).getByRole('button', { name: 'Show 1:10 in the input' }).click();
+  await expect(page.locator('[data-marks~="error"]')).toBeInViewport();
+});
+
+test('the repaired payload can be copied, and is then accepted', async ({ page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await debug(page, BROKEN);
+  await pane(page).getByRole('button', { name: 'Copy repaired payload' }).click();
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  expect(copied).toBe('<b>Résumé</b>\nIt returns Vec&lt;T>, see <code>setup.py</code>');
+
+  await inputBox(page).fill(copied);
+  await expect(pane(page).getByRole('heading')).toHaveText('Telegram accepts this payload');
+  await expect(pane(page)).toContainText('It returns Vec<T>, see setup.py');
+});
+
+test('a Discord request is warned of @everyone', async ({ page }) => {
+  await debug(page, '{"content": "**Done**, @everyone"}');
+  await expect(pane(page).getByRole('list', { name: 'Silent damage' })).toContainText('notifies');
+  await expect(pane(page).getByRole('region', { name: 'Repaired payload' })).toContainText(
+    '"allowed_mentions"',
+  );
+});
+
+for (const colorScheme of ['light', 'dark'] as const) {
+  test(`axe finds nothing in the ${colorScheme} debugger`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    await debug(page, BROKEN);
+    await expect(pane(page)).toContainText('Repaired payload');
+    const { violations } = await new AxeBuilder({ page })
+      .include('[aria-label="Payload debugger"]')
+      .analyze();
+    expect(violations).toEqual([]);
+  });
+}
