@@ -4,7 +4,7 @@ import type { Range } from '../../core/range.ts';
 import { decoded } from '../markup/mapped-text.ts';
 
 /** A JSON object in the input, with any quoting around it undone. Its root is at offset 0. */
-export interface FoundBody {
+interface FoundBody {
   json: string;
   root: Node;
   inputRange: (range: Range) => Range;

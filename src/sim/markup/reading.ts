@@ -17,7 +17,7 @@ export interface Span {
   close: Range;
 }
 
-export interface DroppedLink {
+interface DroppedLink {
   target: string;
   reason: string;
   range: Range;

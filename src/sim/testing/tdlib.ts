@@ -5,7 +5,7 @@ import type { Entity, RichText } from '../rich-text.ts';
 // Telegram's own library, run offline, with its answers put in the Bot API's shape.
 tdl.configure({ tdjson: getTdjson(), verbosityLevel: 0 });
 
-export type TdlibResult = ({ ok: true } & RichText) | { ok: false; description: string };
+type TdlibResult = ({ ok: true } & RichText) | { ok: false; description: string };
 
 const PARSE_MODES = {
   HTML: { _: 'textParseModeHTML' },

@@ -12,7 +12,7 @@ const REPEATED_DIRECTION_MARK = /[\u200e\u200f](?=[\u200e\u200f])/g;
 const VISIBLE =
   /[^ \n\xa0\u1680\u180e\u2000-\u200f\u202f\u205f\u2800\u3000\ufeff\ufffc\u{e0000}-\u{e007f}]/u;
 
-export interface CleanText extends RichText {
+interface CleanText extends RichText {
   /** Where an offset in the clean text was before the cleaning. */
   offsetBefore: (offset: number) => number;
 }

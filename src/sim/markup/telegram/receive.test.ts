@@ -100,7 +100,7 @@ describe('receiveTelegramText', () => {
     'cleans, repairs and checks explicit entities as TDLib does',
     { timeout: numRuns * 10 },
     () => {
-      const unit = fc.constantFrom(...'aaabé😀 \n\t\r\u2028\u030a\u200e\u200f\x01');
+      const unit = fc.constantFrom(...Array.from('aaabé😀 \n\t\r\u2028\u030a\u200e\u200f\x01'));
       const entity = fc.record({
         type: fc.constantFrom(
           'bold',

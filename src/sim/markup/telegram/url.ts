@@ -1,6 +1,6 @@
 import { lowerAscii, skipBack } from '../scan.ts';
 
-export type CheckedUrl = { ok: true; url: string } | { ok: false; reason: string };
+type CheckedUrl = { ok: true; url: string } | { ok: false; reason: string };
 
 interface UrlParts {
   scheme: string | undefined;
@@ -11,7 +11,7 @@ interface UrlParts {
 }
 
 /** What TDLib counts as white space. */
-export const SPACES = ' \t\r\n\0\v';
+const SPACES = ' \t\r\n\0\v';
 
 const APP_SCHEME = /^(tg|ton|tonsite):(?:\/\/)?/i;
 const URL_SHAPE = /^(?:([^:/?#@[\]]*):\/\/)?([^/?#]*)(.*)$/s;
