@@ -41,5 +41,5 @@ export function thinkingTitle(durationMs?: number): Line {
 }
 
 export function windowMark(quote?: Quote): Line {
-  return createLine([addedSpan('…')], { quote });
+  return createLine([addedSpan('…')], { quote, breaks: quote ? 1 : 2 });
 }

@@ -3,11 +3,12 @@ import { createLine, isSameBlock, sliceSpans, textOf } from '../format/document.
 import type { Line, Position } from '../format/document.ts';
 import type { Boundary } from './chunk.ts';
 import { EMPTY_DRAFT, rewind, type Draft, type Limit } from './dialect.ts';
+import { lastThatHolds } from './bisect.ts';
 import { advance, isLineStart, lineStart, viewOf } from './position.ts';
-import { lastThatHolds, type Room } from './room.ts';
+import type { Room } from './room.ts';
 
 /** A better kind of boundary is passed over if it leaves the chunk less full than this. */
-export const LEAST_FILL = 0.5;
+const LEAST_FILL = 0.5;
 
 /** Each ends the text before the cut, and captures the spaces that the cut drops. */
 const SENTENCE_END =
@@ -24,17 +25,20 @@ interface Overflow {
   /** The part of the line that was tried, and where it starts. */
   view: Line;
   at: Position;
-  limit: Limit;
+  /** About how many of its characters fit. */
+  guess: number;
 }
 
 interface Candidate {
   boundary: Boundary;
   draft: Draft;
   next: Position;
+  /** The budget that forces it, where the whole line may have overrun another. */
+  limit?: Limit;
 }
 
 export interface Choice extends Candidate {
-  passedOver: Candidate[];
+  passedOver: (Candidate & { fill: number })[];
   /** How far it had to look, where that is past the line that did not fit. */
   horizon?: Position;
 }
@@ -142,17 +146,26 @@ function lastMatch(
 
 /** The last sentence end, space and grapheme that fit in the line that does not. */
 function* cutsInLine(overflow: Overflow): Generator<Candidate> {
-  const { lines, room, filled, view, at } = overflow;
+  const { lines, room, filled, view, at, guess } = overflow;
   const line = lines[at.line] ?? view;
   const text = textOf(view.spans);
   const upTo = (end: number): Draft =>
     room.dialect.write(filled, createLine(sliceSpans(view.spans, 0, end), view));
+  let limit: Limit | undefined;
+  const fits = (end: number): boolean => {
+    const overrun = room.overrun(upTo(end));
+    // The search closes in on the cut, so the last budget that it meets is the one that forces it.
+    limit = overrun ?? limit;
+    return !overrun;
+  };
+  const most = lastThatHolds(text.length - 1, fits, guess);
   const cut = (boundary: Boundary, end: number, next = end): Candidate => ({
     boundary,
     draft: upTo(end),
     next: advance(line, at, next),
+    limit,
   });
-  const most = lastThatHolds(text.length - 1, (end) => room.fits(upTo(end)));
+
   const sentence = view.code ? undefined : lastMatch(SENTENCE_END, text, most);
   if (sentence) yield cut('sentence', ...sentence);
   const space = view.code ? undefined : lastMatch(SPACE, text, most);
@@ -160,7 +173,7 @@ function* cutsInLine(overflow: Overflow): Generator<Candidate> {
 
   // Markup can make a shorter text cost more, so the grapheme found has to be tried too.
   let end = graphemeStart(text, most);
-  while (end > 0 && !room.fits(upTo(end))) end = graphemeStart(text, end - 1);
+  while (end > 0 && !fits(end)) end = graphemeStart(text, end - 1);
   if (end > 0) yield cut('hard', end);
   else if (at.line < earliestCut(overflow) && room.reserved.length === 0) {
     // One grapheme is longer than a message.
@@ -187,16 +200,16 @@ function* candidates(overflow: Overflow): Generator<Candidate> {
 }
 
 export function chooseCut(overflow: Overflow): Choice {
-  const { room, limit, at, filled } = overflow;
+  const { room, at, filled } = overflow;
   const { moved, horizon } = moveBlock(overflow);
   if (moved) return { ...moved, passedOver: [], horizon };
-  const passedOver: Candidate[] = [];
+  const passedOver: Choice['passedOver'] = [];
   for (const candidate of candidates(overflow)) {
-    const isFullEnough = limit.used(candidate.draft) >= limit.limit * LEAST_FILL;
-    if (candidate.boundary === 'hard' || (isFullEnough && room.fits(candidate.draft))) {
+    const fill = room.fill(candidate.draft);
+    if (candidate.boundary === 'hard' || (fill >= LEAST_FILL && room.fits(candidate.draft))) {
       return { ...candidate, passedOver, horizon };
     }
-    passedOver.push(candidate);
+    passedOver.push({ ...candidate, fill });
   }
   return { boundary: 'line', draft: filled, next: at, passedOver: [], horizon };
 }

@@ -11,7 +11,10 @@ export interface Cut {
   /** In the reply's content: the next chunk's source starts here. */
   offset: number;
   boundary: Boundary;
-  /** The budget that forced the cut, with its limit and how much of it the chunk uses. */
+  /**
+   * The budget that forced the cut, with its limit and how much of it the chunk uses. A chunk may
+   * pass `last_chunk_size`, since the cut made it other than the last.
+   */
   budget: Budget;
   limit: number;
   used: number;
@@ -27,7 +30,7 @@ export interface Chunk {
   readonly payload: string;
   /** What counts against `chunk_size`. */
   readonly length: number;
-  /** The part of the reply's content that it shows. */
+  /** The part of the reply's content that it shows. What `max_chunks` omits is in no chunk. */
   readonly source: Range;
   /** Absent on the last chunk. */
   readonly cut?: Cut;

@@ -12,6 +12,8 @@ export interface Draft {
   readonly linkTargets: number;
   /** The styles that `closing` closes, outermost first. */
   readonly open: readonly Style[];
+  /** Something in the message calls for more escapes than usual. */
+  readonly isStrict: boolean;
   readonly line: Line | undefined;
   readonly previous: Draft | undefined;
   readonly lineCount: number;
@@ -24,6 +26,7 @@ export const EMPTY_DRAFT: Draft = {
   entities: 0,
   linkTargets: 0,
   open: [],
+  isStrict: false,
   line: undefined,
   previous: undefined,
   lineCount: 0,

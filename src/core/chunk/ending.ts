@@ -3,7 +3,7 @@ import { truncationNote } from './added-lines.ts';
 import { blockStart, measureBlock } from './choose-cut.ts';
 import { EMPTY_DRAFT, writeAll, type Draft, type Limit } from './dialect.ts';
 import { fillPage, repeatedHeader, type Page } from './page.ts';
-import { isLineStart, lineStart } from './position.ts';
+import { isLineStart, lineStart, sourceOffset } from './position.ts';
 import type { Room } from './room.ts';
 
 /** What follows a reply's text, and the room for it. */
@@ -16,7 +16,14 @@ export interface Ending {
   mostPages: number;
   /** No fewer than the characters that could be omitted. */
   contentLength: number;
-  omittedAfter: (page: Page) => number;
+  codePointsFrom: (offset: number) => number;
+}
+
+export interface Finished {
+  pages: readonly Page[];
+  /** Where the shown part of the content ends, and the code points after that. */
+  shownEnd: number;
+  omitted: number;
 }
 
 /** As much of the lines as one message can hold. */
@@ -37,11 +44,7 @@ function withLines(page: Page, lines: readonly Line[], room: Room): Page {
 }
 
 /** The last page that `max_chunks` allows, with its text cut back to make room for the note. */
-function truncate(
-  lines: readonly Line[],
-  last: Page,
-  ending: Ending,
-): { page: Page; omitted: number } {
+function truncate(lines: readonly Line[], before: Page[], last: Page, ending: Ending): Finished {
   const { room } = ending;
   const thought = last.head.line?.code ? EMPTY_DRAFT : last.head;
   const reserved = clipToMessage(
@@ -52,9 +55,11 @@ function truncate(
   const tight = room.reserving(reserved, ending.textSize);
   const head = thought.line ? thought : repeatedHeader(lines, last.start, tight);
   const page = fillPage(lines, last.start, tight, head);
-  const omitted = ending.omittedAfter(page);
+  const shownEnd = (page.end && sourceOffset(lines, page.end.next)) ?? ending.contentLength;
+  const omitted = ending.codePointsFrom(shownEnd);
   const closing = [truncationNote(omitted), ...reserved.slice(1)];
-  return { page: { ...withLines(page, closing, room), end: undefined }, omitted };
+  const pages = [...before, { ...withLines(page, closing, room), end: undefined }];
+  return { pages, shownEnd, omitted };
 }
 
 /** Whether the page ends with a whole code block that would leave no room even on its own. */
@@ -84,20 +89,18 @@ export function finishPages(
   lines: readonly Line[],
   pages: readonly Page[],
   ending: Ending,
-): { pages: readonly Page[]; omitted: number } {
+): Finished {
   const { room } = ending;
+  const whole = { shownEnd: ending.contentLength, omitted: 0 };
   let page = pages.at(-1);
-  if (!page || (!page.end && ending.lines.length === 0)) return { pages, omitted: 0 };
+  if (!page || (!page.end && ending.lines.length === 0)) return { pages, ...whole };
   const done = pages.slice(0, -1);
   const closing = clipToMessage(ending.lines, room);
   const tight = room.reserving(closing, ending.textSize);
   for (;;) {
     const limit = page.end?.limit ?? tight.overrun(page.draft);
-    if (!limit) return { pages: [...done, withLines(page, closing, room)], omitted: 0 };
-    if (done.length + 1 >= ending.mostPages) {
-      const truncated = truncate(lines, page, ending);
-      return { pages: [...done, truncated.page], omitted: truncated.omitted };
-    }
+    if (!limit) return { pages: [...done, withLines(page, closing, room)], ...whole };
+    if (done.length + 1 >= ending.mostPages) return truncate(lines, done, page, ending);
     const full: Page = page.end ? page : makeRoom(lines, page, room, tight, limit);
     done.push(full);
     const start = full.end?.next ?? lineStart(lines.length);

@@ -32,10 +32,10 @@ function reason({ limit, choice, makesRoom }: PageEnd): string {
 export function explainCut(lines: readonly Line[], end: PageEnd, contentLength: number): Cut {
   const { limit, choice } = end;
   const used = limit.used(choice.draft);
-  const passedOver = choice.passedOver.map(({ boundary, next, draft }) => ({
+  const passedOver = choice.passedOver.map(({ boundary, next, fill }) => ({
     boundary,
     offset: sourceOffset(lines, next) ?? contentLength,
-    fill: Math.min(limit.used(draft) / limit.limit, 1),
+    fill,
   }));
   const sentences = [
     `Cut at ${PLACES[choice.boundary]} after ${countOf(used, ...BUDGETS[limit.budget].unit)}: ${reason(end)}.`,

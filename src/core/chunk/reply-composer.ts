@@ -1,5 +1,4 @@
-import { countCodePoints } from '../format/characters.ts';
-import { addedSpan, createLine, textOf, type Line } from '../format/document.ts';
+import type { Line } from '../format/document.ts';
 import { Reader, type Document } from '../format/reader.ts';
 import type { Range } from '../range.ts';
 import type { PlatformSettings } from '../settings/schema.ts';
@@ -9,14 +8,14 @@ import type { Composer, Layout, ReplyText } from './composer-contract.ts';
 import { EMPTY_DRAFT, linesOf, writeAll, type Dialect, type Draft } from './dialect.ts';
 import { clipToMessage, finishPages } from './ending.ts';
 import { explainCut } from './explain-cut.ts';
+import { OmittedPart } from './omitted-part.ts';
 import type { Page } from './page.ts';
 import { Paginator } from './paginator.ts';
 import { plainText } from './plain-text.ts';
-import { sourceOffset } from './position.ts';
 import { Room } from './room.ts';
 import { newestText } from './tail.ts';
+import { ThoughtQuote } from './thought.ts';
 
-const LONGEST_THOUGHT = 300;
 const NO_SOURCE: Range = { start: 0, end: 0 };
 
 function toChunk(draft: Draft, { size }: Room, source: Range, cut?: Cut): Chunk {
@@ -42,11 +41,10 @@ export class ReplyComposer implements Composer {
   private readonly mostPages: number;
   private readonly reader: Reader;
   private readonly thinkingReader: Reader;
+  private readonly thought: ThoughtQuote;
   private readonly paginator: Paginator;
   private shown: { pages: readonly Page[]; chunks: readonly Chunk[] } = { pages: [], chunks: [] };
-  private thought = { text: '', durationMs: NaN, draft: EMPTY_DRAFT };
-  /** Code points of the content in a range, kept so that a growing omitted part is counted once. */
-  private counted = { start: 0, end: 0, codePoints: 0 };
+  private readonly omittedPart = new OmittedPart();
 
   constructor(dialect: Dialect, settings: PlatformSettings) {
     const size = settings.chunk_size;
@@ -61,6 +59,7 @@ export class ReplyComposer implements Composer {
     this.mostPages = settings.max_chunks || Infinity;
     this.reader = new Reader(options);
     this.thinkingReader = new Reader({ ...options, toolOutput: 'full' });
+    this.thought = new ThoughtQuote(this.room, this.thinkingReader);
     this.paginator = new Paginator(this.room, this.mostPages);
   }
 
@@ -70,19 +69,16 @@ export class ReplyComposer implements Composer {
     const { content } = reply;
     const { note, footer } = this.closingLines(reply, document);
     if (lines.length + note.length === 0) return { chunks: [], omitted: 0 };
-    const { pages, omitted } = finishPages(
-      lines,
-      this.paginator.paginate(lines, this.head(reply)),
-      {
-        room: this.room,
-        lines: [...note, ...footer],
-        textSize: footer.length > 0 ? this.settings.last_chunk_size : Infinity,
-        mostPages: this.mostPages,
-        contentLength: content.length,
-        omittedAfter: ({ end }) => this.countFrom(content, end && sourceOffset(lines, end.next)),
-      },
-    );
-    return { chunks: this.chunksOf(pages, lines, content.length), omitted };
+    const filled = this.paginator.paginate(lines, this.thought.draftFor(reply.thought));
+    const { pages, shownEnd, omitted } = finishPages(lines, filled, {
+      room: this.room,
+      lines: [...note, ...footer],
+      textSize: footer.length > 0 ? this.settings.last_chunk_size : Infinity,
+      mostPages: this.mostPages,
+      contentLength: content.length,
+      codePointsFrom: (offset) => this.omittedPart.count(content, offset),
+    });
+    return { chunks: this.chunksOf(pages, lines, shownEnd), omitted };
   }
 
   tail(reply: ReplyText): Chunk | undefined {
@@ -90,7 +86,7 @@ export class ReplyComposer implements Composer {
     const { note, footer } = this.closingLines(reply, document);
     if (document.lines.length + note.length === 0) return undefined;
     const { dialect, size } = this.windowRoom;
-    const thought = this.head(reply);
+    const thought = this.thought.draftFor(reply.thought);
     const head = thought.length <= size / 2 ? thought : EMPTY_DRAFT;
     const closing = clipToMessage([...note, ...footer], new Room(dialect, Math.floor(size / 3)));
     const { draft, sourceStart } = newestText(
@@ -120,7 +116,7 @@ export class ReplyComposer implements Composer {
   private read(reply: ReplyText): Document {
     const document = this.reader.read(reply);
     this.paginator.noteChange(document.changed);
-    if (document.sameContent < this.counted.end) this.counted = { start: 0, end: 0, codePoints: 0 };
+    this.omittedPart.noteChange(document.sameContent);
     return document;
   }
 
@@ -134,38 +130,8 @@ export class ReplyComposer implements Composer {
     return { note, footer: footerLines(this.settings.footer, { steps, ...reply.meta }) };
   }
 
-  /** The thought's quote: the same draft for as long as the thought is the same. */
-  private head({ thought }: ReplyText): Draft {
-    if (!thought) return EMPTY_DRAFT;
-    const text = thought.text.slice(0, 2 * LONGEST_THOUGHT);
-    const { durationMs } = thought;
-    if (text === this.thought.text && durationMs === this.thought.durationMs)
-      return this.thought.draft;
-    const { lines } = this.thinkingReader.read({ content: text, partial: text !== thought.text });
-    const words = lines.map(({ spans }) => textOf(spans).trim()).join(' ');
-    const start = words ? [createLine([addedSpan(words)], { quote: THINKING_QUOTE })] : [];
-    const { dialect, size } = this.room;
-    const room = new Room(dialect, Math.min(LONGEST_THOUGHT, Math.floor(size / 4)));
-    const draft = writeAll(
-      dialect,
-      EMPTY_DRAFT,
-      clipToMessage([thinkingTitle(durationMs), ...start], room),
-    );
-    this.thought = { text, durationMs, draft };
-    return draft;
-  }
-
-  private countFrom(content: string, start = content.length): number {
-    const known = this.counted.start === start ? this.counted : { end: start, codePoints: 0 };
-    // Counting from one unit back joins a surrogate pair that arrived in halves.
-    const overlap = known.end > start ? 1 : 0;
-    const codePoints =
-      known.codePoints + countCodePoints(content.slice(known.end - overlap)) - overlap;
-    this.counted = { start, end: content.length, codePoints };
-    return codePoints;
-  }
-
-  private chunksOf(pages: readonly Page[], lines: readonly Line[], contentLength: number): Chunk[] {
+  /** A chunk that has not changed since the last call is the same object. */
+  private chunksOf(pages: readonly Page[], lines: readonly Line[], shownEnd: number): Chunk[] {
     const before = this.shown;
     let start = 0;
     const chunks = pages.map((page, index) => {
@@ -174,13 +140,8 @@ export class ReplyComposer implements Composer {
         start = old.source.end;
         return old;
       }
-      const cut = page.end && explainCut(lines, page.end, contentLength);
-      const chunk = toChunk(
-        page.draft,
-        this.room,
-        { start, end: cut?.offset ?? contentLength },
-        cut,
-      );
+      const cut = page.end && explainCut(lines, page.end, shownEnd);
+      const chunk = toChunk(page.draft, this.room, { start, end: cut?.offset ?? shownEnd }, cut);
       start = chunk.source.end;
       return old && isSameChunk(old, chunk) ? old : chunk;
     });

@@ -1,5 +1,6 @@
 import { createLine, sliceSpans, addedSpan, textOf, type Line } from '../format/document.ts';
 import { graphemeStart } from '../format/characters.ts';
+import { lastThatHolds } from './bisect.ts';
 import type { Budget } from './chunk.ts';
 import { writeAll, type Dialect, type Draft, type Limit } from './dialect.ts';
 
@@ -37,6 +38,15 @@ export class Room {
     return undefined;
   }
 
+  /** From 0 to 1: the share used of the budget that is nearest its limit. */
+  fill(draft: Draft): number {
+    const limits = this.ownText ? [this.ownText, ...this.limits] : this.limits;
+    const shares = limits.map(({ limit, used, surelyFits }) =>
+      surelyFits?.(draft) ? 0 : used(draft) / limit,
+    );
+    return Math.min(Math.max(...shares), 1);
+  }
+
   fits(draft: Draft): boolean {
     return this.overrun(draft) === undefined;
   }
@@ -60,16 +70,4 @@ export class Room {
 
 function lengthLimit(budget: Budget, limit: number): Limit {
   return { budget, limit, used: ({ length }) => length };
-}
-
-/** The greatest number from 1 to `most` for which `holds` is true, by bisection, or else 0. */
-export function lastThatHolds(most: number, holds: (count: number) => boolean): number {
-  let good = 0;
-  let bad = most + 1;
-  while (bad - good > 1) {
-    const middle = (good + bad) >> 1;
-    if (holds(middle)) good = middle;
-    else bad = middle;
-  }
-  return good;
 }

@@ -2,8 +2,9 @@ import { graphemeStart } from '../format/characters.ts';
 import { textOf, type Line, type Position, type Quote } from '../format/document.ts';
 import { windowMark } from './added-lines.ts';
 import { writeAll, type Draft } from './dialect.ts';
+import { lastThatHolds } from './bisect.ts';
 import { advance, lineStart, skipBlank, sourceOffset, viewOf } from './position.ts';
-import { lastThatHolds, type Room } from './room.ts';
+import type { Room } from './room.ts';
 
 /** The window gives up this much to start at a line or a word. */
 const SNAP = 80;
@@ -49,10 +50,15 @@ export function newestText(
 ): { draft: Draft; sourceStart: number | undefined } {
   const { dialect, size } = room;
   const write = (draft: Draft, from: Position): Draft => {
+    const firstBreaks = draft === head && !quote ? 2 : 1;
     const shown = lines.slice(from.line).map((line, index) => {
       const view = index === 0 ? viewOf(line, from, Infinity) : line;
       if (index > 0 && !quote) return view;
-      return { ...view, quote: quote ?? view.quote, breaks: index === 0 ? 1 : view.breaks };
+      return {
+        ...view,
+        quote: quote ?? view.quote,
+        breaks: index === 0 ? firstBreaks : view.breaks,
+      };
     });
     return writeAll(dialect, draft, shown);
   };

@@ -11,22 +11,33 @@ const ANYWHERE = [
   /\|(?=\||$)|(?<=\|)\|/,
   /<(?=[@#][!&]?\d|a?:\w+:\d|t:-?\d|\/[\w -]+:\d|[a-z]+:\/)/, // mentions, emoji, times, links
 ];
-/** A star between spaces and an underscore inside a word open nothing. */
-const IN_PLAIN_TEXT = [/(?<! )\*|\*(?! )/, /(?<![A-Za-z\d])_|_(?![A-Za-z\d])/, /\](?=\()/];
-const AMONG_MARKUP = [/[*_[\]]/];
 
-function escaper(patterns: RegExp[]): (text: string) => string {
-  const pattern = new RegExp(`(${URL})|${patterns.map(({ source }) => source).join('|')}`, 'g');
-  return (text) =>
-    /[\\`~|<*_[\]]/.test(text)
-      ? text.replace(pattern, (found, url?: string) => url ?? `\\${found}`)
-      : text;
+/** Characters that are mostly harmless, but must all be escaped near markup that they could pair with. */
+export const STARS = 1;
+export const UNDERSCORES = 2;
+export const BRACKETS = 4;
+
+const ESCAPERS = Array.from({ length: 8 }, (_, strict) => {
+  const patterns = [
+    ...ANYWHERE,
+    strict & STARS ? /\*/ : /(?<! )\*|\*(?! )/,
+    strict & UNDERSCORES ? /_/ : /(?<![A-Za-z\d])_|_(?![A-Za-z\d])/,
+    strict & BRACKETS ? /[[\]]/ : /\](?=\()/,
+  ];
+  return new RegExp(`(${URL})|${patterns.map(({ source }) => source).join('|')}`, 'g');
+});
+
+/** Escapes only what Discord would style. `strict` is a sum of the flags above. */
+export function escapeText(text: string, strict: number): string {
+  const pattern = /[\\`~|<*_[\]]/.test(text) && ESCAPERS[strict];
+  if (!pattern) return text;
+  // A `<` ends a URL, which would take the backslash before it.
+  const lessThan = text.includes('://') ? `<${SEPARATOR}` : '\\<';
+  return text.replace(
+    pattern,
+    (found, url?: string) => url ?? (found === '<' ? lessThan : `\\${found}`),
+  );
 }
-
-/** Escapes only what Discord would style. */
-export const escapeText = escaper([...ANYWHERE, ...IN_PLAIN_TEXT]);
-/** For text near markers, code or links whose own characters it could pair up with. */
-export const escapeStrictly = escaper([...ANYWHERE, ...AMONG_MARKUP]);
 
 /** Escapes what would make a line a heading, subtext, a list item or a quote. */
 export function escapeLineStart(line: string): string {

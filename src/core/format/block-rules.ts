@@ -6,6 +6,8 @@ import { builtInBlockRule } from './built-in-rules.ts';
 export interface BlockContext {
   /** More text will come. */
   partial: boolean;
+  /** How far the search for an indented `⎿` has got. */
+  resultRow: number;
   /** The tool call or result that the stream says starts on a row, and the row after it. */
   toolAt(row: number): { kind: ToolRange['kind']; endRow: number } | undefined;
 }
@@ -23,6 +25,7 @@ const CALL = /^. (?:\*\*[^*]+\*\*(?: `.*`)?|[\w:.-]+\(.*\))\s*$/;
 const TABLE_DELIMITER = /^(?=.*\|)\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)*\|?$/;
 const MATH_OPENER = /^(?:\$\$|\\\[$|\\begin\{)/;
 const MATH_CLOSER = /\$\$|\\\]|\\end\{/;
+const INDENTED_RESULT = new RegExp(`[ \\t]+${RESULT_MARK}`, 'y');
 const INTERRUPTS = { alt: ['paragraph', 'reference', 'blockquote'] };
 
 function contextOf(state: StateBlock): BlockContext {
@@ -131,6 +134,20 @@ const tableRows = rawBlock('table', (state, row, endRow) => {
   return next;
 });
 
+/** A paragraph takes in a deeply indented row without asking any rule, even a tool's result. */
+function endingAtResult(rule: BlockRule): BlockRule {
+  return (state, row, endRow, silent) => {
+    const context = contextOf(state);
+    let next = Math.max(context.resultRow, row + 1);
+    for (; next < state.lineMax; next++) {
+      INDENTED_RESULT.lastIndex = (state.eMarks[next - 1] ?? 0) + 1;
+      if (INDENTED_RESULT.test(state.src)) break;
+    }
+    context.resultRow = next;
+    return rule(state, row, Math.min(endRow, next), silent);
+  };
+}
+
 const reference = builtInBlockRule('reference');
 
 /** `[^1]: word` is a footnote, not a link definition. */
@@ -149,6 +166,8 @@ export function blockRules(md: MarkdownIt): void {
   ruler.before('code', 'tool_result', rawBlock('tool_result', findToolResult), INTERRUPTS);
   ruler.after('code', 'tool_call', rawBlock('tool_call', findToolCall), INTERRUPTS);
   ruler.at('reference', definition);
+  for (const name of ['lheading', 'paragraph'])
+    ruler.at(name, endingAtResult(builtInBlockRule(name)));
   ruler.after('heading', 'rows', table, { alt: ['paragraph', 'reference'] });
   ruler.after('heading', 'math', rawBlock('literal', findMath), INTERRUPTS);
 }

@@ -1,6 +1,6 @@
 import type { MarkdownIt, StateInline, Token } from 'markdown-it';
 import { builtInInlineRule } from './built-in-rules.ts';
-import { LITERAL, NEVER_A_MARKER, NEVER_AN_OPENER } from './literals.ts';
+import { ALWAYS_A_CLOSER, LITERAL, NEVER_A_MARKER, NEVER_AN_OPENER } from './literals.ts';
 
 /**
  * Besides markdown-it's own, these rules give tokens of two types: `literal`, text in which nothing
@@ -159,6 +159,7 @@ export function inlineRules(md: MarkdownIt): void {
       if (matchAt(NEVER_A_MARKER, this, start))
         return { ...run, can_open: false, can_close: false };
       if (run.can_open && matchAt(NEVER_AN_OPENER, this, start)) run.can_open = false;
+      if (!run.can_close && matchAt(ALWAYS_A_CLOSER, this, start)) run.can_close = true;
       return run;
     }
   };

@@ -17,7 +17,8 @@ export class LineBuilder {
   /** The first row not yet accounted for. */
   private row: number;
   private blanks: number;
-  private readonly itemIndents: number[] = [];
+  /** One for each open item or quote. */
+  private readonly indents: number[] = [];
   /** The marker of an item that has no line yet. */
   private waiting: { marker: string; row: number } | undefined;
   private readonly quotes: Quote[] = [];
@@ -33,7 +34,7 @@ export class LineBuilder {
   }
 
   get isNested(): boolean {
-    return this.itemIndents.length + this.quotes.length > 0;
+    return this.indents.length > 0;
   }
 
   /** The marker that the next line will carry. */
@@ -68,13 +69,13 @@ export class LineBuilder {
 
   openItem(marker: string, row: number): void {
     this.flushMarker();
-    this.itemIndents.push(Math.min(this.indent(0) + marker.length + 1, WIDEST_INDENT));
+    this.indents.push(Math.min(this.indent(0) + marker.length + 1, WIDEST_INDENT));
     this.waiting = { marker, row };
   }
 
   closeItem(): void {
     this.flushMarker();
-    this.itemIndents.pop();
+    this.indents.pop();
   }
 
   /** Inner quotes are part of the outermost. */
@@ -82,10 +83,12 @@ export class LineBuilder {
     this.flushMarker();
     const start = this.window.startOf(row);
     this.quotes.push(this.quotes[0] ?? { start, expandable: false, literal: false });
+    this.indents.push(0);
   }
 
   closeQuote(): void {
     this.quotes.pop();
+    this.indents.pop();
   }
 
   /** Gives a waiting marker a line of its own, ahead of a block that cannot carry it. */
@@ -105,11 +108,13 @@ export class LineBuilder {
     const { code, quote = this.quotes[0] } = parts;
     const keepsBlanks =
       isSameBlock(code, previous?.code) || (quote?.literal && isSameBlock(quote, previous?.quote));
+    // The first line keeps its distance from whatever the chunker puts above it.
+    const blanks = previous ? Math.min(this.blanks, keepsBlanks ? Infinity : 1) : 1;
     const isVerbatim = code !== undefined || quote?.literal;
     this.lines.push(
       createLine(spans, {
         start: parts.start,
-        breaks: 1 + (keepsBlanks ? this.blanks : Math.min(this.blanks, 1)),
+        breaks: 1 + blanks,
         role: parts.role,
         level: parts.level,
         indent: parts.indent ?? (isVerbatim ? 0 : this.indent(this.waiting ? 1 : 0)),
@@ -132,6 +137,6 @@ export class LineBuilder {
 
   /** The indent inside the innermost item, or `outward` items further out. */
   private indent(outward: number): number {
-    return this.itemIndents.at(-1 - outward) ?? 0;
+    return this.indents.at(-1 - outward) ?? 0;
   }
 }

@@ -35,6 +35,7 @@ function anyOf(...patterns: RegExp[]): RegExp {
 export const NEVER_A_MARKER = anyOf(
   /(?<=\/)\*+\//, // src/**/x
   /(?<=[/_.-])\*\.\w/, // src/*.ts, test_*.py
+  /(?<=\s\/)\*\s/, // /* a comment
   /(?<=\d)\*+\d/, // 2*3, 2**8
   /(?<=\()\*\)|(?<=\[)\*\]|(?<=")\*"|(?<=')\*'/, // COUNT(*), "*"
 );
@@ -43,10 +44,14 @@ export const NEVER_A_MARKER = anyOf(
 export const NEVER_AN_OPENER = anyOf(
   /\*(?:\.\w|\/)/, // *.log, */5
   /\*\*\/(?:\*(?!\*)|[\w.-]+\/\*)/, // **/*.ts, **/dist/**
-  /(?<=\/)\*+[^\w`[\u0080-\uffff]/, // src/*, lib/*
-  /(?<=\.)\*(?!\*)/, // .*
+  /(?<=\/)\*+[^\w`*[\u0080-\uffff]/, // src/*, lib/*
+  /(?<=[^.]\.)\*(?!\*)/, // .*
   /(?<=[A-Za-z\d)\]])\*[\w(-]/, // width*height
   /(?<=[A-Za-z\d)\]])\*\*(?:-?\d|\(|[a-z]\b(?!\*))/, // x**2, a**b
+  /\*+(?:kw)?args(?:[,)]| and )/, // *args, **kwargs
   /[*_]+[,;)]/, // (char*, int*)
   /(?<=\w[/\\.])_/, // logs/_all_, self._private
 );
+
+/** `**Note:**text`, which CommonMark leaves open because punctuation comes before a letter. */
+export const ALWAYS_A_CLOSER = /(?<=[^\s*][:.!?])\*\*(?!\*)/y;

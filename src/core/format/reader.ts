@@ -1,7 +1,7 @@
 import type { Env, Token } from 'markdown-it';
 import type { ToolRange } from '../stream/delta.ts';
 import type { BlockJob, ReadOptions } from './block-job.ts';
-import type { BlockContext } from './block-rules.ts';
+import { RESULT_MARK, type BlockContext } from './block-rules.ts';
 import { commonPrefixLength, firstRangeChange } from './changes.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import type { Line, Position } from './document.ts';
@@ -96,7 +96,11 @@ export class Reader {
     const end = partial ? shownEnd(content, from) : content.length;
     const prelude = from.within && 'prelude' in from.within ? [from.within.prelude] : [];
     const window = new SourceWindow(content, [...prelude, { start: from.offset, end }]);
-    const context: BlockContext = { partial, toolAt: toolFinder(window, this.toolRanges) };
+    const context: BlockContext = {
+      partial,
+      resultRow: window.text.includes(RESULT_MARK) ? 0 : Infinity,
+      toolAt: toolFinder(window, this.toolRanges),
+    };
     const env: Env = { context };
     const tokens: Token[] = [];
     markdown.block.parse(window.text, markdown, env, tokens);
@@ -117,9 +121,8 @@ export class Reader {
       return undefined;
     }
     if (references) return out.toolResults;
-    for (const checkpoint of out.checkpoints) {
-      if (checkpoint.needs <= end && checkpoint.offset > from.offset)
-        this.checkpoints.push(checkpoint);
+    for (const next of out.checkpoints) {
+      if (next.needs <= end && next.offset > from.offset) this.checkpoints.push(next);
     }
     if (lines.length === 0 && !partial && options.toolOutput === 'full') this.showAsTyped(job);
     return out.toolResults;

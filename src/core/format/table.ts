@@ -11,6 +11,8 @@ const LONGEST_REPEATED_LABEL = 80;
 
 /** A code span, an escaped character, or the pipe that ends a cell. */
 const CELL_SYNTAX = /(?<!`)(`{1,3})(?!`).{1,500}?(?<!`)\1(?!`)|\\.|\|/g;
+/** The same in a row that is still arriving, where a code span may not be closed yet. */
+const GROWING_CELL_SYNTAX = new RegExp(`${CELL_SYNTAX.source}|\`.*`, 'g');
 const PIPES = /\\.|\|/g;
 
 export type Cell = readonly Span[];
@@ -36,8 +38,9 @@ function split({ text, start }: Row, syntax: RegExp): Row[] {
 /** A pipe in a code span is text, unless stray backticks would then swallow a column. */
 function splitRow(row: Row, columns: number, growing: boolean): Row[] {
   if (!row.text.includes('`')) return split(row, PIPES);
+  if (growing) return split(row, GROWING_CELL_SYNTAX);
   const cells = split(row, CELL_SYNTAX);
-  if (cells.length >= columns || growing) return cells;
+  if (cells.length >= columns) return cells;
   const plain = split(row, PIPES);
   return plain.length === columns ? plain : cells;
 }

@@ -79,7 +79,9 @@ export function writeParagraph(job: BlockJob, block: Block): void {
   const { out, window, from } = job;
   const rows = paragraphRows(job, block);
   const box = out.marker && rows[0] ? takeCheckBox(rows[0]) : undefined;
-  const lines = parseInline(rows, job.inline, job.partial && block.endRow >= window.lastRow);
+  const nextRowIsOpen =
+    job.partial && block.endRow === window.lastRow && window.isEmpty(block.endRow);
+  const lines = parseInline(rows, job.inline, nextRowIsOpen || endsMidRow(job, block));
   const restart = out.isNested ? undefined : findRestart(lines, rows);
   const isResumed = block.row === 0 && from.within?.block === 'paragraph';
 

@@ -146,6 +146,7 @@ export function writeTelegramLine(draft: Draft, line: Line): Draft {
     entities: draft.entities + writer.entities,
     linkTargets: draft.linkTargets + writer.linkTargets,
     open: writer.open,
+    isStrict: false,
     line,
     previous: draft,
     lineCount: draft.lineCount + 1,

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { parseDiscord } from '../../../sim/markup/discord/parse.ts';
-import { deliver } from '../../../sim/markup/telegram/receive.ts';
+import { receive } from '../../../sim/markup/telegram/receive.ts';
 import type { EntityType, RichText } from '../../../sim/rich-text.ts';
 import { tdlibParse } from '../../../sim/testing/tdlib.ts';
 import { createComposer } from '../../composer.ts';
@@ -24,11 +24,12 @@ export function readBack(platform: Platform, payload: string): RichText {
   if (platform === 'discord') return parseDiscord(payload);
   const parsed = tdlibParse(payload);
   if (!parsed.ok) throw new Error(`${parsed.description}: ${payload}`);
-  const { lost, reading } = deliver({ text: payload, parseMode: 'HTML', method: 'send' });
-  if (lost.length + reading.droppedLinks.length > 0) {
+  const { lost } = receive({ text: payload, parseMode: 'HTML', method: 'send' });
+  const links = parsed.entities.filter(({ type }) => type === 'text_link');
+  if (lost.length > 0 || links.length < payload.split('<a href').length - 1) {
     expect.fail(`Telegram would drop formatting from: ${payload}`);
   }
-  return parsed;
+  return { text: parsed.text, entities: parsed.entities };
 }
 
 /** The types of the entities over each UTF-16 unit of the first `part` in a text. */

@@ -1,0 +1,113 @@
+import { keptStyles } from '../chunk/dialect.ts';
+import { BOLD, CODE, ITALIC, LINK, runsOf, STRIKE } from '../format/document.ts';
+import type { Line, Run, Style } from '../format/document.ts';
+import { BRACKETS, escapeText, inlineCode, linkTarget, SEPARATOR, STARS } from './escape.ts';
+
+/** Outermost first. */
+const MARKERS = new Map<Style, string>([
+  [LINK, '['],
+  [STRIKE, '~~'],
+  [BOLD, '**'],
+  [ITALIC, '*'],
+]);
+const URL_AT_END = /https?:\/\/[^\s<>]+$/;
+
+function urlsIn(text: string): string {
+  return text.match(/https?:\/\/\S+/g)?.join(' ') ?? '';
+}
+
+/** Discord finds a style's end before it looks inside, so it would stop at a marker in code. */
+function usableStyle({ text, style }: Run, added: Style): Style {
+  let usable = style | added;
+  if (!(style & CODE) && !text.includes('://')) return usable;
+  const verbatim = style & CODE ? text : urlsIn(text);
+  if (/\*|\\$/.test(verbatim)) usable &= ~(BOLD | ITALIC);
+  if (/~~|\\$/.test(verbatim)) usable &= ~STRIKE;
+  if (style & LINK && /[[\]]/.test(verbatim)) usable &= ~CODE;
+  return usable;
+}
+
+/** A line's text. Markers hug their words, and none is left open at the end. */
+class InlineWriter {
+  private text = '';
+  private readonly open: Style[] = [];
+  private href = '';
+  /** The bare URL that the last words ended in. */
+  private url = '';
+  /** Spaces that wait until the markers before them are closed. */
+  private spaces = '';
+  private readonly strict: number;
+
+  constructor(strict: number) {
+    this.strict = strict;
+  }
+
+  add({ text, href }: Run, style: Style): void {
+    const words = style & CODE ? text : text.trim();
+    if (words.trim() === '') {
+      this.close(style);
+      this.spaces += text;
+      return;
+    }
+    const leading = text.indexOf(words);
+    this.close(href === this.href ? style : style & ~LINK);
+    if (!this.spaces && leading === 0) this.endUrl();
+    this.text += this.spaces + text.slice(0, leading);
+    this.spaces = text.slice(leading + words.length);
+    this.href = href;
+
+    let opening = '';
+    for (const [flag, marker] of MARKERS) {
+      if (!(style & flag) || this.open.includes(flag)) continue;
+      this.open.push(flag);
+      opening += marker;
+    }
+    const strict = this.strict | (style & (BOLD | ITALIC) ? STARS : 0);
+    this.append(opening + (style & CODE ? inlineCode(words) : escapeText(words, strict)), style);
+    this.url = style & CODE || !words.includes('://') ? '' : (URL_AT_END.exec(words)?.[0] ?? '');
+  }
+
+  /** A bare URL would run on into the markup after it, unless angle brackets end it. */
+  private endUrl(): void {
+    const { text, url } = this;
+    if (url && text.endsWith(url)) this.text = `${text.slice(0, -url.length)}<${url}>`;
+  }
+
+  finish(): string {
+    this.close(0);
+    return this.text + this.spaces;
+  }
+
+  private append(markup: string, style: Style): void {
+    const first = markup.charAt(0);
+    const wouldMerge = '*`~'.includes(first) && this.text.endsWith(first);
+    const wouldBeImage = first === '[' && style & LINK && this.text.endsWith('!');
+    this.text += wouldMerge || wouldBeImage ? SEPARATOR + markup : markup;
+  }
+
+  private close(keep: Style): void {
+    for (const flag of this.open.splice(keptStyles(this.open, keep)).reverse()) {
+      this.text += flag === LINK ? `](${linkTarget(this.href)})` : MARKERS.get(flag);
+    }
+  }
+}
+
+export function inlineText(line: Line, strict: number, added: Style = 0): string {
+  const runs = runsOf(line.spans);
+  const hasLink = runs.some(({ style }) => style & LINK);
+  const writer = new InlineWriter(strict | (hasLink ? BRACKETS : 0));
+  for (const run of runs) writer.add(run, usableStyle(run, added));
+  return writer.finish();
+}
+
+/**
+ * Whether the line has an underscore that cannot be escaped, in code or a URL, and that would end
+ * italics. Any `snake_case` earlier in the message would then start them.
+ */
+export function couldEndItalics(line: Line): boolean {
+  if (!line.spans.some(({ text, href }) => text.includes('_') || href.includes('_'))) return false;
+  return runsOf(line.spans).some(({ text, style, href }) => {
+    const verbatim = line.code || style & CODE ? text : urlsIn(text);
+    return /_\b/.test(`${verbatim} ${href}`);
+  });
+}

@@ -1,0 +1,151 @@
+import { describe, expect, test } from 'vitest';
+import { PLATFORMS } from '../platform.ts';
+import { composerWith, format, readBack } from './testing/read-back.ts';
+
+const rows = (count, separator) => Array.from({ length: count }, (_, n) => `l${n}`).join(separator);
+
+describe('blocks', () => {
+  test.each([
+    [
+      'headings',
+      '# a\n\n### b\n\n#### c',
+      '<b>a</b>\n\n<b>b</b>\n\n<b>c</b>',
+      '# a\n\n### b\n\n**c**',
+    ],
+    ['a lead-in', 'Next steps:\n- a:', '<b>Next steps:</b>\n• a:', '**Next steps:**\n- a:'],
+    [
+      'a wrapped sentence that ends in a colon',
+      'It goes\nlike this:',
+      'It goes\nlike this:',
+      'It goes\nlike this:',
+    ],
+    [
+      'labels',
+      '- a b — c — d\n- **e** f — g',
+      '• <b>a b</b> — c — d\n• <b>e</b> f — g',
+      '- **a b** — c — d\n- **e** f — g',
+    ],
+    [
+      'nested lists',
+      '1. a\n   * b\n     c\n2. d',
+      '1. a\n   • b\n     c\n2. d',
+      '1. a\n   - b\n     c\n2. d',
+    ],
+    ['numbers out of order', '7. a\n7. b', '7. a\n7. b', '7. a\n\n7. b'],
+    ['tasks', '- [x] a\n- [ ] b', '☑ a\n☐ b', '- ☑ a\n- ☐ b'],
+    ['quotes', '> a\n>> b\n>\n> c', '<blockquote>a\nb\n\nc</blockquote>', '> a\n> b\n> \n> c'],
+    [
+      'code in a quote',
+      '> ```\n> a\n> ```',
+      '<blockquote><pre>a</pre></blockquote>',
+      '> ```\n> a\n> ```',
+    ],
+    [
+      'tabs and blank lines in code',
+      '```go\na\tb\n\n\n\tc\n```',
+      '<pre><code class="language-go">a   b\n\n\n    c</code></pre>',
+      '```go\na\tb\n\n\n\tc\n```',
+    ],
+    [
+      'a language that could break out',
+      '```a"><b>\nc\n```',
+      '<pre><code class="language-a">c</code></pre>',
+      '```a\nc\n```',
+    ],
+    ['a fence in a fence', '````\n```\n````', '<pre>```</pre>', '```\n``\u200b`\n```'],
+    ['a rule', 'a\n\n---\n\nb', 'a\n\n──────────\n\nb', 'a\n\n──────────\n\nb'],
+    ['markup with nothing in it', '##', '##', '\\##'],
+  ])('%s', (_, markdown, telegram, discord) => {
+    expect(format('telegram', markdown)).toBe(telegram);
+    expect(format('discord', markdown)).toBe(discord);
+  });
+
+  test.each(PLATFORMS)('nesting too deep to follow keeps its words on %s', (platform) => {
+    for (const marker of ['> ', '- ', '1. ']) {
+      const { text } = readBack(platform, format(platform, `${marker.repeat(60)}deep\n\nafter`));
+      expect(text).toMatch(/deep\n\nafter$/);
+    }
+  });
+});
+
+describe('tables', () => {
+  test('a narrow one is aligned by display width, surplus cells included', () => {
+    const table = '| a | n |\n|:-:|--:|\n| 中文字 | 1 | extra |\n| 👍 | `a|b` |';
+    const aligned = '  a       n\n──────  ───  ─────\n中文字    1  extra\n  👍    a|b';
+    expect(format('telegram', table)).toBe(`<pre>${aligned}</pre>`);
+    expect(format('discord', table)).toBe(`\`\`\`\n${aligned}\n\`\`\``);
+  });
+
+  test('a wide one becomes a labelled group for each row', () => {
+    const long = 'word '.repeat(9).trim();
+    const table = `| Key | Use |\n|---|---|\n| \`a\` | ${long} |\n| b | |`;
+    expect(format('telegram', table)).toBe(
+      `<b>Key:</b> <code>a</code>\n<b>Use:</b> ${long}\n\n<b>Key:</b> b`,
+    );
+  });
+
+  test('a link in a cell stays a link', () => {
+    expect(format('discord', '| a |\n|-|\n| [b](https://c.de) |')).toBe('**a:** [b](https://c.de)');
+  });
+});
+
+describe('tool output', () => {
+  test('it is a literal quote, even straight after text', () => {
+    const markdown = 'Ran it\n⎿ # a *b* <c> d.py\n  \n    - e\nDone';
+    expect(format('telegram', markdown)).toBe(
+      'Ran it\n<blockquote># a *b* &lt;c&gt; d.py\n\n  - e</blockquote>\nDone',
+    );
+    expect(format('discord', markdown)).toBe(
+      'Ran it\n> \\# a \\*b\\* <c> d.py\n> \n>   \\- e\nDone',
+    );
+  });
+
+  test.each(['', '- item\n', 'text\n'])("Claude Code's screen form works after %j", (before) => {
+    expect(format('telegram', `${before}● Bash(ls _a_ *b*)\n  ⎿ \u00a0one\n       two`)).toContain(
+      '● Bash(ls _a_ *b*)\n<blockquote>one\n  two</blockquote>',
+    );
+  });
+
+  test('the mark may be indented by any amount', () => {
+    expect(format('telegram', 'Task\n     ⎿  a\n        b')).toBe(
+      'Task\n<blockquote>a\nb</blockquote>',
+    );
+  });
+
+  test('past 10 lines Telegram collapses it and Discord folds it', () => {
+    const [ten, twelve] = [10, 12].map((count) => `⎿ ${rows(count, '\n  ')}`);
+    expect(format('telegram', ten)).toBe(`<blockquote>${rows(10, '\n')}</blockquote>`);
+    expect(format('telegram', twelve)).toBe(
+      `<blockquote expandable>${rows(12, '\n')}</blockquote>`,
+    );
+    expect(format('discord', ten)).toBe(`> ${rows(10, '\n> ')}`);
+    expect(format('discord', twelve)).toBe(`> ${rows(10, '\n> ')}\n> … 2 more lines`);
+  });
+
+  test('in a fence the mark is code', () => {
+    expect(format('telegram', '```\n⎿ a\n```')).toBe('<pre>⎿ a</pre>');
+  });
+
+  const shown = (tool_output, content, toolRanges?) =>
+    composerWith('discord', { tool_output }).compose({ content, partial: false, toolRanges })
+      .chunks[0]?.payload;
+
+  test.each(['● **Bash** `ls`', '● Bash(ls)'])(
+    'summary keeps only the line %j, and off not even that',
+    (call) => {
+      const content = `● **Fast** is a bullet\n\n${call}\n⎿ a\n  b\n\nDone`;
+      expect(shown('summary', content)).toBe(`● **Fast** is a bullet\n\n${call}\n\nDone`);
+      expect(shown('off', content)).toBe('● **Fast** is a bullet\n\nDone');
+    },
+  );
+
+  test('toolRanges mark calls of any form', () => {
+    const content = 'a\n\nRunning ls\n⎿ b\nc\n\nd';
+    const ranges = [
+      { kind: 'call', start: 3, end: 13 },
+      { kind: 'result', start: 14, end: 19 },
+    ];
+    expect(shown('full', content, ranges)).toBe('a\n\nRunning ls\n>   b\n> c\n\nd');
+    expect(shown('off', content, ranges)).toBe('a\n\nd');
+  });
+});

@@ -1,0 +1,128 @@
+import { describe, expect, test } from 'vitest';
+import { PLATFORMS } from '../platform.ts';
+import { format, readBack } from './testing/read-back.ts';
+
+describe('styles', () => {
+  test.each([
+    ['**b** *i* ~~s~~ `c`', '<b>b</b> <i>i</i> <s>s</s> <code>c</code>', '**b** *i* ~~s~~ `c`'],
+    ['__b__ and _i_', '<b>b</b> and <i>i</i>', '**b** and *i*'],
+    ['**a *b* c**', '<b>a <i>b</i> c</b>', '**a *b* c**'],
+    ['**a\nb**', '<b>a\nb</b>', '**a**\n**b**'],
+    ['**in**/**out**', '<b>in</b>/<b>out</b>', '**in**/**out**'],
+    [
+      '**src/** **/help** **.env**',
+      '<b>src/</b> <b>/help</b> <b>.env</b>',
+      '**src/** **/help** **.env**',
+    ],
+    [
+      '**B**old, un**believ**able',
+      '<b>B</b>old, un<b>believ</b>able',
+      '**B**old, un**believ**able',
+    ],
+    ['**Note:**text', '<b>Note:</b>text', '**Note:**text'],
+    ['**"중요"**합니다', '<b>"중요"</b>합니다', '**"중요"**합니다'],
+    ['这是**（重要）**的', '这是<b>（重要）</b>的', '这是**（重要）**的'],
+    ['**$5** or **$x**', '<b>$5</b> or <b>$x</b>', '**$5** or **$x**'],
+    ['**https://a.com/b_c**', '<b>https://a.com/b_c</b>', '**https://a.com/b_c**'],
+    ['\\*not\\* &amp; &copy;', '*not* &amp; ©', '\\*not\\* & ©'],
+    ['a  \nb\\\nc', 'a\nb\nc', 'a\nb\nc'],
+  ])('%j', (markdown, telegram, discord) => {
+    expect(format('telegram', markdown)).toBe(telegram);
+    expect(format('discord', markdown)).toBe(discord);
+  });
+});
+
+describe.each(PLATFORMS)('what a programmer meant literally stays so on %s', (platform) => {
+  test.each([
+    'pkg/__init__.txt and pkg/__main__.txt',
+    'if __name__ == "__main__" then obj.__foo__ or __bar__()',
+    'self._x and other._y_ in logs/_all_/',
+    'src/**/*.ts, **/*.js, **/dist/** and lib/*, test/*, *.log',
+    '2*3*4, 2**8 + 3**2, width*height*depth, (a+b)*(c+d)*e, x**y + a**b',
+    'COUNT(*) and COUNT(*), /* a */ b /* c */, */5 * * * *',
+    'f(*args, **kwargs) takes (char*, int*)',
+    'match .*foo.* or \\d+\\.bak',
+    'https://a.com/_x_/*/y/*?q=a_b&copy=1, then https://a.com/~u/~~v',
+    'C:\\Users\\_me\\*.txt and \\\\server\\share\\_x',
+    '$a_{1} * b_{1}$, $\\{x \\\\ y\\}$, \\(a_1 + b_2\\) and \\[x^2\\]',
+    '$$\na_1\n- b_2\n=\nc \\\\\n$$',
+    'Vec<std::string>, <b>x</b>, <br>, <a href="x">, <!-- note -->',
+    'handlers[name](event) and a[0][1]',
+    'a || b || c, ~5 to ~7, <@123> and <t:1:R>',
+    '[^1]: footnote',
+    '[unused]: https://a.com/x',
+  ])('%j', (text) => {
+    const { text: shown, entities } = readBack(platform, format(platform, text));
+    expect(shown).toBe(text);
+    expect(entities.filter(({ type }) => type !== 'url')).toEqual([]);
+  });
+});
+
+describe('links', () => {
+  test.each([
+    [
+      '[a](https://a.com/?b&c="d")',
+      '<a href="https://a.com/?b&amp;c=&quot;d&quot;">a</a>',
+      '[a](https://a.com/?b&c="d")',
+    ],
+    [
+      '![a](https://a.com/i.png "Title")',
+      '<a href="https://a.com/i.png">a</a>',
+      '[a](https://a.com/i.png)',
+    ],
+    [
+      '[![b](https://a.com/b.svg)](https://a.com)',
+      '<a href="https://a.com">b</a>',
+      '[b](https://a.com)',
+    ],
+    ['[`a`](https://a.com)', '<a href="https://a.com">a</a>', '[`a`](https://a.com)'],
+    ['[a][r]\n\n[r]: https://a.com', '<a href="https://a.com">a</a>', '[a](https://a.com)'],
+    [
+      '[https://a.com](https://a.com)',
+      '<a href="https://a.com">https://a.com</a>',
+      'https://a.com',
+    ],
+    ['[a](http://localhost:3000)', 'a (http://localhost:3000)', '[a](http://localhost:3000)'],
+    ['[a](README.md)', 'a (<code>README.md</code>)', 'a (README.md)'],
+    ['[a](#b) [c](/d)', 'a (#b) c (/d)', 'a (#b) c (/d)'],
+    ['[a](javascript:b())', 'a (javascript:b())', 'a (javascript:b())'],
+    ['[write](mailto:a@b.org) <c@d.org>', 'write (a@b.org) c@d.org', 'write (a@b.org) c@d.org'],
+    ['![](https://a.com/i.png)', 'https://a.com/i.png', 'https://a.com/i.png'],
+  ])('%j', (markdown, telegram, discord) => {
+    expect(format('telegram', markdown)).toBe(telegram);
+    expect(format('discord', markdown)).toBe(discord);
+  });
+});
+
+describe('while text is arriving', () => {
+  test.each([
+    ['a **b', 'a <b>b</b>'],
+    ['a **b*', 'a <b>b</b>'],
+    ['a ***b', 'a <b><i>b</i></b>'],
+    ['a **b *c', 'a <b>b <i>c</i></b>'],
+    ['a **b\n', 'a <b>b</b>'],
+    ['a ~~b', 'a <s>b</s>'],
+    ['a `b *c', 'a <code>b *c</code>'],
+    ['a **', 'a'],
+    ['a\\', 'a'],
+    ['see [the gu', 'see the gu'],
+    ['see [the **guide**](https://exa', 'see the <b>guide</b>'],
+    ['a\n\n##', 'a'],
+    ['a\n-', 'a'],
+    ['- a\n- [x', '• a'],
+    ['a\n\n```ts', 'a'],
+    ['```\na\n``', '<pre>a</pre>'],
+    ['| a | b', '<pre>a  b\n─  ─</pre>'],
+    ['| a | b |\n|-|-|\n| `c | d', '<pre>a      b\n─────  ─\nc | d</pre>'],
+    ['Note:', 'Note:'],
+    ['a \ud83d', 'a'],
+    ['a *b\n\nc', 'a *b\n\nc'],
+    ['- a *b\n- c', '• a *b\n• c'],
+  ])('%j shows as %j', (markdown, payload) => {
+    expect(format('telegram', markdown, true)).toBe(payload);
+  });
+
+  test('a marker that never closes shows once the text is finished', () => {
+    expect(format('telegram', 'a **b `c')).toBe('a **b `c');
+  });
+});
