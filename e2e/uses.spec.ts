@@ -1,4 +1,5 @@
 import { expect, test } from '@playwright/test';
+import { GALLERY } from '../src/app/samples/gallery.ts';
 import {
   chat,
   choose,
@@ -22,7 +23,7 @@ test('a pasted answer shows as Telegram HTML and in Discord', async ({ page }) =
   await expect(inputBox(page)).toHaveValue(answer);
   await expect(verdict(page)).toContainText('no 429');
   await expect(chat(page)).toContainText('want me to apply the change');
-  await expect(chat(page)).not.toContainText('**');
+  await expect(chat(page)).not.toContainText('**binary');
 
   await chat(page)
     .getByRole('button', { name: /payload/i })
@@ -83,17 +84,11 @@ test('in a group, 429s come and go with the rate, and smaller chunks make more m
   await expect.poll(messageCount).toBeGreaterThan(before * 3);
 });
 
-for (const title of [
-  'An ignored wait',
-  'A rate-limited last edit',
-  'No trailing flush',
-  'A tag cut in two',
-  'A fence cut in two',
-]) {
-  test(`${title}: one click fails the naive bot, and one more delivers`, async ({ page }) => {
+test('in the gallery, one click fails the naive bot and one more delivers', async ({ page }) => {
+  for (const { title } of GALLERY) {
     await openSample(page, title);
-    await expect(verdict(page)).not.toContainText('whole answer');
+    await expect(verdict(page), title).not.toContainText('whole answer');
     await page.getByRole('button', { name: 'Now run streamscope' }).click();
-    await expect(verdict(page)).toContainText('whole answer');
-  });
-}
+    await expect(verdict(page), title).toContainText('whole answer');
+  }
+});

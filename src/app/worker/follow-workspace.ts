@@ -14,6 +14,7 @@ import { newestOnly } from './newest-only.ts';
 /** A worker, and the input that it holds. */
 interface Session {
   connection: Connection;
+  started: Promise<void>;
   held?: { source: Source; reading: Reading };
 }
 
@@ -25,13 +26,14 @@ function endSession(): void {
   session = undefined;
 }
 
-async function startSession(): Promise<Session> {
-  showWork('Starting the simulator');
+function startSession(): Session {
   const connection = connect();
-  const started = (session = { connection });
-  await connection.call((engine) => engine.onProgress(proxy(showProgress)));
-  useReading.setState({ formats: await connection.call((engine) => engine.formats()) });
-  return started;
+  async function greet(): Promise<void> {
+    await connection.call((engine) => engine.onProgress(proxy(showProgress)));
+    useReading.setState({ formats: await connection.call((engine) => engine.formats()) });
+  }
+  showWork('Starting the simulator');
+  return { connection, started: greet() };
 }
 
 function showWork(label: string): void {
@@ -51,6 +53,7 @@ function giveUp(trouble: Trouble): void {
 
 function cancel(): void {
   scheduler.cancel();
+  endSession();
   giveUp({ message: 'The simulation was cancelled.', retry: scheduler.request });
 }
 
@@ -97,11 +100,14 @@ async function simulateRuns({ connection }: Session, workspace: Workspace): Prom
 }
 
 async function refresh(signal: AbortSignal): Promise<void> {
-  signal.addEventListener('abort', endSession);
   // Trouble that can be retried is the simulator's own, and this is the retry.
   if (useStatus.getState().trouble?.retry) useStatus.setState({ trouble: undefined });
   try {
-    const current = session ?? (await startSession());
+    const current = (session ??= startSession());
+    // A worker that is still loading is kept: another would load no sooner.
+    await current.started;
+    signal.throwIfAborted();
+    signal.addEventListener('abort', endSession);
     const workspace = useWorkspace.getState();
     const reading = await read(current, sourceOf(workspace));
     if (adoptSavedTrace(workspace.input, reading)) return;
