@@ -1,12 +1,19 @@
 import { expandTabs } from '../format/characters.ts';
-import { runsOf, type Line } from '../format/document.ts';
+import { BULLET, CHECK_BOXES, runsOf, type Line } from '../format/document.ts';
 
-function lineText({ spans, indent, marker }: Line, withTargets: boolean): string {
-  const words = runsOf(spans).map(({ text, href }, index, runs) => {
+/** A line's indent and marker. A check box takes the place of a bullet. */
+export function prefixOf({ indent, marker, spans }: Line): string {
+  const first = spans[0]?.text.charAt(0);
+  const hasBox = marker === BULLET && (first === CHECK_BOXES.open || first === CHECK_BOXES.done);
+  return ' '.repeat(indent) + (marker && !hasBox ? `${marker} ` : '');
+}
+
+function lineText(line: Line, withTargets: boolean): string {
+  const words = runsOf(line.spans).map(({ text, href }, index, runs) => {
     const endsLink = withTargets && href && href !== text && runs[index + 1]?.href !== href;
     return endsLink ? `${text} (${href})` : text;
   });
-  return ' '.repeat(indent) + (marker && `${marker} `) + words.join('');
+  return prefixOf(line) + words.join('');
 }
 
 /** The lines without markup. Link targets are written out, and tabs expanded, if `size` allows. */

@@ -1,8 +1,11 @@
 /** Keeps two markers apart without showing. */
 export const SEPARATOR = '\u200b';
 
-/** Discord takes a URL as it stands, backslashes included, up to the next space. */
-const URL = /https?:\/\/[^\s<]+[^\s<.,:;"')\]]/.source;
+/**
+ * Discord takes a URL as it stands, backslashes included, up to the next space. The second group is
+ * a `>` ahead that it would take too, unless the URL is put in angle brackets.
+ */
+const URL = /(https?:\/\/[^\s<>]+(?=>)|https?:\/\/[^\s<>]+[^\s<>.,:;"')\]])(?=(>)|)/.source;
 
 const ANYWHERE = [
   /\\(?![A-Za-z\d\s])/, // would escape what follows
@@ -24,19 +27,19 @@ const ESCAPERS = Array.from({ length: 8 }, (_, strict) => {
     strict & UNDERSCORES ? /_/ : /(?<![A-Za-z\d])_|_(?![A-Za-z\d])/,
     strict & BRACKETS ? /[[\]]/ : /\](?=\()/,
   ];
-  return new RegExp(`(${URL})|${patterns.map(({ source }) => source).join('|')}`, 'g');
+  return new RegExp(`${URL}|${patterns.map(({ source }) => source).join('|')}`, 'g');
 });
 
 /** Escapes only what Discord would style. `strict` is a sum of the flags above. */
 export function escapeText(text: string, strict: number): string {
-  const pattern = /[\\`~|<*_[\]]/.test(text) && ESCAPERS[strict];
+  const pattern = /[\\`~|<>*_[\]]/.test(text) && ESCAPERS[strict];
   if (!pattern) return text;
   // A `<` ends a URL, which would take the backslash before it.
   const lessThan = text.includes('://') ? `<${SEPARATOR}` : '\\<';
-  return text.replace(
-    pattern,
-    (found, url?: string) => url ?? (found === '<' ? lessThan : `\\${found}`),
-  );
+  return text.replace(pattern, (found, url?: string, overrun?: string) => {
+    if (url) return overrun === undefined ? url : `<${url}>`;
+    return found === '<' ? lessThan : `\\${found}`;
+  });
 }
 
 /** Escapes what would make a line a heading, subtext, a list item or a quote. */

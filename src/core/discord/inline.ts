@@ -13,7 +13,7 @@ const MARKERS = new Map<Style, string>([
 const URL_AT_END = /https?:\/\/[^\s<>]+$/;
 
 function urlsIn(text: string): string {
-  return text.match(/https?:\/\/\S+/g)?.join(' ') ?? '';
+  return text.includes('://') ? (text.match(/https?:\/\/\S+/g)?.join(' ') ?? '') : '';
 }
 
 /** Discord finds a style's end before it looks inside, so it would stop at a marker in code. */
@@ -51,20 +51,27 @@ class InlineWriter {
     }
     const leading = text.indexOf(words);
     this.close(href === this.href ? style : style & ~LINK);
-    if (!this.spaces && leading === 0) this.endUrl();
+    const touches = !this.spaces && leading === 0;
+    if (touches) this.endUrl();
     this.text += this.spaces + text.slice(0, leading);
     this.spaces = text.slice(leading + words.length);
     this.href = href;
 
+    const opening = style & ~CODE ? this.openStyles(style) : '';
+    const strict = this.strict | (style & (BOLD | ITALIC) ? STARS : 0);
+    const markup = opening + (style & CODE ? inlineCode(words) : escapeText(words, strict));
+    this.text += touches && this.wouldMerge(markup, style) ? SEPARATOR + markup : markup;
+    this.url = style & CODE || !words.includes('://') ? '' : (URL_AT_END.exec(words)?.[0] ?? '');
+  }
+
+  private openStyles(style: Style): string {
     let opening = '';
     for (const [flag, marker] of MARKERS) {
       if (!(style & flag) || this.open.includes(flag)) continue;
       this.open.push(flag);
       opening += marker;
     }
-    const strict = this.strict | (style & (BOLD | ITALIC) ? STARS : 0);
-    this.append(opening + (style & CODE ? inlineCode(words) : escapeText(words, strict)), style);
-    this.url = style & CODE || !words.includes('://') ? '' : (URL_AT_END.exec(words)?.[0] ?? '');
+    return opening;
   }
 
   /** A bare URL would run on into the markup after it, unless angle brackets end it. */
@@ -78,14 +85,15 @@ class InlineWriter {
     return this.text + this.spaces;
   }
 
-  private append(markup: string, style: Style): void {
+  /** Whether the text's last character and the markup's first would be read as one marker. */
+  private wouldMerge(markup: string, style: Style): boolean {
     const first = markup.charAt(0);
-    const wouldMerge = '*`~'.includes(first) && this.text.endsWith(first);
-    const wouldBeImage = first === '[' && style & LINK && this.text.endsWith('!');
-    this.text += wouldMerge || wouldBeImage ? SEPARATOR + markup : markup;
+    if (first === '[' && style & LINK) return this.text.endsWith('!');
+    return '*`~'.includes(first) && this.text.endsWith(first);
   }
 
   private close(keep: Style): void {
+    if (this.open.length === 0) return;
     for (const flag of this.open.splice(keptStyles(this.open, keep)).reverse()) {
       this.text += flag === LINK ? `](${linkTarget(this.href)})` : MARKERS.get(flag);
     }
@@ -94,6 +102,7 @@ class InlineWriter {
 
 export function inlineText(line: Line, strict: number, added: Style = 0): string {
   const runs = runsOf(line.spans);
+  if (runs.length === 1 && runs[0]?.style === 0 && !added) return escapeText(runs[0].text, strict);
   const hasLink = runs.some(({ style }) => style & LINK);
   const writer = new InlineWriter(strict | (hasLink ? BRACKETS : 0));
   for (const run of runs) writer.add(run, usableStyle(run, added));

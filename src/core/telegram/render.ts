@@ -1,6 +1,7 @@
 import { keptStyles, type Draft } from '../chunk/dialect.ts';
+import { prefixOf } from '../chunk/plain-text.ts';
 import { expandTabs } from '../format/characters.ts';
-import { BOLD, BULLET, CHECK_BOXES, CODE, ITALIC, LINK, STRIKE } from '../format/document.ts';
+import { BOLD, CODE, ITALIC, LINK, STRIKE } from '../format/document.ts';
 import { isSameBlock, runsOf } from '../format/document.ts';
 import type { CodeBlock, Line, Role, Run, Style } from '../format/document.ts';
 import { splitAtFileNames } from './file-names.ts';
@@ -116,12 +117,6 @@ function writeJoint(writer: LineWriter, previous: Line | undefined, line: Line):
   if (code && !staysInCode) {
     writer.addEntity(code.language ? `<pre><code class="language-${code.language}">` : '<pre>');
   }
-}
-
-function prefixOf({ indent, marker, spans }: Line): string {
-  const first = spans[0]?.text.charAt(0);
-  const hasBox = marker === BULLET && (first === CHECK_BOXES.open || first === CHECK_BOXES.done);
-  return ' '.repeat(indent) + (marker && !hasBox ? `${marker} ` : '');
 }
 
 function writeRun(writer: LineWriter, { text, style, href }: Run, line: Line): void {
