@@ -87,15 +87,14 @@ test('on a phone each pane is a tab, and nothing overlaps or is clipped', async 
 });
 
 test('the first screen needs at most 250 kB of gzipped script', async ({ page, context }) => {
-  const scripts: Promise<Buffer>[] = [];
-  context.on('request', (request) => {
-    if (request.url().endsWith('.js')) {
-      scripts.push(page.request.get(request.url()).then((response) => response.body()));
-    }
-  });
+  const urls = new Set<string>();
+  context.on('request', (request) => urls.add(request.url()));
   await openApp(page);
   await page.waitForLoadState('networkidle');
-  const bytes = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+  let bytes = 0;
+  for (const url of [...urls].filter((each) => each.endsWith('.js'))) {
+    bytes += gzipSync(await (await page.request.get(url)).body()).length;
+  }
   expect(bytes).toBeGreaterThan(150_000);
   expect(bytes).toBeLessThanOrEqual(250_000);
 });

@@ -102,13 +102,13 @@ async function simulateRuns({ connection }: Session, workspace: Workspace): Prom
 async function refresh(signal: AbortSignal): Promise<void> {
   // Trouble that can be retried is the simulator's own, and this is the retry.
   if (useStatus.getState().trouble?.retry) useStatus.setState({ trouble: undefined });
+  const workspace = useWorkspace.getState();
   try {
     const current = (session ??= startSession());
     // A worker that is still loading is kept: another would load no sooner.
     await current.started;
     signal.throwIfAborted();
     signal.addEventListener('abort', endSession);
-    const workspace = useWorkspace.getState();
     const reading = await read(current, sourceOf(workspace));
     if (adoptSavedTrace(workspace.input, reading)) return;
     const runs = reading.kind === 'recording' ? await simulateRuns(current, workspace) : [];
