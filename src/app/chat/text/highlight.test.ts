@@ -24,7 +24,14 @@ it('leaves a language that it does not know plain', () => {
 });
 
 it('covers the whole of any code, finished or not', () => {
-  const unit = fc.constantFrom(...'a1 \n\r\t"\'`\\/*#<>{}()$=:-!😀', 'if', '${', '<a', '</');
+  const unit = fc.constantFrom(
+    ...'a1 \n\r\t"\'`\\/*#<>{}()$=:-!'.split(''),
+    '😀',
+    'if',
+    '${',
+    '<a',
+    '</',
+  );
   fc.assert(
     fc.property(
       fc.string({ unit, minLength: 1 }),
