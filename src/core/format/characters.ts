@@ -4,9 +4,7 @@ import stringWidth from 'string-width';
 // replacement character, three combining marks that it strips, and what Unicode calls ignorable.
 const VISIBLE = /[^\s\u2800\ufffc\p{DI}\u030a\u0333\u033f]/u;
 // oxlint-disable-next-line no-control-regex
-const CONTROLS = /[\0-\x08\v\f\x0e-\x1f\x7f\u2028\u2029]/g;
-const SURROGATE = /[\ud800-\udfff]/;
-const LONE_SURROGATES = /\p{Surrogate}/gu;
+const CONTROLS_AND_SURROGATES = /[\0-\x08\v\f\x0e-\x1f\x7f\u2028\u2029\ud800-\udfff]/g;
 const SURROGATE_PAIRS = /[\ud800-\udbff][\udc00-\udfff]/g;
 const PRINTABLE_ASCII = /^[ -~]*$/;
 const TAB_STOP = 4;
@@ -25,8 +23,11 @@ export function isBlank(text: string): boolean {
 
 /** Replaces what no platform can carry, one unit for one, so that offsets hold. */
 export function printable(text: string): string {
-  const spaced = text.replace(CONTROLS, ' ');
-  return SURROGATE.test(spaced) ? spaced.replace(LONE_SURROGATES, '\ufffd') : spaced;
+  return text.replace(CONTROLS_AND_SURROGATES, (unit, at: number) => {
+    if (unit < '\ud800') return ' ';
+    const pairStart = unit < '\udc00' ? at : at - 1;
+    return (text.codePointAt(pairStart) ?? 0) > 0xffff ? unit : '\ufffd';
+  });
 }
 
 export function countCodePoints(text: string): number {

@@ -1,6 +1,8 @@
 import type { Range } from '../range.ts';
 import { printable } from './characters.ts';
 
+const HASH = 0x23;
+
 /** A line of a block's content, and the offset of its first character in the reply. */
 export interface Row {
   text: string;
@@ -70,16 +72,22 @@ export class SourceWindow {
 
   /** Places a block's content, which is the end of each of its rows from `firstRow` on. */
   rowsOf(content: string, firstRow: number): Row[] {
-    return content.split('\n').map((text, index) => {
-      const row = firstRow + index;
-      return { text, start: Math.max(this.endOf(row) - text.length, this.startOf(row)) };
-    });
+    const rows: Row[] = [];
+    for (let from = 0, row = firstRow; from <= content.length; row++) {
+      const lineEnd = content.indexOf('\n', from);
+      const text = content.slice(from, lineEnd < 0 ? undefined : lineEnd);
+      rows.push({ text, start: Math.max(this.endOf(row) - text.length, this.startOf(row)) });
+      from += text.length + 1;
+    }
+    return rows;
   }
 
   /** Where `text` stands in a row that may go on after it, with spaces or a heading's `#`s. */
   find(text: string, row: number): number {
     const start = this.startOf(row);
-    return start + Math.max(this.content.slice(start, this.endOf(row)).lastIndexOf(text), 0);
+    const end = this.endOf(row);
+    if (this.content.charCodeAt(end - 1) > HASH) return Math.max(end - text.length, start);
+    return start + Math.max(this.content.slice(start, end).lastIndexOf(text), 0);
   }
 
   private addRow(start: number, end: number): void {

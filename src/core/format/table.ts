@@ -22,14 +22,15 @@ export type Widths = readonly number[] | undefined;
 function split({ text, start }: Row, syntax: RegExp): Row[] {
   const cells: Row[] = [];
   let from = 0;
-  const endCell = (to: number): void => {
+  syntax.lastIndex = 0;
+  while (from <= text.length) {
+    const match = syntax.exec(text);
+    if (match && match[0] !== '|') continue;
+    const to = match?.index ?? text.length;
     const cell = text.slice(from, to).trimStart();
     cells.push({ text: cell.trimEnd(), start: start + to - cell.length });
     from = to + 1;
-  };
-  syntax.lastIndex = 0;
-  for (let match; (match = syntax.exec(text));) if (match[0] === '|') endCell(match.index);
-  endCell(text.length);
+  }
   if (cells[0]?.text === '') cells.shift();
   if (cells.at(-1)?.text === '') cells.pop();
   return cells;

@@ -5,6 +5,7 @@ import { writeHeading, writeParagraph } from './write-paragraph.ts';
 import { writeTable } from './write-table.ts';
 import { writeCode, writeLiteral, writeToolCall, writeToolResult } from './write-verbatim.ts';
 
+const WRITES_NOTHING = new Set(['inline', 'bullet_list_open', 'ordered_list_open']);
 const RULE = '──────────';
 
 /** The lines of a link definition, which are taken out again if a link uses it. */
@@ -66,10 +67,10 @@ export function writeBlocks(job: BlockJob, tokens: readonly Token[]): boolean {
   const { out, from } = job;
   if (from.within?.block === 'paragraph' && tokens[0]?.type !== 'paragraph_open') return false;
   const definitions: Definition[] = [];
-  for (const [index, token] of tokens.entries()) {
+  for (let index = 0, token; (token = tokens[index]); index++) {
     if (token.type === 'list_item_close') out.closeItem();
     if (token.type === 'blockquote_close') out.closeQuote();
-    if (!token.map || token.type === 'inline' || token.type.endsWith('list_open')) continue;
+    if (!token.map || WRITES_NOTHING.has(token.type)) continue;
 
     const [row, endRow] = token.map;
     out.skipTo(row);
