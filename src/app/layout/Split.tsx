@@ -56,6 +56,7 @@ export function Split({ edge, pane, defaultPercent, least, children }: SplitProp
       {edge === 'left' ? sized : <div>{children}</div>}
       <div
         role="separator"
+        // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a movable separator is a widget
         tabIndex={0}
         aria-label={`Resize the ${edge} pane`}
         aria-orientation={axis === 'width' ? 'vertical' : 'horizontal'}
