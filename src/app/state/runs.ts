@@ -9,12 +9,44 @@ export interface Run {
   trace: Trace;
 }
 
-interface RunsState {
+interface RunSources {
+  /** What the input and the settings give: a run for each platform on show. */
+  simulated: readonly Run[];
+  /** An earlier run, kept for comparison. */
+  pinned?: Run;
+  /** Someone's bot on the mock. It is shown in place of the simulated runs. */
+  watched?: Run;
+}
+
+interface RunsState extends RunSources {
   /** One run, or two side by side on one playhead. Empty until there is something to show. */
   runs: readonly Run[];
 }
 
-export const useRuns = create<RunsState>(() => ({ runs: [] }));
+export const useRuns = create<RunsState>(() => ({ simulated: [], runs: [] }));
+
+function runsOnShow({ simulated, pinned, watched }: RunSources): readonly Run[] {
+  const current = watched ? [watched] : simulated;
+  if (!pinned) return current;
+  const rival = current.find(({ trace }) => trace.platform === pinned.trace.platform) ?? current[0];
+  return rival ? [pinned, rival] : [pinned];
+}
+
+function setSources(change: Partial<RunSources>): void {
+  useRuns.setState((state) => ({ ...change, runs: runsOnShow({ ...state, ...change }) }));
+}
+
+export function setSimulatedRuns(simulated: readonly Run[]): void {
+  setSources({ simulated });
+}
+
+export function setPinnedRun(pinned: Run | undefined): void {
+  setSources({ pinned });
+}
+
+export function setWatchedRun(watched: Run | undefined): void {
+  setSources({ watched });
+}
 
 export function durationOf(runs: readonly Run[]): number {
   return Math.max(0, ...runs.map(({ trace }) => trace.durationMs));

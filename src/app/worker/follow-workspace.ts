@@ -3,7 +3,7 @@ import { messageOf } from '../../core/input-error.ts';
 import { PLATFORM_NAMES } from '../../core/platform.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
 import { useReading } from '../state/reading.ts';
-import { useRuns, type Run } from '../state/runs.ts';
+import { setSimulatedRuns, type Run } from '../state/runs.ts';
 import { changedSettings } from '../state/settings.ts';
 import { useStatus, type Trouble } from '../state/status.ts';
 import { platformsOf, useWorkspace, type Workspace } from '../state/workspace.ts';
@@ -46,7 +46,7 @@ function showProgress(progress: number): void {
 
 /** Results of an earlier input or setting must not pass for the present one's. */
 function giveUp(trouble: Trouble): void {
-  useRuns.setState({ runs: [] });
+  setSimulatedRuns([]);
   useReading.setState({ text: useWorkspace.getState().input.text, reading: { kind: 'empty' } });
   useStatus.setState({ work: undefined, trouble });
 }
@@ -113,7 +113,7 @@ async function refresh(signal: AbortSignal): Promise<void> {
     if (adoptSavedTrace(workspace.input, reading)) return;
     const runs = reading.kind === 'recording' ? await simulateRuns(current, workspace) : [];
     useReading.setState({ text: workspace.input.text, reading });
-    useRuns.setState({ runs });
+    setSimulatedRuns(runs);
     useStatus.setState({ work: undefined });
   } catch (error) {
     if (signal.aborted) return;
