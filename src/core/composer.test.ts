@@ -98,6 +98,12 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     expect(window.length).toBeGreaterThan(190);
   });
 
+  test('a note of many lines leaves the tail within the entity limit', () => {
+    const thought = { text: 'a', durationMs: 3000 };
+    const reply = { content: 'b', partial: true, thought, note: 'c\n'.repeat(150) };
+    expect(textOf(composerWith(platform).tail(reply))).toMatch(/^Thought for 3 s/);
+  });
+
   test('a window that starts inside code reopens it', () => {
     const content = `\`\`\`py\n${'a = 1\n'.repeat(100)}`;
     const { payload } = composerWith(platform, { tail_window: 200 }).tail({

@@ -88,7 +88,8 @@ export class ReplyComposer implements Composer {
     const { dialect, size } = this.windowRoom;
     const thought = this.thought.draftFor(reply.thought);
     const head = thought.length <= size / 2 ? thought : EMPTY_DRAFT;
-    const closing = clipToMessage([...note, ...footer], new Room(dialect, Math.floor(size / 3)));
+    const closingRoom = new Room(dialect, head.length + Math.floor(size / 3));
+    const closing = clipToMessage([...note, ...footer], closingRoom, head);
     const { draft, sourceStart } = newestText(
       document.lines,
       this.windowRoom.reserving(closing),
