@@ -39,6 +39,11 @@ describe.each(PLATFORMS)('on %s', (platform) => {
       expect(texts({ ...settings, footer: '' }, words(350))).toHaveLength(1);
     });
 
+    test('goes alone if it takes most of a message, so that the text is not whittled down', () => {
+      const settings = { footer: words(180), chunk_size: 200 };
+      expect(texts(settings, words(150))).toEqual([words(150), words(180)]);
+    });
+
     test('goes alone after a code block that leaves no room', () => {
       const code = 'let a = 1;\n'.repeat(25).trim();
       const settings = { footer: 'end', chunk_size: 400, last_chunk_size: 200 };

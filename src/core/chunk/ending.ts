@@ -1,6 +1,7 @@
 import type { Line } from '../format/document.ts';
 import { truncationNote } from './added-lines.ts';
 import { blockStart, measureBlock } from './choose-cut.ts';
+import type { Boundary } from './chunk.ts';
 import { EMPTY_DRAFT, writeAll, type Draft, type Limit } from './dialect.ts';
 import { fillPage, repeatedHeader, type Page } from './page.ts';
 import { isLineStart, lineStart, sourceOffset } from './position.ts';
@@ -73,13 +74,16 @@ function endsInTightBlock(lines: readonly Line[], { start }: Page, tight: Room):
 
 /** Passes the end of the last page on to a new one, or else leaves the ending to go alone. */
 function makeRoom(lines: readonly Line[], page: Page, room: Room, tight: Room, limit: Limit): Page {
-  const shorter = endsInTightBlock(lines, page, tight)
-    ? page
-    : fillPage(lines, page.start, room.reserving([], page.draft.length - 1), page.head);
+  const endingIsLarge = room.fill(writeAll(room.dialect, EMPTY_DRAFT, tight.reserved)) > 1 / 2;
+  const shorter =
+    endingIsLarge || endsInTightBlock(lines, page, tight)
+      ? page
+      : fillPage(lines, page.start, room.reserving([], page.draft.length - 1), page.head);
   const next = lineStart(lines.length);
+  const boundary: Boundary = lines.at(-1)?.code ? 'block' : 'paragraph';
   const alone = {
     next,
-    choice: { boundary: 'block' as const, draft: page.draft, next, passedOver: [] },
+    choice: { boundary, draft: page.draft, next, passedOver: [] },
   };
   return { ...shorter, end: { ...(shorter.end ?? alone), limit, makesRoom: true } };
 }

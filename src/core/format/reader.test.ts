@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { runsOf } from './document.ts';
 import { Reader } from './reader.ts';
 
 const options = { toolOutput: 'full', foldsToolOutput: false, canLink: () => true };
@@ -24,4 +25,20 @@ test.each([
     lines.map(({ breaks, spans }) => [breaks, spans.map((span) => span.text).join('')]);
   const whole = { content: text, partial: false };
   expect(shown(reader.read(whole))).toEqual(shown(new Reader(options).read(whole)));
+});
+
+test('a text too long to parse at once reads the same as when it arrives in small steps', () => {
+  const rows = Array.from({ length: 3000 }, (_, n) => `| ${n * n} | b |\n`).join('');
+  const content = `${'A **long** line. '.repeat(4000)}\n\n| a | b |\n|-|-|\n${rows}\n${'- *item*\n'.repeat(5000)}`;
+  const shown = ({ lines }) =>
+    lines.map(({ start, breaks, spans }) => [
+      start,
+      breaks,
+      runsOf(spans).map(({ text, style }) => style + text),
+    ]);
+  const reader = new Reader(options);
+  for (let end = 0; end < content.length; end += 9000)
+    reader.read({ content: content.slice(0, end), partial: true });
+  const whole = { content, partial: false };
+  expect(shown(new Reader(options).read(whole))).toEqual(shown(reader.read(whole)));
 });

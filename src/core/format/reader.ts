@@ -27,6 +27,8 @@ export interface Document {
   toolResults: number;
 }
 
+const SLICE = 32_768;
+
 /** A row of markers alone, or with half a check box: what it starts is not known yet. */
 const ONLY_MARKERS = /^(?:[\s>#*+_=~`|:-]*|\s*(?:[-*+]|\d+[.)]) \[[ xX]?\]?)$/;
 
@@ -72,13 +74,37 @@ export class Reader {
     this.content = content;
     this.toolRanges = toolRanges.map((range) => ({ ...range }));
     this.dropCheckpoints(({ needs }) => needs > same);
-    for (;;) {
-      const from = this.checkpoints.at(-1) ?? this.top();
-      const toolResults = this.parseFrom(from, source);
-      if (toolResults === undefined) continue;
-      const changed = { line: from.lines, span: from.spans, offset: 0 };
-      return { lines: this.lines, changed, sameContent, toolResults };
+    const firsts = this.readAhead(content);
+    const { from, toolResults } = this.parse(source);
+    const { lines, spans } = [...firsts, from].reduce((a, b) => (b.offset < a.offset ? b : a));
+    const changed = { line: lines, span: spans, offset: 0 };
+    return { lines: this.lines, changed, sameContent, toolResults };
+  }
+
+  /**
+   * Settles much new text a slice at a time, so that only one slice's tokens are alive at once.
+   * Gives the checkpoints that it parsed from.
+   */
+  private readAhead(content: string): Checkpoint[] {
+    const starts: Checkpoint[] = [];
+    for (let reached = -1; this.latest.offset > reached;) {
+      reached = this.latest.offset;
+      if (reached + 2 * SLICE > content.length) break;
+      starts.push(this.parse({ content: content.slice(0, reached + SLICE), partial: true }).from);
     }
+    return starts;
+  }
+
+  private parse(source: Source): { from: Checkpoint; toolResults: number } {
+    for (;;) {
+      const from = this.latest;
+      const toolResults = this.parseFrom(from, source);
+      if (toolResults !== undefined) return { from, toolResults };
+    }
+  }
+
+  private get latest(): Checkpoint {
+    return this.checkpoints.at(-1) ?? this.top();
   }
 
   private top(): Checkpoint {
