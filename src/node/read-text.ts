@@ -3,7 +3,7 @@ import { getSystemErrorMap } from 'node:util';
 import { InputError, messageOf } from '../core/input-error.ts';
 import { LIMITS } from '../core/limits.ts';
 
-function causeOf(error: unknown): string {
+export function causeOf(error: unknown): string {
   const errno = error instanceof Error && 'errno' in error ? Number(error.errno) : 0;
   return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
 }

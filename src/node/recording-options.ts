@@ -15,7 +15,7 @@ export const RECORDING_OPTIONS = {
   as: { type: 'string', value: 'FORMAT', help: 'Read FILE as this format, not the one detected' },
 } as const;
 
-function checkFormat(name: string): FormatId {
+export function checkFormat(name: string): FormatId {
   const ids = FORMATS.map(({ id }) => id);
   const format = ids.find((id) => id === name.toLowerCase());
   if (!format) throw new InputError(`--as must be one of ${ids.join(', ')}, not ${name}.`);

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { parseArgs } from 'node:util';
 import { closest, distance } from 'fastest-levenshtein';
 import { InputError, messageOf } from '../core/input-error.ts';
 import { EXIT, type Command, type ExitCode, type OptionSpec } from './command.ts';
 import { COMMANDS, SERVE, type CommandEntry } from './commands/table.ts';
 import { columns, print, warn } from './output.ts';
+import { version } from './version.ts';
 
 const BUILT_IN_OPTIONS = {
   help: { type: 'boolean', short: 'h', help: 'Print this help' },
@@ -22,11 +22,6 @@ function helpFor(entry: CommandEntry, command: Command): string {
     columns(options.map(([name, { value = '', help }]) => [`--${name} ${value}`, help])),
     '\nFILE may be - for standard input. Exit status: 0; 1 when the verdict fails; 2 for bad input or usage.',
   ].join('\n');
-}
-
-function version(): string {
-  const manifest: { version: string } = createRequire(import.meta.url)('../../package.json');
-  return manifest.version;
 }
 
 function parse(args: string[], command: Command): ReturnType<typeof parseArgs> {

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { OpenButton } from '../input/OpenButton.tsx';
+import { LiveMenu } from '../live/LiveMenu.tsx';
 import { SamplesMenu } from '../samples/SamplesMenu.tsx';
 import { VerdictSummary } from '../summary/VerdictSummary.tsx';
 import styles from './Header.module.css';
@@ -16,6 +17,7 @@ export function Header(): ReactNode {
       <div className={styles.actions}>
         <SamplesMenu />
         <OpenButton />
+        <LiveMenu />
       </div>
       <div className={styles.verdict}>
         <VerdictSummary />

@@ -4,6 +4,7 @@ import type { RecordingOrigin } from '../../core/recording/recording.ts';
 import { countOf } from '../../core/units.ts';
 import { PAYLOAD_KINDS } from '../../sim/lint/detect.ts';
 import { readInputAs } from '../state/input.ts';
+import { useShowsLive } from '../state/live.ts';
 import { useReading } from '../state/reading.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import styles from './InputPane.module.css';
@@ -24,6 +25,7 @@ const TIMINGS: Record<RecordingOrigin['timing'], { label: string; means: string 
 export function FormatBar(): ReactNode {
   const { readAs } = useWorkspace(({ input }) => input);
   const { reading, formats } = useReading();
+  const showsLive = useShowsLive();
   const origin = reading.kind === 'recording' ? reading.origin : undefined;
   return (
     <div className={styles.foot}>
@@ -31,6 +33,7 @@ export function FormatBar(): ReactNode {
         Read as
         <select
           value={readAs ?? ''}
+          disabled={showsLive}
           onChange={({ target }) => readInputAs(target.value || undefined)}
         >
           <option value="">{origin && !readAs ? `Auto: ${origin.label}` : 'Auto'}</option>

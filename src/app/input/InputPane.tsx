@@ -3,6 +3,7 @@ import { lazy, type ReactNode } from 'react';
 import { resolveSettings } from '../../core/settings/resolve.ts';
 import { PAYLOAD_KINDS } from '../../sim/lint/detect.ts';
 import { readInputAs, replaceInput, restoreInput, useReplaced } from '../state/input.ts';
+import { useLive, useShowsLive } from '../state/live.ts';
 import { useReading } from '../state/reading.ts';
 import { changedSettings } from '../state/settings.ts';
 import { setView, useWorkspace, type View } from '../state/workspace.ts';
@@ -33,12 +34,19 @@ export function InputPane(): ReactNode {
   const input = useWorkspace((workspace) => workspace.input);
   const wanted = useWorkspace(({ view }) => view.input);
   const { reading } = useReading();
-  const format = reading.kind === 'recording' ? reading.origin.format : 'markdown';
+  const showsLive = useShowsLive();
+  const isLiveTerminal = useLive(({ cast }) => showsLive && cast !== '');
+  const readFormat = reading.kind === 'recording' ? reading.origin.format : 'markdown';
+  const format = isLiveTerminal ? 'asciicast' : readFormat;
   const terminalFormat = TERMINAL_FORMATS.find((id) => id === format);
   const views = VIEWS.filter(({ value }) =>
-    value === 'terminal' ? terminalFormat : format !== 'markdown',
+    value === 'terminal' ? terminalFormat : showsLive ? value === 'reply' : format !== 'markdown',
   );
-  const view = views.some(({ value }) => value === wanted) ? wanted : 'source';
+  const view = views.some(({ value }) => value === wanted)
+    ? wanted
+    : showsLive
+      ? 'reply'
+      : 'source';
 
   return (
     <Pane
@@ -49,7 +57,7 @@ export function InputPane(): ReactNode {
           <span className={styles.name} title={input.name}>
             {input.name}
           </span>
-          {views.length > 0 && (
+          {views.length > 1 && (
             <Segmented
               label="View"
               options={views}
@@ -126,13 +134,20 @@ function ReadingNotices(): ReactNode {
 
 function Terminal({ format }: { format: (typeof TERMINAL_FORMATS)[number] }): ReactNode {
   const { text } = useReading();
+  const showsLive = useShowsLive();
+  const growing = useLive(({ status, cast }) => (showsLive && !status?.isOver ? cast : undefined));
   const charsPerSecond = useWorkspace(
     (workspace) => resolveSettings(changedSettings(workspace)).simulation.chars_per_second,
   );
   return (
     <div className={styles.terminal}>
       <ErrorBoundary name="The terminal" resetKey={text}>
-        <TerminalPane text={text} format={format} charsPerSecond={charsPerSecond} />
+        <TerminalPane
+          text={growing ?? text}
+          isGrowing={growing !== undefined}
+          format={format}
+          charsPerSecond={charsPerSecond}
+        />
       </ErrorBoundary>
     </div>
   );

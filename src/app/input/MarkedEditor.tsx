@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { editInput, replaceInput } from '../state/input.ts';
+import { liveInputs } from '../state/live.ts';
 import { usePlayhead } from '../state/playback.ts';
 import { useReading } from '../state/reading.ts';
 import { useRuns } from '../state/runs.ts';
@@ -35,10 +36,11 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
   const { place: wanted } = useWanted();
   const playhead = usePlayhead();
   const trace = runs[0]?.trace;
+  const isLive = liveInputs.has(input);
 
   const sheet = useMemo(
-    () => (showsReply && trace ? replySheet(trace) : sourceSheet(text, trace)),
-    [showsReply, text, trace],
+    () => (showsReply && trace ? replySheet(trace) : sourceSheet(isLive ? '' : text, trace)),
+    [isLive, showsReply, text, trace],
   );
   const cuts = useMemo(() => cutFlags(sheet, runs, selection), [sheet, runs, selection]);
   const ofRuns = useMemo(() => runMarks(sheet, runs), [sheet, runs]);
@@ -73,7 +75,7 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
     <Editor
       ref={editor}
       // The user's own text shows at once. A sample waits to be read, so its source never flashes by.
-      text={text === input.text || input.sample ? sheet.text : input.text}
+      text={text === input.text || input.sample || isLive ? sheet.text : input.text}
       marks={[...ofRuns, ...ofReading, ...selected, ...pending]}
       cuts={cuts}
       pasteReplaces={input.sample !== undefined}

@@ -1,5 +1,5 @@
 import { CircleAlert, ClipboardPaste } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import { PLATFORM_NAMES, PLATFORMS } from '../../core/platform.ts';
 import { ChatPane } from '../chat/ChatPane.tsx';
 import { revealInInput } from '../input/MarkedEditor.tsx';
@@ -7,6 +7,7 @@ import { openSample } from '../samples/open-sample.ts';
 import { OPENING_SAMPLE } from '../samples/samples.ts';
 import { ScenarioBar } from '../samples/ScenarioBar.tsx';
 import { readInputAs, useLoading } from '../state/input.ts';
+import { useLive, useShowsLive } from '../state/live.ts';
 import { useReading } from '../state/reading.ts';
 import { useRuns } from '../state/runs.ts';
 import { setView, useWorkspace, type View } from '../state/workspace.ts';
@@ -20,6 +21,7 @@ import styles from './Layout.module.css';
 const DebuggerPane = lazy(async () => ({
   default: (await import('../debugger/DebuggerPane.tsx')).DebuggerPane,
 }));
+const LiveBar = lazy(() => import('../live/LiveBar.tsx'));
 
 const CHATS: { value: View['chats']; label: string }[] = [
   ...PLATFORMS.map((value) => ({ value, label: PLATFORM_NAMES[value] })),
@@ -30,6 +32,7 @@ const CHATS: { value: View['chats']; label: string }[] = [
 export function ChatsPane(): ReactNode {
   const { reading } = useReading();
   const chats = useWorkspace(({ view }) => view.chats);
+  const hasLiveSource = useLive(({ status }) => status !== undefined);
 
   if (reading.kind === 'payload') {
     const bar = (
@@ -66,6 +69,7 @@ export function ChatsPane(): ReactNode {
     <Pane label="Preview" bar={bar}>
       <ScenarioBar />
       <Chats />
+      <Suspense>{hasLiveSource && <LiveBar />}</Suspense>
     </Pane>
   );
 }
@@ -88,6 +92,7 @@ function NoChat(): ReactNode {
   const { reading } = useReading();
   const isBlank = useWorkspace(({ input }) => input.text.trim() === '');
   const isLoading = useLoading(({ load }) => load !== undefined);
+  const showsLive = useShowsLive();
   if (reading.kind === 'unreadable') {
     return (
       <EmptyState
@@ -103,7 +108,7 @@ function NoChat(): ReactNode {
       </EmptyState>
     );
   }
-  if (!isBlank || isLoading) return null;
+  if (!isBlank || isLoading || showsLive) return null;
   return (
     <EmptyState
       icon={ClipboardPaste}

@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import { useShowsLive } from '../state/live.ts';
 import { reportTrouble, useStatus, type Work } from '../state/status.ts';
 import { Button } from '../ui/Button.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -11,6 +12,8 @@ const QUIET_MS = 300;
 
 export function StatusBar(): ReactNode {
   const { work, trouble } = useStatus();
+  // A live run is simulated over and over.
+  const showsLive = useShowsLive();
   return (
     <>
       {trouble && (
@@ -35,7 +38,7 @@ export function StatusBar(): ReactNode {
           {trouble.message}
         </Notice>
       )}
-      {work && <Progress work={work} />}
+      {work && !showsLive && <Progress work={work} />}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { ScreenState } from '../../sources/terminal/screen-state.ts';
-import { usePlayhead } from '../state/playback.ts';
+import { usePlayback, usePlayhead } from '../state/playback.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 import { ScreenView } from './ScreenView.tsx';
@@ -28,7 +28,10 @@ const STAGES: { value: Stage; label: string }[] = [
 /** The screen at the playhead, and what each stage of the pipeline made of it. */
 export default function TerminalPane(source: Source): ReactNode {
   const [stage, setStage] = useState<Stage>('screen');
-  const { view, error } = useView(source, usePlayhead(), stage);
+  const playhead = usePlayhead();
+  // A live screen goes on changing after the last reply, as the user types.
+  const isNow = usePlayback(({ position }) => source.isGrowing && position === 'end');
+  const { view, error } = useView(source, isNow ? Infinity : playhead, stage);
   if (error !== undefined) return <Notice tone="danger">{error}</Notice>;
   if (!view) return <p className={styles.waiting}>Drawing the screen…</p>;
 

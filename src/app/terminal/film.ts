@@ -28,11 +28,13 @@ export interface Moment {
   markdown: () => string;
 }
 
-export async function readFilm(
-  text: string,
-  format: TerminalFormat,
-  charsPerSecond: number,
-): Promise<Film> {
+interface Reel {
+  onFrame: (frame: Frame) => void;
+  film(text: string, recording: Recording): Film;
+}
+
+/** Collects the frames that are worth keeping. */
+export function createReel(): Reel {
   const frames: Frame[] = [];
   let usedRows = 1;
   function onFrame(frame: Frame): void {
@@ -42,8 +44,19 @@ export async function readFilm(
     frames.push(frame);
     usedRows = Math.max(usedRows, frame.screen.rows.findLastIndex((row) => !isBlank(row)) + 1);
   }
-  const recording = await readTerminal(text, format, { charsPerSecond, onFrame });
-  return { text, frames, recording, usedRows };
+  return { onFrame, film: (text, recording) => ({ text, frames, recording, usedRows }) };
+}
+
+export async function readFilm(
+  text: string,
+  format: TerminalFormat,
+  charsPerSecond: number,
+): Promise<Film> {
+  const reel = createReel();
+  return reel.film(
+    text,
+    await readTerminal(text, format, { charsPerSecond, onFrame: reel.onFrame }),
+  );
 }
 
 /**
@@ -85,7 +98,8 @@ export function momentAt({ frames, recording }: Film, ms: number): Moment | unde
   const { at = ms, inputEnd = 0 } = arrived.at(-1) ?? {};
   const nextStart = recording.replies.find(({ startAt }) => startAt > ms)?.arrivals[0]?.inputEnd;
   const limit = nextStart === undefined ? Infinity : frameIndex(frames, nextStart, 0);
-  const index = Math.min(limit, frameIndex(frames, inputEnd, ms - at));
+  const index =
+    ms === Infinity ? frames.length - 1 : Math.min(limit, frameIndex(frames, inputEnd, ms - at));
   const frame = frames[index];
   if (!frame) return undefined;
   return {

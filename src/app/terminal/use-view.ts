@@ -9,6 +9,8 @@ export interface Source {
   text: string;
   format: TerminalFormat;
   charsPerSecond: number;
+  /** The text is a live terminal's asciicast, which is only ever added to. */
+  isGrowing?: boolean;
 }
 
 interface Shown {
@@ -18,6 +20,8 @@ interface Shown {
 
 interface Projection {
   show(ms: number, stage: Stage): void;
+  /** Takes the whole text of a growing capture, and plays what is new in it. */
+  extend(text: string): void;
   close(): void;
 }
 
@@ -31,6 +35,7 @@ function project(
   const fail = (error: unknown): void => onShown({ error: messageOf(error) });
   let wanted: [number, Stage] | undefined;
   let isAsking = false;
+  let playedLength = 0;
 
   async function ask(): Promise<void> {
     isAsking = true;
@@ -45,28 +50,38 @@ function project(
   worker.addEventListener('error', ({ message }) =>
     fail(message || 'The terminal could not be loaded.'),
   );
-  projector.load(text, format, charsPerSecond).catch(fail);
+  if (text !== '') projector.load(text, format, charsPerSecond).catch(fail);
   return {
     show(ms, stage) {
       wanted = [ms, stage];
       if (!isAsking) ask().catch(fail);
+    },
+    extend(grown) {
+      if (grown.length === playedLength) return;
+      projector.extend(grown.slice(playedLength), charsPerSecond).catch(fail);
+      playedLength = grown.length;
     },
     close: () => worker.terminate(),
   };
 }
 
 /** The screen and one stage's output at `ms`. The last view stays until the next is ready. */
-export function useView({ text, format, charsPerSecond }: Source, ms: number, stage: Stage): Shown {
+export function useView(source: Source, ms: number, stage: Stage): Shown {
+  const { text, format, charsPerSecond, isGrowing } = source;
+  const finishedText = isGrowing ? '' : text;
   const [shown, setShown] = useState<Shown>({});
   const projection = useRef<Projection>(undefined);
 
   useEffect(() => {
-    const opened = project({ text, format, charsPerSecond }, setShown);
+    const opened = project({ text: finishedText, format, charsPerSecond }, setShown);
     projection.current = opened;
     return () => opened.close();
-  }, [text, format, charsPerSecond]);
+  }, [finishedText, format, charsPerSecond]);
 
-  useEffect(() => projection.current?.show(ms, stage), [text, format, charsPerSecond, ms, stage]);
+  useEffect(() => {
+    if (isGrowing) projection.current?.extend(text);
+    projection.current?.show(ms, stage);
+  }, [isGrowing, text, format, charsPerSecond, ms, stage]);
 
   return shown;
 }

@@ -17,6 +17,8 @@ export interface Source {
   text: string;
   readAs?: string;
   charsPerSecond: number;
+  /** A live run, which is taken in place of the text. */
+  live?: Recording;
 }
 
 /** What the input turned out to be. `looksLike` is the kind of payload that it may be instead. */
@@ -95,8 +97,10 @@ export function createEngine(): Engine {
     formats: () => FORMATS.map(({ id, label }) => ({ id, label })),
 
     async read(source) {
-      const { text, readAs } = source;
-      kept = undefined;
+      const { text, readAs, live } = source;
+      kept = live && { recording: live };
+      if (live)
+        return live.replies[0] ? { kind: 'recording', origin: live.origin } : { kind: 'empty' };
       if (text.trim() === '') return { kind: 'empty' };
       try {
         if (!isPayloadKind(readAs)) return await readRecording(source);

@@ -1,7 +1,9 @@
 import { proxy } from 'comlink';
+import { shallow } from 'zustand/shallow';
 import { messageOf } from '../../core/input-error.ts';
 import { PLATFORM_NAMES } from '../../core/platform.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
+import { liveInputs, useLive } from '../state/live.ts';
 import { useReading } from '../state/reading.ts';
 import { setSimulatedRuns, type Run } from '../state/runs.ts';
 import { changedSettings } from '../state/settings.ts';
@@ -60,13 +62,13 @@ function cancel(): void {
 function sourceOf(workspace: Workspace): Source {
   const { text, readAs } = workspace.input;
   const { simulation } = resolveSettings(changedSettings(workspace));
-  return { text, readAs, charsPerSecond: simulation.chars_per_second };
+  const live = liveInputs.has(workspace.input) ? useLive.getState().recording : undefined;
+  return { text, readAs, live, charsPerSecond: simulation.chars_per_second };
 }
 
 async function read(current: Session, source: Source): Promise<Reading> {
   const { connection, held } = current;
-  const isSameInput = held?.source.text === source.text && held.source.readAs === source.readAs;
-  if (isSameInput && held.source.charsPerSecond === source.charsPerSecond) return held.reading;
+  if (held && shallow(held.source, source)) return held.reading;
   showWork('Reading the input');
   const reading = await connection.call<Reading>((engine) => engine.read(source));
   current.held = { source, reading };
@@ -131,6 +133,10 @@ export function followWorkspace(): void {
       now.scenario === before.scenario &&
       now.view.chats === before.view.chats;
     if (!isSameRun) scheduler.request();
+  });
+  useLive.subscribe((now, before) => {
+    const isShown = liveInputs.has(useWorkspace.getState().input);
+    if (isShown && now.recording !== before.recording) scheduler.request();
   });
   scheduler.request();
 }

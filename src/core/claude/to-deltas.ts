@@ -2,7 +2,7 @@ import type { Clock } from '../clock.ts';
 import { applyChange, EMPTY_SNAPSHOT, toDelta } from '../recording/snapshot.ts';
 import type { StreamDelta } from '../stream/delta.ts';
 import { objectOf } from './json.ts';
-import { type Passage, ReplyWriter } from './reply-writer.ts';
+import { type Passage, type ReplySink, ReplyWriter } from './reply-writer.ts';
 import { ThinkingTimer } from './thinking-timer.ts';
 import { TurnReader } from './turn-reader.ts';
 
@@ -15,6 +15,18 @@ export type ReplySource = AsyncIterable<string | StreamDelta | ClaudeEvent>;
 
 const CLAUDE_CODE_TYPES = new Set(['system', 'stream_event', 'assistant', 'user', 'result']);
 
+/** Gives each change of a reply to `emit` as a snapshot. `clock` times the thinking. */
+export function deltaSink(clock: Clock, emit: (delta: StreamDelta) => void): ReplySink {
+  const timer = new ThinkingTimer();
+  let snapshot = EMPTY_SNAPSHOT;
+  return {
+    change(change) {
+      snapshot = applyChange(snapshot, timer.stamp(change, clock.now()));
+      emit(toDelta(snapshot, change));
+    },
+  };
+}
+
 /** Turns a source's items into snapshots, which wait in `ready` until they are taken. */
 class DeltaMaker {
   readonly ready: StreamDelta[] = [];
@@ -26,14 +38,7 @@ class DeltaMaker {
   #complete = false;
 
   constructor(clock: Clock) {
-    const timer = new ThinkingTimer();
-    let snapshot = EMPTY_SNAPSHOT;
-    this.#reply = new ReplyWriter({
-      change: (change) => {
-        snapshot = applyChange(snapshot, timer.stamp(change, clock.now()));
-        this.ready.push(toDelta(snapshot, change));
-      },
-    });
+    this.#reply = new ReplyWriter(deltaSink(clock, (delta) => this.ready.push(delta)));
     this.#turn = new TurnReader(this.#reply);
   }
 

@@ -1,14 +1,20 @@
+import { basename } from 'node:path';
 import { defineCommand, EXIT } from '../command.ts';
-import { print } from '../output.ts';
-import { openBrowser, portOf, SERVER_OPTIONS } from '../server-options.ts';
-import { startServer } from '../server/server.ts';
+import { readText } from '../read-text.ts';
+import { checkFormat, RECORDING_OPTIONS } from '../recording-options.ts';
+import { readOpening, serveApp } from '../serve-app.ts';
+import { SERVER_OPTIONS } from '../server-options.ts';
 
 export const command = defineCommand({
-  options: SERVER_OPTIONS,
-  async run({ options }) {
-    const { url } = await startServer([], portOf(options));
-    print(`streamscope is at ${url}/`);
-    await openBrowser(url, options);
+  options: { ...RECORDING_OPTIONS, ...SERVER_OPTIONS },
+  async run({ file, options }) {
+    const opening = await readOpening(options);
+    if (file !== undefined) {
+      const name = file === '-' ? 'standard input' : basename(file);
+      const readAs = options.as === undefined ? undefined : checkFormat(options.as);
+      opening.file = { name, text: await readText(file), readAs };
+    }
+    await serveApp(opening, [], options);
     return EXIT.ok;
   },
 });

@@ -26,6 +26,11 @@ export const COMMANDS = new Map<string, CommandEntry>(
       summary: 'Say why a platform refuses or damages a ready payload, and repair it',
       load: () => import('./lint.ts'),
     },
+    live: {
+      usage: 'live [-- COMMAND…]',
+      summary: 'Feed the app from a pipe, a terminal, a transcript, a gateway or its own prompts',
+      load: () => import('./live.ts'),
+    },
     simulate: {
       usage: 'simulate FILE',
       summary: 'Play a reply into a mock chat; print the verdict and the metrics',

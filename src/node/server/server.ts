@@ -59,6 +59,8 @@ export async function startServer(
     if (refusal) return sendText(response, 403, refusal);
     const [path = ''] = (request.url ?? '').split('?');
     response.setHeader('x-content-type-options', 'nosniff');
+    // The one header that a page can read of its own response: it tells the app that a server is here.
+    response.setHeader('server-timing', 'streamscope');
     await allRoutes.find((route) => route.path.test(path))?.handle(request, response);
   }
 

@@ -1,11 +1,20 @@
 import type { Server } from 'node:http';
-import { WebSocketServer, type WebSocket } from 'ws';
+import { WebSocketServer, type RawData, type WebSocket } from 'ws';
 import { whyForeign } from './local-only.ts';
 
 /** A page sends only prompts and short commands. */
 const LARGEST_MESSAGE_BYTES = 1024 * 1024;
 
 export type SocketHandlers = Readonly<Record<string, (socket: WebSocket) => void>>;
+
+/** Undefined for a message that is not JSON. */
+export function parseMessage(data: RawData): unknown {
+  try {
+    return Buffer.isBuffer(data) ? JSON.parse(data.toString()) : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 /** Accepts WebSockets on the given paths, from the server's own page alone. */
 export function serveSockets(http: Server, handlers: SocketHandlers): WebSocketServer {

@@ -67,9 +67,19 @@ export class GatewayParser implements LineParser {
       return this.#recorder.skip('from nested agents');
     }
     this.#recorder.stampLine(timeOf(ts ?? objectOf(message).timestamp));
-    const run =
-      this.#runs.get(runId) ?? new GatewayRun(this.#recorder, this.#prompts.get(runId) ?? '');
+    const run = this.#runs.get(runId) ?? this.#startRun(this.#prompts.get(runId));
     this.#runs.set(runId, run);
     run.push(event);
+  }
+
+  #startRun(prompt: string | undefined): GatewayRun {
+    const recorder = this.#recorder;
+    const take = recorder.startTake(prompt);
+    return new GatewayRun({
+      ...recorder.sinkFor(take),
+      abort: () => recorder.abort(take),
+      tick: () => recorder.tick(take),
+      mayEnd: (change) => (take.ending = { change, certain: false }),
+    });
   }
 }

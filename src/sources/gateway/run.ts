@@ -1,7 +1,6 @@
 import { type JsonObject, objectOf, stringOf, textOf } from '../../core/claude/json.ts';
-import { type Passage, ReplyWriter } from '../../core/claude/reply-writer.ts';
-import type { Recorder } from '../recorder.ts';
-import type { Take } from '../timing/take.ts';
+import { type Passage, type ReplySink, ReplyWriter } from '../../core/claude/reply-writer.ts';
+import type { ReplyChange } from '../../core/recording/recording.ts';
 import { RunText, startsAfresh } from './run-text.ts';
 
 const FAILED = 'The gateway reported an error';
@@ -12,10 +11,17 @@ function plainThinking(text: string): string {
   return text.startsWith(heading) ? text.slice(heading.length).replace(/^_(.*)_$/gm, '$1') : text;
 }
 
+export interface RunSink extends ReplySink {
+  abort(): void;
+  /** The run is still going. */
+  tick?(): void;
+  /** The run ends with this change, if nothing more comes. */
+  mayEnd?(change: ReplyChange): void;
+}
+
 /** Writes the `agent` and `chat` events of one run into a reply. */
 export class GatewayRun {
-  readonly #recorder: Recorder;
-  readonly #take: Take;
+  readonly #sink: RunSink;
   readonly #reply: ReplyWriter;
   readonly #text: RunText;
   #thinking: Passage | undefined;
@@ -23,16 +29,20 @@ export class GatewayRun {
   #speaker: 'assistant' | 'chat' | undefined;
   /** Gateways that have `itemId` and `deltaText` put the whole run's text in a `chat` event. */
   #chatIsWholeRun = false;
+  #isAborted = false;
 
-  constructor(recorder: Recorder, prompt: string) {
-    this.#recorder = recorder;
-    this.#take = recorder.startTake(prompt);
-    this.#reply = new ReplyWriter(recorder.sinkFor(this.#take));
+  constructor(sink: RunSink) {
+    this.#sink = sink;
+    this.#reply = new ReplyWriter(sink);
     this.#text = new RunText(this.#reply);
   }
 
+  get isOver(): boolean {
+    return this.#reply.ended || this.#isAborted;
+  }
+
   push(payload: JsonObject): void {
-    if (this.#reply.ended || this.#take.aborted) return;
+    if (this.isOver) return;
     if ('stream' in payload) this.#readAgent(payload.stream, objectOf(payload.data));
     else this.#readChat(payload);
   }
@@ -48,7 +58,7 @@ export class GatewayRun {
       case 'lifecycle':
         return this.#readLifecycle(data);
       case 'run_status':
-        return this.#recorder.tick(this.#take);
+        return this.#sink.tick?.();
     }
   }
 
@@ -82,11 +92,11 @@ export class GatewayRun {
 
   #readLifecycle({ phase, model, aborted, error }: JsonObject): void {
     this.#reply.describe({ model: stringOf(model) });
-    this.#recorder.tick(this.#take);
+    this.#sink.tick?.();
     if (phase === 'error') this.#reply.fail(stringOf(error) || FAILED);
-    else if (phase === 'end' && aborted === true) this.#recorder.abort(this.#take);
+    else if (phase === 'end' && aborted === true) this.#abort();
     // The `chat` final follows, if the input has that stream, and may complete the text.
-    else if (phase === 'end') this.#take.ending = { change: this.#reply.final(), certain: false };
+    else if (phase === 'end') this.#sink.mayEnd?.(this.#reply.final());
   }
 
   #readChat({ state, message, deltaText, replace, errorMessage }: JsonObject): void {
@@ -101,6 +111,11 @@ export class GatewayRun {
     if (state !== 'final' && state !== 'aborted') return;
     if (text !== '') this.#text.setAll(text, this.#chatIsWholeRun);
     if (state === 'final') this.#reply.end();
-    else this.#recorder.abort(this.#take);
+    else this.#abort();
+  }
+
+  #abort(): void {
+    this.#isAborted = true;
+    this.#sink.abort();
   }
 }

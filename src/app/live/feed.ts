@@ -1,0 +1,119 @@
+import type { Recording } from '../../core/recording/recording.ts';
+import { systemClock } from '../../library/system-clock.ts';
+import { paced } from '../../sources/live/paced.ts';
+import { applyPatch, NO_RECORDING } from '../../sources/live/patch.ts';
+import {
+  FEED_PATH,
+  PROMPT_LIMITS,
+  type LiveUpdate,
+  type PageMessage,
+  type ServerMessage,
+} from '../../sources/live/protocol.ts';
+import { serializeRecording } from '../../sources/saved/recording-file.ts';
+import { replaceInput } from '../state/input.ts';
+import { liveInputs, useLive } from '../state/live.ts';
+import { useStatus } from '../state/status.ts';
+import { useWorkspace, type Input } from '../state/workspace.ts';
+
+const SERVER_GONE = 'The streamscope command has stopped. What came is kept.';
+
+let socket: WebSocket | undefined;
+let arrived = NO_RECORDING;
+/** A refused prompt goes back into its box. */
+let lastPrompt = '';
+
+/** The run so far as a file that opens with the same timing. */
+export function runAsFile(): { name: string; text: string } {
+  const { cast } = useLive.getState();
+  if (cast !== '') return { name: 'live.cast', text: cast };
+  const text = arrived.replies.length > 0 ? serializeRecording(arrived) : '';
+  return { name: 'live.recording.json', text };
+}
+
+function liveInput(): Input {
+  const input = { text: runAsFile().text, name: useLive.getState().status?.source };
+  liveInputs.add(input);
+  return input;
+}
+
+export function showLiveRun(): void {
+  replaceInput({ input: liveInput(), view: { pane: 'chat' } });
+}
+
+function workerAtRest(): Promise<void> {
+  return new Promise((resolve) => {
+    if (!useStatus.getState().work) return resolve();
+    const stop = useStatus.subscribe(({ work }) => {
+      if (work) return;
+      stop();
+      resolve();
+    });
+  });
+}
+
+/** Each batch is simulated from the start, so the next one waits for that, and then rests. */
+const simulateSoon = paced(systemClock, async () => {
+  await workerAtRest();
+  useLive.setState({ recording: arrived });
+  // Between replies the input's text catches up, for all that reads it: sharing, tuning, exports.
+  const isShown = liveInputs.has(useWorkspace.getState().input);
+  if (isShown && arrived.openUntil === undefined) useWorkspace.setState({ input: liveInput() });
+  await workerAtRest();
+});
+
+function take(recording: Recording): void {
+  arrived = recording;
+  simulateSoon();
+}
+
+function readUpdate({ status, patch, cast }: LiveUpdate): void {
+  const before = useLive.getState();
+  useLive.setState({ status, cast: before.cast + cast });
+  const { keep, add } = patch.replies;
+  const isSameRun =
+    add.length === 0 &&
+    keep === arrived.replies.length &&
+    patch.openUntil === arrived.openUntil &&
+    status.isOver === before.status?.isOver;
+  if (!isSameRun) take(applyPatch(arrived, patch));
+}
+
+function readMessage({ data }: MessageEvent<string>): void {
+  const message: ServerMessage = JSON.parse(data);
+  if (message.type === 'update') readUpdate(message);
+  else useLive.setState(({ draft }) => ({ refusal: message.why, draft: draft || lastPrompt }));
+}
+
+function loseServer(): void {
+  const { status } = useLive.getState();
+  if (status?.isOver) return;
+  useLive.setState({
+    status: { source: status?.source ?? 'Live', isOver: true, problem: SERVER_GONE },
+  });
+  take({ ...arrived, openUntil: undefined });
+}
+
+/** Shows the server's live run, from its start. */
+export function connect(): void {
+  useLive.setState({ recording: arrived });
+  showLiveRun();
+  socket = new WebSocket(`ws://${location.host}${FEED_PATH}`);
+  socket.addEventListener('message', readMessage);
+  socket.addEventListener('close', loseServer);
+}
+
+function send(message: PageMessage): void {
+  useLive.setState({ refusal: undefined });
+  socket?.send(JSON.stringify(message));
+}
+
+export function sendDraft(): void {
+  lastPrompt = useLive.getState().draft;
+  useLive.setState({ draft: '' });
+  // One character past the limit is enough to be refused by name.
+  send({ type: 'prompt', text: lastPrompt.slice(0, PROMPT_LIMITS.length + 1) });
+}
+
+export function stopAnswer(): void {
+  send({ type: 'stop' });
+}

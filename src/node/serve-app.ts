@@ -1,0 +1,34 @@
+import { OPENING_PATH, type Opening } from '../sources/live/protocol.ts';
+import type { OptionValues } from './command.ts';
+import { print } from './output.ts';
+import { openBrowser, portOf, type SERVER_OPTIONS } from './server-options.ts';
+import { sendJson, startServer, type Service } from './server/server.ts';
+import { readSettingsOptions, type SETTINGS_OPTIONS } from './settings-options.ts';
+
+/** A platform that nobody named is left to the page, which remembers the user's own. */
+export async function readOpening(
+  options: OptionValues<typeof SETTINGS_OPTIONS>,
+): Promise<Opening> {
+  const { platform, settings } = await readSettingsOptions(options);
+  const isNamed = options.platform !== undefined || settings.preset !== undefined;
+  return { platform: isNamed ? platform : undefined, settings };
+}
+
+/** Serves the app, tells it what to open, prints its address and opens a browser on it. */
+export async function serveApp(
+  opening: Opening,
+  services: readonly Service[],
+  options: OptionValues<typeof SERVER_OPTIONS>,
+): Promise<void> {
+  const openingService: Service = {
+    routes: [
+      {
+        path: new RegExp(`^${OPENING_PATH}$`),
+        handle: (_, response) => sendJson(response, 200, opening),
+      },
+    ],
+  };
+  const { url } = await startServer([openingService, ...services], portOf(options));
+  print(`streamscope is at ${url}/`);
+  await openBrowser(url, options);
+}
