@@ -36,5 +36,10 @@ export const COMMANDS = new Map<string, CommandEntry>(
       summary: 'Play a reply into a mock chat; print the verdict and the metrics',
       load: () => import('./simulate.ts'),
     },
+    tune: {
+      usage: 'tune FILE',
+      summary: 'Print recommended settings as YAML, with the reasons as comments',
+      load: () => import('./tune.ts'),
+    },
   }),
 );

@@ -1,0 +1,72 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
+import { loadSettings } from '../../core/settings/yaml.ts';
+import { run } from '../run.ts';
+
+const SHORT = 'public/samples/short.stream.jsonl';
+const LONG = 'public/samples/long-answer.md';
+
+const folder = mkdtempSync(join(tmpdir(), 'streamscope-tune-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+afterEach(() => vi.restoreAllMocks());
+
+async function streamscope(...words: string[]) {
+  let output = '';
+  for (const stream of [process.stdout, process.stderr]) {
+    vi.spyOn(stream, 'write').mockImplementation((piece) => Boolean((output += String(piece))));
+  }
+  const status = await run(words);
+  return { status, output };
+}
+
+describe('streamscope tune', () => {
+  it.each([
+    ['telegram', 'telegram.chat=private', 'inferred'],
+    ['telegram', 'telegram.chat=group', 'observed'],
+    ['discord', 'discord.max_chunks=0', 'observed'],
+  ])(
+    'prints YAML with which a longer reply never floods: %s, %s',
+    async (name, set, confidence) => {
+      const platform = ['--platform', name];
+      const { status, output } = await streamscope('tune', SHORT, ...platform, '--set', set);
+      expect(status).toBe(0);
+      expect(output).toContain("  # The limit's window decided");
+      expect(output).toContain(`  # Confidence: ${confidence}.`);
+
+      const config = join(folder, 'tuned.yaml');
+      writeFileSync(config, output);
+      const replay = await streamscope('simulate', LONG, ...platform, '--config', config, '--json');
+      const { metrics, settings } = JSON.parse(replay.output);
+      expect(metrics).toMatchObject({ floods: 0, stalls: 0 });
+      expect(output).toContain(`edit_rate_limit: ${settings[name].edit_rate_limit}\n`);
+    },
+  );
+
+  it('repeats the settings that it was given, less the faults and the naive bot', async () => {
+    const sets = [
+      'telegram.edit_rate_limit=5',
+      'telegram.footer=a #{steps}',
+      'simulation.bot=naive',
+      'simulation.faults=[{on: edit, nth: 1, do: flood}]',
+    ].flatMap((set) => ['--set', set]);
+    const { output } = await streamscope('tune', SHORT, '--chat', 'Group', ...sets);
+    expect(loadSettings(output)).toEqual({
+      settings: {
+        telegram: { chat: 'group', edit_rate_limit: 0.3, chunk_size: 1900, footer: 'a #{steps}' },
+      },
+      ignored: [],
+    });
+  });
+
+  it('fails where no settings hold, and refuses an unknown chat', async () => {
+    const limits = 'simulation.limits=[{calls: 1, seconds: 600}]';
+    const hopeless = await streamscope('tune', SHORT, '--set', limits, '--json');
+    expect([hopeless.status, JSON.parse(hopeless.output).holds]).toEqual([1, false]);
+    expect(await streamscope('tune', SHORT, '--chat', 'slack')).toMatchObject({
+      status: 2,
+      output: expect.stringContaining('--chat must be one of private, group, discord, not slack.'),
+    });
+  });
+});
