@@ -43,7 +43,7 @@ export function bestTimes<Name extends string>(
   return best;
 }
 
-function settledHeap(): number {
+export function settledHeap(): number {
   if (!globalThis.gc)
     throw new Error('Run the benchmarks with --expose-gc, as npm run bench does.');
   globalThis.gc();

@@ -119,7 +119,8 @@ const link: InlineRule = (state, silent) => {
   if (!isImage && (state.src[start] !== '[' || matchAt(INDEXED_CALL, state))) return false;
   const firstToken = state.tokens.length + (state.pending ? 1 : 0);
   if (isImage) state.pos++;
-  if (builtInLink(state, silent)) {
+  // Without a `]` ahead, markdown-it would search to the end, and again from each `[` on the way.
+  if (start < Number(state.env.lastBracket) && builtInLink(state, silent)) {
     const [open, close] = silent ? [] : [state.tokens[firstToken], state.tokens.at(-1)];
     if (open) open.map = [start, start + (isImage ? 2 : 1)];
     if (close) close.map = [state.pos, state.pos];

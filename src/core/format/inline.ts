@@ -175,7 +175,8 @@ export function parseInline(
     return [{ row: 0, spans, carried: 0, settled: [0], startsSettled: true }];
   }
   const tokens: Token[] = [];
-  markdown.inline.parse(source, markdown, { references: context.references, growing }, tokens);
+  const env = { references: context.references, growing, lastBracket: source.lastIndexOf(']') };
+  markdown.inline.parse(source, markdown, env, tokens);
   const writer = new SpanWriter(source, rows, context, growing);
   tokens.forEach((token, index) => writer.write(token, tokens[index - 1]));
   return writer.lines;
