@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vitest/config';
+import { replayPage } from './scripts/replay-page.ts';
 
 function entitiesOnDemand(): Plugin {
   const standIn = fileURLToPath(new URL('src/app/worker/entities-on-demand.ts', import.meta.url));
@@ -14,7 +15,7 @@ function entitiesOnDemand(): Plugin {
 export default defineConfig({
   // Relative URLs let the built app work under any sub-path.
   base: './',
-  plugins: [react()],
+  plugins: [react(), replayPage()],
   worker: { format: 'es', plugins: () => [entitiesOnDemand()] },
   build: { modulePreload: { polyfill: false } },
   // The dev server reloads the page when it first meets a package in a worker, unless told here.

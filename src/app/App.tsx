@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Header } from './header/Header.tsx';
 import { DropAnywhere } from './input/DropAnywhere.tsx';
 import styles from './layout/Layout.module.css';
+import { Notes } from './layout/Notes.tsx';
 import { PhoneLayout } from './layout/PhoneLayout.tsx';
 import { StatusBar } from './layout/StatusBar.tsx';
 import { WideLayout } from './layout/WideLayout.tsx';
@@ -16,6 +17,7 @@ export function App(): ReactNode {
         <Header />
         <main>
           <StatusBar />
+          <Notes />
           {isWide ? <WideLayout /> : <PhoneLayout />}
           <DropAnywhere />
         </main>

@@ -4,6 +4,7 @@ import { LiveMenu } from '../live/LiveMenu.tsx';
 import { SamplesMenu } from '../samples/SamplesMenu.tsx';
 import { VerdictSummary } from '../summary/VerdictSummary.tsx';
 import styles from './Header.module.css';
+import { ShareAndExport } from './ShareAndExport.tsx';
 import { ThemeSwitch } from './ThemeSwitch.tsx';
 
 export function Header(): ReactNode {
@@ -22,7 +23,8 @@ export function Header(): ReactNode {
       <div className={styles.verdict}>
         <VerdictSummary />
       </div>
-      <div className={styles.actions}>
+      <div className={styles.tools}>
+        <ShareAndExport />
         <ThemeSwitch />
       </div>
     </header>

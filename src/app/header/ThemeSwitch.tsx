@@ -1,11 +1,13 @@
 import { Moon, Sun } from 'lucide-react';
 import { useLayoutEffect, type ReactNode } from 'react';
+import { useHostTheme } from '../state/host-theme.ts';
 import { setView, useWorkspace } from '../state/workspace.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { useMediaQuery } from '../ui/use-media-query.ts';
 
 export function ThemeSwitch(): ReactNode {
-  const system = useMediaQuery('(prefers-color-scheme: dark)') ? 'dark' : 'light';
+  const prefersDark = useMediaQuery('(prefers-color-scheme: dark)');
+  const system = useHostTheme().theme ?? (prefersDark ? 'dark' : 'light');
   const theme = useWorkspace(({ view }) => view.theme) ?? system;
   const other = theme === 'dark' ? 'light' : 'dark';
 

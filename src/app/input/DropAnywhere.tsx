@@ -1,11 +1,21 @@
 import { FileDown } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { openFile, replaceInput } from '../state/input.ts';
+import { LINK_KEY } from '../share/address.ts';
+import { replaceInput } from '../state/input.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import styles from './InputPane.module.css';
+import { takeFile } from './take-file.ts';
+
+const SHARED_LINK = new RegExp(`^https?://[^\\s#]+(#${LINK_KEY}=\\S*)$`);
 
 function hasFiles(event: DragEvent): boolean {
   return event.dataTransfer?.types.includes('Files') ?? false;
+}
+
+function takeText(text: string): void {
+  const [, fragment] = SHARED_LINK.exec(text.trim()) ?? [];
+  if (fragment) location.hash = fragment;
+  else replaceInput({ input: { text } });
 }
 
 function takePaste(event: ClipboardEvent): void {
@@ -14,8 +24,8 @@ function takePaste(event: ClipboardEvent): void {
   const isInField =
     event.target instanceof Element &&
     event.target.matches('textarea, [type=text], [type=number], [type=search]');
-  if (text && !isInField) replaceInput({ input: { text } });
-  else if (!text && file) void openFile(file);
+  if (text && !isInField) takeText(text);
+  else if (!text && file) void takeFile(file);
 }
 
 /** Takes a file that is dropped, or text that is pasted, anywhere on the page. */
@@ -43,7 +53,7 @@ export function DropAnywhere(): ReactNode {
     onFiles('dragover');
     onFiles('drop', (file) => {
       setDepth(0);
-      if (file) void openFile(file);
+      if (file) void takeFile(file);
     });
     window.addEventListener('paste', takePaste, { signal });
     return () => listening.abort();

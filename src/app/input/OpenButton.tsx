@@ -1,7 +1,7 @@
 import { FolderOpen } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
-import { openFile } from '../state/input.ts';
 import { Button } from '../ui/Button.tsx';
+import { takeFile } from './take-file.ts';
 
 export function OpenButton(): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
@@ -20,7 +20,7 @@ export function OpenButton(): ReactNode {
         hidden
         onChange={({ target }) => {
           const file = target.files?.[0];
-          if (file) void openFile(file);
+          if (file) void takeFile(file);
           // Else choosing the same file again would be no change.
           target.value = '';
         }}

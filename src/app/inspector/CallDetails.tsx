@@ -4,6 +4,7 @@ import { PLATFORM_NAMES } from '../../core/platform.ts';
 import { formatDuration } from '../../core/units.ts';
 import type { MessageContent, Trace, TraceCall } from '../../sim/trace/trace.ts';
 import type { Run } from '../state/runs.ts';
+import { IS_REPLAY } from '../state/is-replay.ts';
 import { AddFault } from './AddFault.tsx';
 import { Change, Exchange } from './Exchange.tsx';
 import { Bar, Facts, List, Section } from './parts/blocks.tsx';
@@ -106,7 +107,7 @@ export function CallDetails({ run, linked, index }: DetailsProps & { index: numb
       {outcome.tone === 'danger' && <Reaction run={run} call={call} />}
       <Timing call={call} />
       {before && <Change before={before.payload} after={call.payload} />}
-      {!fault && <AddFault call={call} />}
+      {!fault && !IS_REPLAY && <AddFault call={call} />}
       <Exchange platform={trace.platform} call={call} />
       {applied && 'content' in applied && <Entities content={applied.content} />}
     </Explanation>

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { messageOf } from '../../core/input-error.ts';
 import { LIMITS } from '../../core/limits.ts';
+import type { SettingsInput } from '../../core/settings/schema.ts';
 import { usePlayback } from './playback.ts';
 import { select } from './selection.ts';
 import { reportTrouble } from './status.ts';
@@ -13,21 +14,29 @@ export interface Opening {
   input: Input;
   scenario?: Scenario;
   view?: Partial<View>;
+  /** Saved work brings these too. */
+  settings?: SettingsInput;
+  playhead?: number | 'end';
 }
 
+/** Inputs that already have their scenario, which a saved trace's own settings must not replace. */
+export const settledInputs = new WeakSet<Input>();
+
 /** Starts afresh on another input: the last one's scenario goes, and the playhead is at the end. */
-export function replaceInput({ input, scenario, view }: Opening): void {
+export function replaceInput({ input, scenario, view, settings, playhead = 'end' }: Opening): void {
   const before = useWorkspace.getState();
   const isWorthKeeping = !before.input.sample && before.input.text.trim() !== '';
   if (isWorthKeeping && before.input.text !== input.text) {
     useReplaced.setState({ input: before.input });
   }
+  if (scenario) settledInputs.add(input);
   select(undefined);
   reportTrouble(undefined);
-  usePlayback.setState({ position: 'end', playing: false });
+  usePlayback.setState({ position: playhead, playing: false });
   useWorkspace.setState({
     input,
     scenario,
+    settings: settings ?? before.settings,
     view: { ...before.view, input: 'terminal', side: 'settings', ...view },
   });
 }
@@ -64,11 +73,14 @@ export async function loadInput(name: string, load: () => Promise<Opening>): Pro
   if (isNewest()) useLoading.setState({ load: undefined });
 }
 
+export async function readFile(file: File): Promise<string> {
+  if (file.size > LIMITS.fileBytes) {
+    throw new Error(`it is over the limit of ${LIMITS.fileBytes / 2 ** 20} MB for a file.`);
+  }
+  return file.text();
+}
+
 export function openFile(file: File): Promise<void> {
-  return loadInput(file.name, async () => {
-    if (file.size > LIMITS.fileBytes) {
-      throw new Error(`it is over the limit of ${LIMITS.fileBytes / 2 ** 20} MB for a file.`);
-    }
-    return { input: { text: await file.text(), name: file.name } };
-  });
+  const { name } = file;
+  return loadInput(name, async () => ({ input: { text: await readFile(file), name } }));
 }

@@ -4,10 +4,12 @@ import { Button, type ButtonProps } from './Button.tsx';
 import { classNames } from './class-names.ts';
 import styles from './Menu.module.css';
 
-interface MenuProps extends Pick<ButtonProps, 'icon' | 'variant' | 'size' | 'disabled'> {
+export interface MenuProps extends Pick<ButtonProps, 'icon' | 'variant' | 'size' | 'disabled'> {
   label: string;
   /** For the panel that drops down. */
   className?: string;
+  hasChevron?: boolean;
+  onToggle?: (isOpen: boolean) => void;
   /** `MenuItem`s, or anything else. */
   children: ReactNode;
 }
@@ -23,13 +25,20 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
 }
 
 /** A button with a native popover under it. */
-export function Menu({ label, className, children, ...button }: MenuProps): ReactNode {
+export function Menu({
+  label,
+  className,
+  hasChevron = true,
+  onToggle,
+  children,
+  ...button
+}: MenuProps): ReactNode {
   const id = useId();
   return (
     <div role="presentation" className={styles.menu} onKeyDown={moveFocus}>
       <Button popoverTarget={id} {...button}>
         {label}
-        <ChevronDown size={14} aria-hidden />
+        {hasChevron && <ChevronDown size={14} aria-hidden />}
       </Button>
       <div
         id={id}
@@ -37,6 +46,7 @@ export function Menu({ label, className, children, ...button }: MenuProps): Reac
         role="group"
         aria-label={label}
         className={classNames(styles.panel, className)}
+        onToggle={({ newState }) => onToggle?.(newState === 'open')}
       >
         {children}
       </div>

@@ -3,6 +3,7 @@ import { shallow } from 'zustand/shallow';
 import { messageOf } from '../../core/input-error.ts';
 import { PLATFORM_NAMES } from '../../core/platform.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
+import { settledInputs } from '../state/input.ts';
 import { liveInputs, useLive } from '../state/live.ts';
 import { useReading } from '../state/reading.ts';
 import { setSimulatedRuns, type Run } from '../state/runs.ts';
@@ -75,14 +76,12 @@ async function read(current: Session, source: Source): Promise<Reading> {
   return reading;
 }
 
-let adoptedInput: Workspace['input'] | undefined;
-
 /** A saved trace brings its platform and settings, once. While they stand, it is shown as saved. */
 function adoptSavedTrace(input: Workspace['input'], reading: Reading): boolean {
-  if (reading.kind !== 'recording' || !reading.saved || adoptedInput === input) return false;
+  if (reading.kind !== 'recording' || !reading.saved || settledInputs.has(input)) return false;
   const { input: newest, view } = useWorkspace.getState();
   const { platform, settings } = reading.saved;
-  adoptedInput = input;
+  settledInputs.add(input);
   if (newest === input) {
     useWorkspace.setState({ scenario: { settings }, view: { ...view, chats: platform } });
   }

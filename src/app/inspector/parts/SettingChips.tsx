@@ -2,6 +2,7 @@ import { SlidersHorizontal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PlatformSettings, SimulationSettings } from '../../../core/settings/schema.ts';
 import type { Trace } from '../../../sim/trace/trace.ts';
+import { IS_REPLAY } from '../../state/is-replay.ts';
 import { revealSetting, valueIn } from '../../state/settings.ts';
 import styles from './parts.module.css';
 
@@ -23,7 +24,8 @@ export function SettingChips({ trace, names }: { trace: Trace; names: SettingNam
             key={name}
             type="button"
             className={styles.chip}
-            title="Show this setting"
+            disabled={IS_REPLAY}
+            title={IS_REPLAY ? undefined : 'Show this setting'}
             onClick={() => revealSetting(section, name)}
           >
             <SlidersHorizontal size={12} aria-hidden />

@@ -1,0 +1,60 @@
+import { messageOf } from '../../core/input-error.ts';
+import { SECTIONS } from '../../core/settings/resolve.ts';
+import type { SettingsInput } from '../../core/settings/schema.ts';
+import { describeIgnored } from '../../core/settings/yaml.ts';
+import { countOf } from '../../core/units.ts';
+import { readFile } from '../state/input.ts';
+import { showNote, type Note } from '../state/notes.ts';
+import { without } from '../state/settings.ts';
+import { useWorkspace } from '../state/workspace.ts';
+import { isOwnSettingsFile, readSettingsFile } from './settings-file.ts';
+
+const MOST_KEYS_NAMED = 20;
+
+function countSettings(settings: SettingsInput): number {
+  const keys = SECTIONS.flatMap((section) => Object.keys(settings[section] ?? {}));
+  return keys.length + (settings.preset ? 1 : 0);
+}
+
+/** Replaces the user's settings, and drops those of the sample that would hide them. */
+function apply(imported: SettingsInput): { undo: () => void } {
+  const { input, settings, scenario } = useWorkspace.getState();
+  const brought = scenario && without(scenario.settings, imported);
+  if (brought && imported.preset) brought.preset = undefined;
+  useWorkspace.setState({
+    settings: imported,
+    scenario: brought && { ...scenario, settings: brought },
+  });
+  return {
+    undo: () =>
+      useWorkspace.setState((now) => (now.input === input ? { settings, scenario } : { settings })),
+  };
+}
+
+function importText(name: string, text: string): Note {
+  const { settings, ignored } = readSettingsFile(text);
+  const count = countSettings(settings);
+  const unnamed = ignored.length - MOST_KEYS_NAMED;
+  const passedOver =
+    describeIgnored(ignored.slice(0, MOST_KEYS_NAMED)) +
+    (unnamed > 0 ? ` So were ${countOf(unnamed, 'other key')}.` : '');
+  if (count === 0 && !isOwnSettingsFile(text)) {
+    return {
+      message: `${name} has no setting of streamscope's, so nothing changed. ${passedOver}`,
+    };
+  }
+  return {
+    message: `Imported ${countOf(count, 'setting')} from ${name}. ${passedOver}`,
+    actions: [{ label: 'Undo', run: apply(settings).undo }],
+  };
+}
+
+/** Only the settings are kept. Of other keys the names are shown, and never the values. */
+export async function importSettingsFile(file: File): Promise<void> {
+  try {
+    showNote('import', importText(file.name, await readFile(file)));
+  } catch (error) {
+    const message = `${file.name} could not be imported: ${messageOf(error)}`;
+    showNote('import', { tone: 'danger', message });
+  }
+}

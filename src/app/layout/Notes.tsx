@@ -1,0 +1,39 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { showNote, useNotes, type Note } from '../state/notes.ts';
+import { Button } from '../ui/Button.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
+import { Notice } from '../ui/Notice.tsx';
+import styles from './Layout.module.css';
+
+export function Notes(): ReactNode {
+  return Object.entries(useNotes()).map(
+    ([topic, note]) =>
+      note && <NoteStrip key={topic} note={note} dismiss={() => showNote(topic, undefined)} />,
+  );
+}
+
+function NoteStrip({ note, dismiss }: { note: Note; dismiss: () => void }): ReactNode {
+  const actions = (
+    <>
+      {note.actions?.map(({ label, run }) => (
+        <Button
+          key={label}
+          size="small"
+          onClick={() => {
+            dismiss();
+            run();
+          }}
+        >
+          {label}
+        </Button>
+      ))}
+      <IconButton icon={X} size="small" label="Dismiss" onClick={dismiss} />
+    </>
+  );
+  return (
+    <Notice tone={note.tone} className={styles.trouble} actions={actions}>
+      {note.message}
+    </Notice>
+  );
+}

@@ -1,0 +1,67 @@
+import * as v from 'valibot';
+import { InputError } from '../../core/input-error.ts';
+import { PLATFORMS } from '../../core/platform.ts';
+import { checkSettings } from '../../core/settings/resolve.ts';
+import { WORK_KIND, WORK_VERSION, type SavedWork } from './work.ts';
+
+const optionalText = v.optional(v.string());
+const settings = v.pipe(v.unknown(), v.transform(checkSettings));
+
+/** A view that this version does not have is no reason to refuse the work. */
+function viewOf<const Options extends readonly [string, ...string[]]>(
+  options: Options,
+): v.GenericSchema<unknown, Options[number]> {
+  return v.fallback(v.picklist(options), () => options[0]);
+}
+
+const WORK = v.object({
+  kind: v.literal(WORK_KIND),
+  version: v.literal(WORK_VERSION),
+  input: v.pipe(
+    v.object({
+      text: optionalText,
+      name: optionalText,
+      sample: optionalText,
+      readAs: optionalText,
+    }),
+    v.check(({ text, sample }) => (text === undefined) !== (sample === undefined)),
+  ),
+  settings,
+  scenario: v.optional(v.object({ sample: optionalText, settings })),
+  view: v.object({
+    chats: viewOf([...PLATFORMS, 'both']),
+    input: viewOf(['source', 'reply', 'terminal']),
+    side: viewOf(['settings', 'inspector']),
+    pane: viewOf(['chat', 'input', 'side']),
+    theme: v.optional(v.picklist(['light', 'dark'])),
+  }),
+  playhead: v.union([v.literal('end'), v.pipe(v.number(), v.finite(), v.minValue(0))]),
+});
+
+export function damaged(): InputError {
+  return new InputError('it is damaged or cut short.');
+}
+
+export function checkVersion(version: number): void {
+  if (version <= WORK_VERSION) return;
+  throw new InputError(
+    `a later streamscope saved it, as version ${version}, and this one reads version ${WORK_VERSION}.`,
+  );
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw damaged();
+  }
+}
+
+/** Throws an `InputError` whose message follows `… could not be opened:`. */
+export function readWork(json: unknown): SavedWork {
+  if (v.is(v.object({ version: v.number() }), json)) checkVersion(json.version);
+  const result = v.safeParse(WORK, json, { abortEarly: true });
+  if (result.success) return result.output;
+  const path = v.getDotPath(result.issues[0]);
+  throw path ? new InputError(`it is damaged: ${path} is missing or wrong.`) : damaged();
+}
