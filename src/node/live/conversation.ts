@@ -53,14 +53,14 @@ export class Conversation {
     this.#run.claim(this.#read);
     this.#askedAt = [...this.#askedAt, this.#clock.now()].slice(-PROMPT_LIMITS.perMinute);
     this.#answering = new AbortController();
+    void this.#record(prompt, this.#answering.signal).then((problem) => {
+      this.#answering = undefined;
+      this.#run.report({ prompts: { to: title, isAnswering: false }, problem });
+    });
     this.#run.report({
       source: title,
       prompts: { to: title, isAnswering: true },
       problem: undefined,
-    });
-    void this.#record(prompt, this.#answering.signal).then((problem) => {
-      this.#answering = undefined;
-      this.#run.report({ prompts: { to: title, isAnswering: false }, problem });
     });
   }
 
