@@ -55,7 +55,10 @@ function FloodLimit({ budget }: { budget: BudgetTrack }): ReactNode {
   );
 }
 
-function sentenceOf({ verdict, openUntil }: Trace): string {
+function sentenceOf({ verdict, openUntil, replies }: Trace): string {
+  if (replies.some(({ sourceUnknown }) => sourceUnknown)) {
+    return "The model's text is not known, so only payloads, waits and leftovers are judged. To find lost, doubled or reordered words, run the bot under streamscope check.";
+  }
   if (!verdict.ok) {
     return `The chat was compared with the source's own words, and ${countOf(verdict.problems.length, 'problem')} came up.`;
   }

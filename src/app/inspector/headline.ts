@@ -18,7 +18,11 @@ export function gravestProblem({ problems }: Verdict): number {
 }
 
 /** The verdict in a few words. A reply that was cut short is never called whole. */
-export function headlineOf({ verdict, openUntil }: Pick<Trace, 'verdict' | 'openUntil'>): {
+export function headlineOf({
+  verdict,
+  openUntil,
+  replies = [],
+}: Pick<Trace, 'verdict' | 'openUntil'> & Partial<Pick<Trace, 'replies'>>): {
   words: string;
   tone: Tone;
 } {
@@ -30,6 +34,9 @@ export function headlineOf({ verdict, openUntil }: Pick<Trace, 'verdict' | 'open
     return { words, tone: 'danger' };
   }
   if (openUntil !== undefined) return { words: 'no problem so far', tone: 'neutral' };
+  if (replies.some(({ sourceUnknown }) => sourceUnknown)) {
+    return { words: 'valid calls, words not compared', tone: 'neutral' };
+  }
   const shortened = verdict.warnings.find(
     ({ kind }) => kind === 'truncated' || kind === 'source_error',
   );

@@ -32,7 +32,9 @@ function freezesOf(log: RunLog, timings: readonly ReplyTiming[]): Freeze[] {
   return timings
     .flatMap(({ history, waits, stills }, reply) => {
       const long = stills.filter(({ start, end }) => end - start >= SHORTEST_FREEZE_MS);
-      return long.length > 0 ? explain(reply, history, waits, long) : [];
+      const freezes = long.length > 0 ? explain(reply, history, waits, long) : [];
+      // Without the source, a slow bot cannot be told from a slow model.
+      return freezes.filter(({ cause }) => cause !== 'bot' || !history.reply.sourceUnknown);
     })
     .sort((a, b) => a.start - b.start);
 }

@@ -36,6 +36,7 @@ const replyOutcome = v.object({
   cuts: v.array(cut),
   undelivered: v.array(v.object({ chunk: count, source: v.object(range), text, why: text })),
   doneAt: v.optional(ms),
+  sourceUnknown: v.optional(v.literal(true)),
   answer: text,
   messageIds: v.array(messageId),
 });

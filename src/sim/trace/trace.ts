@@ -19,6 +19,8 @@ export interface PlayedReply extends RecordedReply {
   undelivered: Undelivered[];
   /** When the bot had finished with it. Absent while it runs, or if the bot does not say. */
   doneAt?: number;
+  /** Only the bot's calls were seen, so the words in the chat have nothing to be compared with. */
+  sourceUnknown?: true;
 }
 
 export interface TraceReply extends PlayedReply {

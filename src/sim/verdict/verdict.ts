@@ -21,7 +21,7 @@ function problemsOf(reading: Reading, { platform, calls }: RunLog): Problem[] {
 
 function sourceErrorOf({ reply, arrivals, sourceEnd }: Reading): Warning[] {
   const last = arrivals.at(-1);
-  if (last?.phase === 'final') return [];
+  if (last?.phase === 'final' || reply.sourceUnknown) return [];
   const warning = { kind: 'source_error', at: sourceEnd } as const;
   if (last?.phase === 'error') {
     return [{ ...warning, why: `The source failed: ${last.error ?? 'Unknown error'}` }];

@@ -3,7 +3,12 @@ import type { StoredMessage } from './chat.ts';
 import type { Answer } from './mock-platform.ts';
 import type { WireResponse } from './wire.ts';
 
-const BOT = { id: '1000000000000000001', username: 'Mock bot', discriminator: '0000', bot: true };
+export const BOT = {
+  id: '1000000000000000001',
+  username: 'Mock bot',
+  discriminator: '0000',
+  bot: true,
+};
 /** Sends and edits report the same bucket, although they are counted apart. */
 const BUCKET = 'mock-channel-messages';
 

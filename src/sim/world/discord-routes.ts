@@ -6,6 +6,7 @@ import { lengthOf, TYPING_MS, type Cause, type Chat, type StoredMessage } from '
 import { failure, invalidField, messageResult, NO_CONTENT } from './discord-answers.ts';
 import { tooLong, type DiscordParameters } from './discord-parameters.ts';
 import { effect, type Answer, type Plan } from './mock-platform.ts';
+import type { WireRequest } from './wire.ts';
 
 /** Discord says "a few minutes"; five is a guess. */
 const NONCE_MS = 300_000;
@@ -102,9 +103,21 @@ function triggerTyping({ chat }: DiscordState): Plan {
 }
 
 /** By method and the path under `/channels/{id}`. */
-export const ROUTES = new Map<string, Route>([
+const ROUTES = new Map<string, Route>([
   ['POST /messages', { kind: 'send', check: createMessage }],
   ['PATCH /messages/{id}', { kind: 'edit', check: editMessage }],
   ['DELETE /messages/{id}', { kind: 'delete', check: deleteMessage }],
   ['POST /typing', { kind: 'typing', check: triggerTyping }],
 ]);
+
+const PATH = /^\/channels\/(\d{1,20})(\/\w+)(?:\/(\d+))?$/;
+
+/** Undefined where the request is for no simulated route. */
+export function routeOf({
+  method,
+  path,
+}: WireRequest): { route: Route; channelId: string; messageId: string | undefined } | undefined {
+  const [, channelId, resource, messageId] = PATH.exec(path) ?? [];
+  const route = ROUTES.get(`${method.toUpperCase()} ${resource}${messageId ? '/{id}' : ''}`);
+  return route && channelId ? { route, channelId, messageId } : undefined;
+}

@@ -1,11 +1,9 @@
 import type { Chat } from './chat.ts';
 import { failure, limitHeaders, rateLimited } from './discord-answers.ts';
 import { readParameters } from './discord-parameters.ts';
-import { ROUTES, type DiscordState } from './discord-routes.ts';
+import { routeOf, type DiscordState } from './discord-routes.ts';
 import type { Answer, MockCall, MockPlatform, Plan } from './mock-platform.ts';
 import type { WireRequest } from './wire.ts';
-
-const PATH = /^\/channels\/(\d+)(\/\w+)(?:\/(\d+))?$/;
 
 export function mockDiscord(chat: Chat, epochMs: number): MockPlatform {
   const state: DiscordState = { chat, epochMs, sent: 0, byNonce: new Map() };
@@ -13,11 +11,9 @@ export function mockDiscord(chat: Chat, epochMs: number): MockPlatform {
   let channel: string | undefined;
 
   function read(request: WireRequest): MockCall | Answer {
-    const [, channelId, resource, messageId] = PATH.exec(request.path) ?? [];
-    const route = ROUTES.get(
-      `${request.method.toUpperCase()} ${resource}${messageId ? '/{id}' : ''}`,
-    );
-    if (!route || !channelId) return failure(404, 0, '404: Not Found');
+    const found = routeOf(request);
+    if (!found) return failure(404, 0, '404: Not Found');
+    const { route, channelId, messageId } = found;
     channel ??= channelId;
 
     const given = readParameters(request.body);

@@ -1,7 +1,7 @@
 import type { Answer } from './mock-platform.ts';
 import type { StoredMessage } from './chat.ts';
 
-const BOT = { id: 1_000_001, is_bot: true, first_name: 'Mock bot', username: 'mock_bot' };
+export const BOT = { id: 1_000_001, is_bot: true, first_name: 'Mock bot', username: 'mock_bot' };
 
 export const NOT_MODIFIED =
   'message is not modified: specified new message content and reply markup are exactly the same as a current content and reply markup of the message';
@@ -27,6 +27,12 @@ export function tooManyRequests(seconds: number): Answer {
   return { retryAfter, error: description, response: { status: 429, headers, body } };
 }
 
+export function chatOf(id: number): object {
+  return id < 0
+    ? { id, type: 'supergroup', title: 'Mock group' }
+    : { id, type: 'private', first_name: 'User' };
+}
+
 /** `fields` are those of a Message that the chat does not keep. */
 export function messageResult(
   { id, content, sentAt, editedAt }: StoredMessage,
@@ -36,10 +42,7 @@ export function messageResult(
   const brief = {
     message_id: id,
     from: BOT,
-    chat:
-      chatId < 0
-        ? { id: chatId, type: 'supergroup', title: 'Mock group' }
-        : { id: chatId, type: 'private', first_name: 'User' },
+    chat: chatOf(chatId),
     date: date(sentAt),
     ...(editedAt !== undefined && { edit_date: date(editedAt) }),
     ...fields,

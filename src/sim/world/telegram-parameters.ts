@@ -2,7 +2,7 @@ import * as v from 'valibot';
 
 // Form and query parameters arrive as strings, so each schema also takes its value written out.
 
-function parseJson(value: unknown): unknown {
+export function parseJson(value: unknown): unknown {
   if (typeof value !== 'string') return value;
   try {
     return JSON.parse(value);

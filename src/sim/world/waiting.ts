@@ -6,6 +6,8 @@ import type { WireResponse } from './wire.ts';
 /** A connection that stays silent this long is dropped. Above the largest `call_timeout_ms`. */
 const HANG_MS = 150_000;
 
+export class NoResponseError extends Error {}
+
 /** The caller's side of the wire: the call ends with the answer, the signal or a hang, whichever is first. */
 export function awaitResponse(
   entry: TraceCall,
@@ -15,7 +17,9 @@ export function awaitResponse(
   let settle: ((answer: Answer | undefined) => void) | undefined;
   const response = new Promise<WireResponse>((resolve, reject) => {
     settle = (answer) =>
-      answer ? resolve(answer.response) : reject(new Error('The request got no response.'));
+      answer
+        ? resolve(answer.response)
+        : reject(new NoResponseError('The request got no response.'));
   });
   const giveUp = (): void => end(undefined);
   const cancelHang = clock.at(entry.at + HANG_MS, giveUp);

@@ -1,0 +1,112 @@
+import { InputError } from '../../core/input-error.ts';
+import type { RecordingOrigin } from '../../core/recording/recording.ts';
+import type { Settings } from '../../core/settings/schema.ts';
+import { countOf } from '../../core/units.ts';
+import type { PlayedReply, RunLog } from '../../sim/trace/trace.ts';
+import { chatName, type ChatAddress } from '../../sim/world/watch-protocol.ts';
+import type { WireRequest, WireResponse } from '../../sim/world/wire.ts';
+import { createWorld, type World } from '../../sim/world/world.ts';
+import { ChatClock } from './chat-clock.ts';
+
+export const MOST_CHATS = 1000;
+/** A bot does not say when it has finished a reply, so this much silence is taken for the end. */
+const FINISHED_AFTER_MS = 5000;
+
+const ORIGIN: RecordingOrigin = {
+  format: 'mock-api',
+  label: 'a bot on the mock',
+  timing: 'recorded',
+  notes: ["The model's text is not known, so lost, doubled and reordered words cannot be found."],
+  shortenedGaps: [],
+};
+
+function unknownReply(prompt: string, startAt: number): PlayedReply {
+  return { prompt, startAt, arrivals: [], cuts: [], undelivered: [], sourceUnknown: true };
+}
+
+/** How long a response tells its caller to hold back. */
+function waitMsOf({ headers }: WireResponse): number {
+  const isExhausted = headers['x-ratelimit-remaining'] === '0';
+  const untilReset = isExhausted ? headers['x-ratelimit-reset-after'] : 0;
+  return Number(headers['retry-after'] ?? untilReset) * 1000;
+}
+
+/** A world on the real clock. */
+export class MockChat {
+  readonly address: ChatAddress;
+  readonly clock = new ChatClock();
+  /** The reply that new calls count toward. */
+  reply = unknownReply('', 0);
+
+  readonly #world: World;
+  #waitsUntil = 0;
+
+  constructor(address: ChatAddress, given: Settings) {
+    this.address = address;
+    const chat = address.id.startsWith('-') ? 'group' : 'private';
+    const settings: Settings = { ...given, telegram: { ...given.telegram, chat } };
+    const { platform } = address;
+    const { clock } = this;
+    this.#world = createWorld({ platform, settings, clock, origin: ORIGIN, epochMs: Date.now() });
+    this.#world.log.replies.push(this.reply);
+    this.#world.log.openUntil = 0;
+  }
+
+  /** Since when no call is on its way and no wait is running. It may lie ahead. */
+  get quietSince(): number {
+    return Math.max(this.clock.idleSince, this.#waitsUntil, this.reply.startAt);
+  }
+
+  /** All that has happened so far. A chat that has gone quiet reads as finished until its next call. */
+  get log(): RunLog {
+    const now = this.clock.now();
+    const isFinished = now - this.quietSince >= FINISHED_AFTER_MS;
+    return { ...this.#world.log, openUntil: isFinished ? undefined : now };
+  }
+
+  /** The user has written, so what the bot does from now on is a new reply. */
+  startReply(prompt: string): void {
+    const { replies, calls } = this.#world.log;
+    if (this.reply.prompt === '' && calls.length === 0) replies.pop();
+    this.reply.doneAt = Math.min(this.quietSince, this.clock.now());
+    this.reply = unknownReply(prompt, this.clock.now());
+    replies.push(this.reply);
+  }
+
+  /** Rejects where no response comes, and with an `InputError` past the limit of calls. */
+  async request(request: WireRequest, signal: AbortSignal): Promise<WireResponse> {
+    const reply = this.#world.log.replies.length - 1;
+    const response = await this.#world.request(request, { reply, signal });
+    this.#waitsUntil = Math.max(this.#waitsUntil, this.clock.now() + waitMsOf(response));
+    return response;
+  }
+}
+
+/** A chat exists from the moment that it is named. */
+export class Chats {
+  readonly #byName = new Map<string, MockChat>();
+  readonly #settings: Settings;
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+  }
+
+  get all(): MockChat[] {
+    return [...this.#byName.values()];
+  }
+
+  find(address: ChatAddress): MockChat | undefined {
+    return this.#byName.get(chatName(address));
+  }
+
+  open(address: ChatAddress): MockChat {
+    const known = this.find(address);
+    if (known) return known;
+    if (this.#byName.size >= MOST_CHATS) {
+      throw new InputError(`streamscope is at its limit of ${countOf(MOST_CHATS, 'chat')}`);
+    }
+    const chat = new MockChat(address, this.#settings);
+    this.#byName.set(chatName(address), chat);
+    return chat;
+  }
+}

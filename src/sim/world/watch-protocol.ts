@@ -1,0 +1,39 @@
+import type { Platform } from '../../core/platform.ts';
+import type { Splice } from '../../core/recording/recording.ts';
+import type { ChatChange, RunLog, TraceCall } from '../trace/trace.ts';
+
+// How a page watches someone's bot on the local server's mocks.
+
+export const WATCH_PATH = '/streamscope/bots';
+
+export interface ChatAddress {
+  platform: Platform;
+  id: string;
+}
+
+/** A growing log as its difference from what the page already has. */
+export type LogPatch = Omit<RunLog, 'calls' | 'changes'> & {
+  calls: Splice<TraceCall[]>;
+  changes: Splice<ChatChange[]>;
+};
+
+export interface WatchUpdate {
+  /** Every chat so far, oldest first. */
+  chats: ChatAddress[];
+  /** A Telegram bot is asking for updates. */
+  isPolling: boolean;
+  /** What the bot asked for that is not simulated. */
+  unsimulated: string[];
+  /** Absent until the chat that the page watches exists. */
+  watched?: { chat: ChatAddress; log: LogPatch };
+}
+
+export type WatchRequest =
+  | { type: 'watch'; chat: ChatAddress }
+  /** The user writes to the bot in a Telegram chat. */
+  | { type: 'say'; chatId: number; text: string };
+
+export function chatName({ platform, id }: ChatAddress): string {
+  if (platform === 'discord') return `Discord channel ${id}`;
+  return `Telegram ${id.startsWith('-') ? 'group' : 'chat'} ${id}`;
+}
