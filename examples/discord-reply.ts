@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { Client, Events, GatewayIntentBits } from 'discord.js';
+import { Client, GatewayIntentBits } from 'discord.js';
 import { streamToDiscord } from 'streamscope';
 import { askClaude } from './ask-claude.ts';
 
@@ -15,12 +15,13 @@ export const client = new Client({
   },
 });
 
-client.on(Events.MessageCreate, ({ id, author, channelId, content, mentions }) => {
-  if (author.bot || !mentions.has(client.user?.id ?? '')) return;
-  streamToDiscord(client.rest, channelId, askClaude(content), { settings, replyTo: id }).then(
-    ({ error, undelivered }) => {
-      if (error || undelivered.length > 0) console.error({ error, undelivered });
-    },
-    console.error,
+export async function reply(channelId: string, prompt: string, replyTo?: string): Promise<void> {
+  const options = { settings, replyTo };
+  const { error, undelivered } = await streamToDiscord(
+    client.rest,
+    channelId,
+    askClaude(prompt),
+    options,
   );
-});
+  if (error || undelivered.length > 0) console.error({ error, undelivered });
+}

@@ -26,6 +26,7 @@ export async function readRecordingOptions({
   file,
   options,
 }: Invocation<typeof RECORDING_OPTIONS>): Promise<{
+  text: string;
   recording: Recording;
   platform: Platform;
   settings: SettingsInput;
@@ -33,6 +34,7 @@ export async function readRecordingOptions({
   const { platform, settings } = await readSettingsOptions(options);
   const format = options.as === undefined ? undefined : checkFormat(options.as);
   const charsPerSecond = resolveSettings(settings).simulation.chars_per_second;
-  const recording = await readInput(await readText(file), { charsPerSecond, format });
-  return { recording, platform, settings };
+  const text = await readText(file);
+  const recording = await readInput(text, { charsPerSecond, format });
+  return { text, recording, platform, settings };
 }

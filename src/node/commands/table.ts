@@ -16,6 +16,11 @@ export const SERVE: CommandEntry = {
 
 export const COMMANDS = new Map<string, CommandEntry>(
   Object.entries({
+    check: {
+      usage: 'check FILE -- COMMAND…',
+      summary: 'Run a bot against the mocks while FILE plays as Claude, and judge its reply',
+      load: () => import('./check.ts'),
+    },
     format: {
       usage: 'format FILE',
       summary: 'Print the messages that a reply becomes',
@@ -30,6 +35,11 @@ export const COMMANDS = new Map<string, CommandEntry>(
       usage: 'live [-- COMMAND…]',
       summary: 'Feed the app from a pipe, a terminal, a transcript, a gateway or its own prompts',
       load: () => import('./live.ts'),
+    },
+    replay: {
+      usage: 'replay FILE',
+      summary: 'Print a recording at its own pace, in place of claude',
+      load: () => import('./replay.ts'),
     },
     simulate: {
       usage: 'simulate FILE',

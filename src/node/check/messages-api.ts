@@ -1,0 +1,126 @@
+import type { ServerResponse } from 'node:http';
+import { objectOf, stringOf } from '../../core/claude/json.ts';
+import { InputError } from '../../core/input-error.ts';
+import type { RecordedReply } from '../../core/recording/recording.ts';
+import { hangUpSignal, readRequest, TooLargeError } from '../mock-api/read-request.ts';
+import { atTheirTimes } from '../pace.ts';
+import { sendJson, type Route } from '../server/server.ts';
+import { scriptOf, type BlockKind, type Script } from './script.ts';
+
+const LARGEST_REQUEST_MB = 32;
+/** Token counts are made up, from this rule of thumb. */
+const CHARACTERS_A_TOKEN = 4;
+const SIGNATURE = 'stand-in';
+const ERROR_TYPES = {
+  400: 'invalid_request_error',
+  404: 'not_found_error',
+  413: 'request_too_large',
+  500: 'api_error',
+};
+
+type Status = keyof typeof ERROR_TYPES;
+type Event = { type: string } & Record<string, unknown>;
+
+interface Block {
+  kind: BlockKind;
+  pieces: Script['pieces'];
+}
+
+function errorOf(status: Status, message: string): Event {
+  return { type: 'error', error: { type: ERROR_TYPES[status], message } };
+}
+
+function refuse(response: ServerResponse, status: Status, message: string): void {
+  sendJson(response.setHeader('x-should-retry', 'false'), status, errorOf(status, message));
+}
+
+function blocksOf({ pieces }: Script): Block[] {
+  return (['thinking', 'text'] as const)
+    .map((kind) => ({ kind, pieces: pieces.filter((piece) => piece.kind === kind) }))
+    .filter((block) => block.pieces.length > 0);
+}
+
+function contentOf({ kind, pieces }: Block): object {
+  const text = pieces.map((piece) => piece.text).join('');
+  return { type: kind, [kind]: text, ...(kind === 'thinking' && { signature: SIGNATURE }) };
+}
+
+function tokensIn({ pieces }: Script): number {
+  return Math.ceil(pieces.reduce((sum, { text }) => sum + text.length, 0) / CHARACTERS_A_TOKEN);
+}
+
+function messageOf(script: Script, model: string): Event {
+  return {
+    id: 'msg_stand_in',
+    type: 'message',
+    role: 'assistant',
+    model,
+    content: blocksOf(script).map(contentOf),
+    stop_reason: 'end_turn',
+    stop_sequence: null,
+    usage: { input_tokens: 1, output_tokens: tokensIn(script) },
+  };
+}
+
+function* blockEvents(block: Block, index: number): Generator<{ at: number; event: Event }> {
+  const { kind, pieces } = block;
+  const delta = (fields: object): Event => ({ type: 'content_block_delta', index, delta: fields });
+  const content_block = contentOf({ kind, pieces: [] });
+  yield { at: pieces[0]?.at ?? 0, event: { type: 'content_block_start', index, content_block } };
+  for (const { at, text } of pieces) {
+    yield { at, event: delta({ type: `${kind}_delta`, [kind]: text }) };
+  }
+  const at = pieces.at(-1)?.at ?? 0;
+  if (kind === 'thinking') {
+    yield { at, event: delta({ type: 'signature_delta', signature: SIGNATURE }) };
+  }
+  yield { at, event: { type: 'content_block_stop', index } };
+}
+
+function* eventsOf(script: Script, model: string): Generator<{ at: number; event: Event }> {
+  const message = { ...messageOf({ ...script, pieces: [] }, model), stop_reason: null };
+  yield { at: 0, event: { type: 'message_start', message } };
+  for (const [index, block] of blocksOf(script).entries()) yield* blockEvents(block, index);
+  const { endAt: at, error } = script;
+  if (error !== undefined) return yield { at, event: errorOf(500, error) };
+  const delta = { stop_reason: 'end_turn', stop_sequence: null };
+  yield { at, event: { type: 'message_delta', delta, usage: { output_tokens: tokensIn(script) } } };
+  yield { at, event: { type: 'message_stop' } };
+}
+
+async function stream(response: ServerResponse, script: Script, model: string): Promise<void> {
+  response.writeHead(200, { 'content-type': 'text/event-stream; charset=utf-8' });
+  for await (const { event } of atTheirTimes(eventsOf(script, model), hangUpSignal(response))) {
+    response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+  }
+  response.end();
+}
+
+async function sendWhole(response: ServerResponse, script: Script, model: string): Promise<void> {
+  for await (const _ of atTheirTimes([{ at: script.endAt }], hangUpSignal(response))) {
+    if (script.error === undefined) sendJson(response, 200, messageOf(script, model));
+    else refuse(response, 500, script.error);
+  }
+}
+
+/** A stand-in for the Messages API that answers every request with `reply`, whose times start at 0. */
+export function messagesRoute(reply: RecordedReply, onPlay: (script: Script) => void): Route {
+  return {
+    path: /^\/v1\//,
+    async handle(request, response) {
+      try {
+        const { method, path, body } = await readRequest(request, LARGEST_REQUEST_MB);
+        if (`${method} ${path}` !== 'POST /v1/messages') {
+          return refuse(response, 404, 'streamscope stands in for POST /v1/messages alone.');
+        }
+        // As from the real API, thinking comes only where it is asked for.
+        const script = scriptOf(reply, (objectOf(body.thinking).type ?? 'disabled') !== 'disabled');
+        onPlay(script);
+        await (body.stream === true ? stream : sendWhole)(response, script, stringOf(body.model));
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        refuse(response, error instanceof TooLargeError ? 413 : 400, error.message);
+      }
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import { mkdtemp, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Recording } from '../../core/recording/recording.ts';
+import { retimed } from '../pace.ts';
+
+/** Under `check`, where `replay` says that it has begun to print. */
+export const REPLAY_URL_VARIABLE = 'STREAMSCOPE_REPLAY_URL';
+
+const CLI = fileURLToPath(new URL(`../cli${extname(import.meta.url)}`, import.meta.url));
+
+/** The parts of a recording's own text, each with the time at which it is due. */
+export function* partsOf(
+  text: string,
+  { origin, replies }: Recording,
+  speed: number,
+): Generator<{ at: number; part: string }> {
+  const recorded = replies.flatMap((reply) => reply.arrivals);
+  const arrivals = retimed(recorded, replies[0]?.startAt ?? 0, speed);
+  // Any other format is made of records, and half of one is of no use to a reader.
+  const units = origin.format === 'markdown' ? /\S+\s*|\s+/g : /[^\n]+\n*|\n+/g;
+  let next = 0;
+  for (const { 0: part, index } of text.matchAll(units)) {
+    const end = index + part.trimEnd().length;
+    while (next < arrivals.length - 1 && (arrivals[next]?.inputEnd ?? 0) < end) next++;
+    yield { at: arrivals[next]?.at ?? 0, part };
+  }
+}
+
+function quoted(word: string): string {
+  return `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** Makes a temporary folder with a `claude` in it that replays `text`, whatever its arguments. */
+export async function writeClaudeStandIn(text: string, options: string[]): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), 'streamscope-'));
+  const file = join(folder, 'recording');
+  const words = [process.execPath, ...process.execArgv, CLI, 'replay', file, ...options];
+  await writeFile(file, text);
+  await writeFile(join(folder, 'claude'), `#!/bin/sh\nexec ${words.map(quoted).join(' ')}\n`, {
+    mode: 0o700,
+  });
+  return folder;
+}

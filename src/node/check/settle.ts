@@ -1,0 +1,52 @@
+import { setTimeout } from 'node:timers/promises';
+import { formatDuration } from '../../core/units.ts';
+import type { Trace } from '../../sim/trace/trace.ts';
+import type { BotProcess } from './bot-process.ts';
+import type { Stage } from './stage.ts';
+
+const LOOK_EVERY_MS = 50;
+/** A chat with a problem gets this many times the quiet, since the bot may be backing off. */
+const PATIENCE_WITH_PROBLEMS = 4;
+
+export interface Waits {
+  /** The silence after which a reply counts as settled. */
+  settleMs: number;
+  timeoutMs: number;
+  /** Gives up at once. */
+  signal: AbortSignal;
+}
+
+/** Puts the cause first among the problems, so that it reaches the report, the JSON and the app. */
+function failed(stage: Stage, cause: string): Trace {
+  const clues = stage.clues();
+  const trace = stage.trace();
+  const { problems, ok } = trace.verdict;
+  const why = [cause, ...clues].join(' ').trim();
+  if (why === '') return trace;
+  const lacksText = !ok && problems.some(({ kind }) => kind === 'missing');
+  const problem = { kind: lacksText ? 'missing' : 'leftover', at: trace.durationMs, why } as const;
+  return { ...trace, verdict: { ...trace.verdict, ok: false, problems: [problem, ...problems] } };
+}
+
+/** Waits until the reply has settled, the bot has ended or the time is up, and judges the chat. */
+export async function settle(stage: Stage, bot: BotProcess, waits: Waits): Promise<Trace> {
+  const { settleMs, timeoutMs, signal } = waits;
+  const deadline = performance.now() + timeoutMs;
+  /** Kept for as long as the same silence lasts. */
+  let trace: Trace | undefined;
+
+  while (performance.now() < deadline && !signal.aborted) {
+    await setTimeout(LOOK_EVERY_MS);
+    const { quietMs = -1, isCalling } = stage;
+    if (bot.ending && !isCalling) {
+      const last = stage.trace();
+      return last.verdict.ok ? last : failed(stage, `The command ${bot.ending}.`);
+    }
+    trace = quietMs >= settleMs ? (trace ?? stage.trace()) : undefined;
+    if (trace?.verdict.ok) return trace;
+    if (trace && quietMs >= settleMs * PATIENCE_WITH_PROBLEMS) return failed(stage, '');
+  }
+  const limit = `the time limit of ${formatDuration(timeoutMs)} (--timeout)`;
+  const cause = signal.aborted ? 'the check was interrupted' : limit;
+  return failed(stage, `The reply had not settled ${signal.aborted ? 'when' : 'at'} ${cause}.`);
+}
