@@ -118,7 +118,7 @@ describe('the end of the answer', () => {
   test('fault 9, unfinished Markdown is refused: every preview is accepted', async () => {
     const text =
       'A **bold [link](https://example.com/a) and `code`**\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```js\nif (a < b) {}\n```';
-    const script = [...text].map((_, n) => [2000 * (n + 1), content(text.slice(0, n + 1))]);
+    const script = Array.from(text, (_, n) => [2000 * (n + 1), content(text.slice(0, n + 1))]);
     const trace = await play([...script, [1e6, final(text)]]);
     expect(callsOf(trace, 'edit').length).toBeGreaterThan(30);
     expect(trace.calls.filter(({ status }) => status !== 200)).toEqual([]);

@@ -102,7 +102,7 @@ describe('text', () => {
     expect(content).toBe(input.slice(1));
     for (const { content: piece, at, inputEnd } of arrivals.slice(0, -1)) {
       const length = piece.keep + piece.add.length;
-      expect(piece.add).toMatch(/^\P{Cs}{1,4}$/u);
+      expect(piece.add).toMatch(/^\P{Cs}{1,21}$/u);
       expect(inputEnd).toBe(length + 1);
       expect(Math.abs(at - length / 0.3)).toBeLessThan(1);
     }

@@ -35,7 +35,9 @@ export function step(
 ): MachineState & { effects: Effect[] } {
   const reply = { ...state.reply };
   const chat = { ...state.chat };
-  const turn: Turn = { ...context, now, reply, chat, effects: [] };
+  const { platform, settings, composer, buttonSets } = context;
+  // Named one by one: adding to a spread is many times slower, and this runs for every delta.
+  const turn: Turn = { platform, settings, composer, buttonSets, now, reply, chat, effects: [] };
 
   if (event.type === 'start') {
     reply.startedAt = now;

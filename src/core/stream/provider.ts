@@ -22,7 +22,7 @@ export interface ProviderOptions<Request> {
 }
 
 export interface StreamProvider<Request> {
-  triggerStream(request: Request, signal?: AbortSignal): AsyncGenerator<StreamDelta>;
+  triggerStream: (request: Request, signal?: AbortSignal) => AsyncGenerator<StreamDelta>;
 }
 
 /** Each snapshot holds all the earlier ones, so a slow reader loses nothing by missing the oldest. */

@@ -54,7 +54,7 @@ function overallTiming(takes: readonly Scheduled[]): RecordingOrigin['timing'] {
 
 /** Puts a file's replies on one time line from 0. Overlaps stay, and idle time is shortened. */
 export function arrange(takes: readonly Take[], charsPerSecond: number): Arrangement {
-  const pieceLength = pieceLengthFor(takes);
+  const pieceLength = pieceLengthFor(takes, charsPerSecond);
   const scheduled = takes.map((take) => {
     const steps = take.steps.flatMap((step) => toPieces(step, pieceLength));
     return { ...take, steps, ...schedule(steps, charsPerSecond) };

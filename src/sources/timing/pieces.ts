@@ -1,6 +1,8 @@
 import type { Step, Take } from './take.ts';
 
 const TOKEN_LENGTH = 4;
+/** The API sends a few tokens at a time. The interval is a guess. */
+const PIECES_PER_SECOND = 15;
 /** Past this many, pieces grow instead, so that a huge input does not become millions of them. */
 const MOST_PIECES = 50_000;
 
@@ -8,11 +10,11 @@ function wholeLength({ whole, change }: Step): number {
   return whole ? ((change?.content ?? change?.thinking)?.add.length ?? 0) : 0;
 }
 
-export function pieceLengthFor(takes: readonly Take[]): number {
+export function pieceLengthFor(takes: readonly Take[], charsPerSecond: number): number {
   const total = takes
     .flatMap(({ steps }) => steps)
     .reduce((sum, step) => sum + wholeLength(step), 0);
-  return Math.max(TOKEN_LENGTH, Math.ceil(total / MOST_PIECES));
+  return Math.ceil(Math.max(TOKEN_LENGTH, charsPerSecond / PIECES_PER_SECOND, total / MOST_PIECES));
 }
 
 /** The offset itself, or the next one if it lies inside a surrogate pair. */
