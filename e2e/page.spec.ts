@@ -1,12 +1,15 @@
 import { gzipSync } from 'node:zlib';
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
-import { chat, choose, openApp, openSample, paste, slider, verdict } from './testing/app.ts';
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
-}
+import {
+  chat,
+  choose,
+  expectAccessible,
+  openApp,
+  openSample,
+  paste,
+  slider,
+  verdict,
+} from './testing/app.ts';
 
 /** Names each control that is cut off at the side, or that another lies over. */
 function misplacedControls(page: Page) {
