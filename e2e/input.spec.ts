@@ -119,7 +119,7 @@ test('a huge paste is refused by its limit, and the page goes on working', async
 });
 
 test('a saved trace opens on its own platform, with its own settings', async ({ page }) => {
-  await pickFile(page, 'run.json', sampleText('../../fixtures/traces/version-1.json'));
+  await pickFile(page, 'run.json', sampleText('../../fixtures/formats/trace-1.json'));
   await expect(chat(page, 'Discord')).toContainText('A saved reply.');
   await expect(slider(page, 'chunk_size')).toHaveValue('500');
 });

@@ -29,7 +29,7 @@ test.each<[string, SettingsInput]>([
 });
 
 test('a trace that version 1 saved still opens', async () => {
-  const text = readFileSync('fixtures/traces/version-1.json', 'utf8');
+  const text = readFileSync('fixtures/formats/trace-1.json', 'utf8');
   const trace = readTrace(JSON.parse(text), await readInput(text, pace));
   expect(trace.messages.map((message) => message.text)).toEqual(['A saved reply.']);
 });
