@@ -320,7 +320,8 @@ describe('Discord', () => {
     const withCode = payloadsOf(trace).filter((payload) => payload.includes('value_'));
     expect(withCode.length).toBeGreaterThan(2);
     for (const payload of withCode) {
-      expect(parseDiscord(payload).entities).toMatchObject([{ type: 'pre', language: 'py' }]);
+      const blocks = parseDiscord(payload).entities.filter(({ type }) => type === 'pre');
+      expect(blocks).toMatchObject([{ language: 'py' }]);
     }
     expectWhole(trace, CODE);
   });

@@ -18,9 +18,9 @@ import { ThoughtQuote } from './thought.ts';
 
 const NO_SOURCE: Range = { start: 0, end: 0 };
 
-function toChunk(draft: Draft, { size }: Room, source: Range, cut?: Cut): Chunk {
+function toChunk(draft: Draft, { size, dialect }: Room, source: Range, cut?: Cut): Chunk {
   const toPlainText = (): string => plainText(linesOf(draft), size);
-  const chunk = { payload: draft.body + draft.closing, length: draft.length, source, toPlainText };
+  const chunk = { payload: dialect.payloadOf(draft), length: draft.length, source, toPlainText };
   return cut ? { ...chunk, cut } : chunk;
 }
 

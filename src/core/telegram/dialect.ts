@@ -36,4 +36,6 @@ export const TELEGRAM_DIALECT: Dialect = {
   foldsToolOutput: false,
   canLink,
   write: writeTelegramLine,
+  // Telegram cuts trailing spaces, inside tags too: an edit that added only those would be refused.
+  payloadOf: ({ body, closing }) => (closing ? body.trimEnd() : body) + closing,
 };
