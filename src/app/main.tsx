@@ -22,6 +22,7 @@ async function openWork(): Promise<void> {
   await resumeWork();
   await (isServed ? openServed(openSampleIfEmpty) : openSampleIfEmpty());
   await followLinks();
+  if (isServed) (await import('./bots/feed.ts')).followBots();
 }
 
 useSelection.subscribe(({ selection }) => selection && setView({ side: 'inspector' }));

@@ -4,7 +4,7 @@ import { editInput, replaceInput } from '../state/input.ts';
 import { liveInputs } from '../state/live.ts';
 import { usePlayhead } from '../state/playback.ts';
 import { useReading } from '../state/reading.ts';
-import { useRuns } from '../state/runs.ts';
+import { useRuns, type Run } from '../state/runs.ts';
 import { select, useSelection } from '../state/selection.ts';
 import { setView, useWorkspace } from '../state/workspace.ts';
 import {
@@ -17,6 +17,8 @@ import {
 } from './annotate.ts';
 import { Editor, type EditorHandle } from './Editor.tsx';
 import { replySheet, sourceSheet } from './sheet.ts';
+
+const NO_RUNS: readonly Run[] = [];
 
 const useWanted = create<{ place?: { offset: number } }>(() => ({}));
 
@@ -31,7 +33,8 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
   const editor = useRef<EditorHandle>(null);
   const input = useWorkspace((workspace) => workspace.input);
   const { text, reading } = useReading();
-  const { runs } = useRuns();
+  // A watched bot's run does not come from this text.
+  const runs = useRuns((state) => (state.watched ? NO_RUNS : state.runs));
   const { selection } = useSelection();
   const { place: wanted } = useWanted();
   const playhead = usePlayhead();

@@ -10,6 +10,7 @@ import { readInputAs, useLoading } from '../state/input.ts';
 import { useLive, useShowsLive } from '../state/live.ts';
 import { useReading } from '../state/reading.ts';
 import { useRuns } from '../state/runs.ts';
+import { isServed } from '../state/served.ts';
 import { setView, useWorkspace, type View } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
@@ -21,6 +22,7 @@ import styles from './Layout.module.css';
 const DebuggerPane = lazy(async () => ({
   default: (await import('../debugger/DebuggerPane.tsx')).DebuggerPane,
 }));
+const BotBar = lazy(() => import('../bots/BotBar.tsx'));
 const LiveBar = lazy(() => import('../live/LiveBar.tsx'));
 
 const CHATS: { value: View['chats']; label: string }[] = [
@@ -33,8 +35,9 @@ export function ChatsPane(): ReactNode {
   const { reading } = useReading();
   const chats = useWorkspace(({ view }) => view.chats);
   const hasLiveSource = useLive(({ status }) => status !== undefined);
+  const showsBot = useRuns(({ watched }) => watched !== undefined);
 
-  if (reading.kind === 'payload') {
+  if (reading.kind === 'payload' && !showsBot) {
     const bar = (
       <>
         <h2 className={styles.title}>Payload debugger</h2>
@@ -57,19 +60,22 @@ export function ChatsPane(): ReactNode {
   const bar = (
     <>
       <h2 className={styles.title}>What the reader sees</h2>
-      <Segmented
-        label="Platform"
-        options={CHATS}
-        value={chats}
-        onChange={(next) => setView({ chats: next })}
-      />
+      {!showsBot && (
+        <Segmented
+          label="Platform"
+          options={CHATS}
+          value={chats}
+          onChange={(next) => setView({ chats: next })}
+        />
+      )}
     </>
   );
   return (
     <Pane label="Preview" bar={bar}>
-      <ScenarioBar />
+      {!showsBot && <ScenarioBar />}
       <Chats />
       <Suspense>{hasLiveSource && <LiveBar />}</Suspense>
+      <Suspense>{isServed && <BotBar />}</Suspense>
     </Pane>
   );
 }

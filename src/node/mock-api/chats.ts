@@ -60,8 +60,10 @@ export class MockChat {
   /** All that has happened so far. A chat that has gone quiet reads as finished until its next call. */
   get log(): RunLog {
     const now = this.clock.now();
+    const { log } = this.#world;
+    if (log.calls.length === 0 && this.reply.prompt === '') return log;
     const isFinished = now - this.quietSince >= FINISHED_AFTER_MS;
-    return { ...this.#world.log, openUntil: isFinished ? undefined : now };
+    return { ...log, openUntil: isFinished ? undefined : now };
   }
 
   /** The user has written, so what the bot does from now on is a new reply. */
@@ -99,13 +101,18 @@ export class Chats {
     return this.#byName.get(chatName(address));
   }
 
+  /** What a chat looks like before it is opened. */
+  empty(address: ChatAddress): MockChat {
+    return new MockChat(address, this.#settings);
+  }
+
   open(address: ChatAddress): MockChat {
     const known = this.find(address);
     if (known) return known;
     if (this.#byName.size >= MOST_CHATS) {
       throw new InputError(`streamscope is at its limit of ${countOf(MOST_CHATS, 'chat')}`);
     }
-    const chat = new MockChat(address, this.#settings);
+    const chat = this.empty(address);
     this.#byName.set(chatName(address), chat);
     return chat;
   }

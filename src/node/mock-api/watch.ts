@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { WebSocket } from 'ws';
 import { InputError } from '../../core/input-error.ts';
 import { MESSAGE_CAPS, PLATFORMS } from '../../core/platform.ts';
-import type { ChatAddress, WatchRequest, WatchUpdate } from '../../sim/world/watch-protocol.ts';
+import type { WatchRequest, WatchUpdate } from '../../sim/world/watch-protocol.ts';
 import { parseMessage } from '../server/sockets.ts';
 import type { MockChat } from './chats.ts';
 import type { Mocks } from './service.ts';
@@ -39,13 +39,13 @@ function createPatcher(): (chat: MockChat) => WatchUpdate['watched'] {
 
 /** Keeps one page up to date with the chat that it watches, and passes its messages to the bot. */
 export function serveWatcher(socket: WebSocket, { chats, updates, unsimulated }: Mocks): void {
-  let watching: { address: ChatAddress; patch: ReturnType<typeof createPatcher> } | undefined;
+  let watching: { empty: MockChat; patch: ReturnType<typeof createPatcher> } | undefined;
   let sent = '';
 
   function sendNews(): void {
     // A page that has stopped reading gets all that it missed in one later patch.
     if (socket.bufferedAmount > 0) return;
-    const chat = watching && chats.find(watching.address);
+    const chat = watching && (chats.find(watching.empty.address) ?? watching.empty);
     const update: WatchUpdate = {
       chats: chats.all.map(({ address }) => address),
       isPolling: updates.isPolling,
@@ -59,7 +59,7 @@ export function serveWatcher(socket: WebSocket, { chats, updates, unsimulated }:
   function obey(request: unknown): void {
     if (!v.is(REQUEST, request)) throw new InputError('A page may only watch and write');
     if (request.type === 'watch') {
-      watching = { address: request.chat, patch: createPatcher() };
+      watching = { empty: chats.empty(request.chat), patch: createPatcher() };
       sent = '';
     } else {
       chats.open({ platform: 'telegram', id: String(request.chatId) }).startReply(request.text);

@@ -24,7 +24,7 @@ export interface WatchUpdate {
   isPolling: boolean;
   /** What the bot asked for that is not simulated. */
   unsimulated: string[];
-  /** Absent until the chat that the page watches exists. */
+  /** Absent until the page watches a chat. */
   watched?: { chat: ChatAddress; log: LogPatch };
 }
 

@@ -1,0 +1,96 @@
+import { Bot, Download, SendHorizontal, X } from 'lucide-react';
+import { useState, type ReactNode, type SubmitEvent } from 'react';
+import { MESSAGE_CAPS } from '../../core/platform.ts';
+import { chatName, type ChatAddress } from '../../sim/world/watch-protocol.ts';
+import { useRuns } from '../state/runs.ts';
+import { Button } from '../ui/Button.tsx';
+import { download } from '../ui/download.ts';
+import { IconButton } from '../ui/IconButton.tsx';
+import { Notice } from '../ui/Notice.tsx';
+import { Select } from '../ui/Select.tsx';
+import styles from './BotBar.module.css';
+import { GROUP_CHAT, PRIVATE_CHAT, say, useBots, watch } from './feed.ts';
+
+/** Goes under the chats once a bot has called the mocks: its chats, and the box for writing to it. */
+export default function BotBar(): ReactNode {
+  const { hasBot, chats, watching, unsimulated, ending } = useBots();
+  if (!hasBot) return null;
+  return (
+    <section aria-label="Your bot" className={styles.bar}>
+      {ending && <Notice tone="danger">{ending}. Reload to connect again.</Notice>}
+      {watching && unsimulated.length > 0 && (
+        <Notice>Refused as not simulated: {unsimulated.join(', ')}.</Notice>
+      )}
+      <div className={styles.row}>
+        <strong>
+          <Bot size={16} aria-hidden /> Your bot
+        </strong>
+        {watching ? (
+          <ChatControls watching={watching} />
+        ) : (
+          <Button size="small" onClick={() => watch(chats.at(-1) ?? PRIVATE_CHAT)}>
+            Show its chat
+          </Button>
+        )}
+      </div>
+      {watching?.platform === 'telegram' && !ending && <MessageBox chat={watching} />}
+      {watching && (
+        <p className={styles.note}>
+          Limits and faults are those of the command line, not of the Settings pane.
+        </p>
+      )}
+    </section>
+  );
+}
+
+function ChatControls({ watching }: { watching: ChatAddress }): ReactNode {
+  const chats = useBots((bots) => bots.chats);
+  const trace = useRuns(({ watched }) => watched?.trace);
+  const byName = new Map(
+    [PRIVATE_CHAT, GROUP_CHAT, ...chats].map((chat) => [chatName(chat), chat]),
+  );
+  return (
+    <>
+      <Select
+        aria-label="Chat"
+        options={[...byName.keys()]}
+        value={chatName(watching)}
+        onChange={(name) => watch(byName.get(name))}
+      />
+      <IconButton
+        icon={Download}
+        label="Save the trace"
+        disabled={!trace}
+        onClick={() => download('bot.trace.json', `${JSON.stringify(trace)}\n`)}
+      />
+      <IconButton icon={X} label="Back to the simulation" onClick={() => watch(undefined)} />
+    </>
+  );
+}
+
+function MessageBox({ chat }: { chat: ChatAddress }): ReactNode {
+  const isPolling = useBots((bots) => bots.isPolling);
+  const [text, setText] = useState('');
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    say(chat, text.trim());
+    setText('');
+  }
+
+  return (
+    <form className={styles.row} onSubmit={submit}>
+      <input
+        aria-label="Message to the bot"
+        placeholder={isPolling ? 'Write to the bot' : 'The bot gets this when it next polls'}
+        autoComplete="off"
+        maxLength={MESSAGE_CAPS.telegram}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+      <Button type="submit" variant="primary" icon={SendHorizontal} disabled={text.trim() === ''}>
+        Send
+      </Button>
+    </form>
+  );
+}

@@ -1,0 +1,102 @@
+import { create } from 'zustand';
+import type { Splice } from '../../core/recording/recording.ts';
+import type { RunLog } from '../../sim/trace/trace.ts';
+import {
+  chatName,
+  WATCH_PATH,
+  type ChatAddress,
+  type LogPatch,
+  type WatchRequest,
+  type WatchUpdate,
+} from '../../sim/world/watch-protocol.ts';
+import { seek } from '../state/playback.ts';
+import { setWatchedRun } from '../state/runs.ts';
+import { useSelection } from '../state/selection.ts';
+import { useWorkspace } from '../state/workspace.ts';
+
+/** Where the user can write to a polling bot before it has any chat. */
+export const PRIVATE_CHAT: ChatAddress = { platform: 'telegram', id: '1001' };
+export const GROUP_CHAT: ChatAddress = { platform: 'telegram', id: '-1001' };
+const RUN_KEY = 'bot';
+
+interface BotsState extends Omit<WatchUpdate, 'watched'> {
+  /** A bot has been seen on the mocks. */
+  hasBot: boolean;
+  /** The chat on show. It may not exist yet. */
+  watching?: ChatAddress;
+  /** Why nothing more will come. */
+  ending?: string;
+}
+
+export const useBots = create<BotsState>(() => ({
+  hasBot: false,
+  chats: [],
+  isPolling: false,
+  unsimulated: [],
+}));
+
+let socket: WebSocket | undefined;
+/** Of the chat that the server last spoke of. */
+let latest: { name: string; log: RunLog } | undefined;
+
+function send(request: WatchRequest): void {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(request));
+}
+
+function patched(before: RunLog | undefined, patch: LogPatch): RunLog {
+  const splice = <Item>(items: Item[] | undefined, { keep, add }: Splice<Item[]>): Item[] => [
+    ...(items ?? []).slice(0, keep),
+    ...add,
+  ];
+  return {
+    ...patch,
+    calls: splice(before?.calls, patch.calls),
+    changes: splice(before?.changes, patch.changes),
+  };
+}
+
+async function showLatest(): Promise<void> {
+  const { buildTrace } = await import('../../sim/trace/build-trace.ts');
+  const { watching } = useBots.getState();
+  const shown = watching && latest?.name === chatName(watching) ? latest : undefined;
+  setWatchedRun(shown && { key: RUN_KEY, label: 'Your bot', trace: buildTrace(shown.log) });
+}
+
+/** Without a chat, the simulated runs come back. */
+export function watch(chat: ChatAddress | undefined): void {
+  useBots.setState({ watching: chat });
+  useSelection.setState({ selection: undefined });
+  if (chat) send({ type: 'watch', chat });
+  seek(Infinity);
+  void showLatest();
+}
+
+export function say({ id }: ChatAddress, text: string): void {
+  send({ type: 'say', chatId: Number(id), text });
+  seek(Infinity);
+}
+
+function receive({ watched, ...status }: WatchUpdate): void {
+  const before = useBots.getState();
+  const hasBot =
+    before.hasBot || status.isPolling || status.chats.length + status.unsimulated.length > 0;
+  useBots.setState({ ...status, hasBot });
+  const isFirstChat = before.watching && before.chats.length === 0 && status.chats.length > 0;
+  if (hasBot !== before.hasBot || isFirstChat) watch(status.chats.at(-1) ?? PRIVATE_CHAT);
+  if (!watched) return;
+  // The first patch after a change of chat keeps nothing, so the last chat's log does no harm.
+  latest = { name: chatName(watched.chat), log: patched(latest?.log, watched.log) };
+  if (useBots.getState().watching) void showLatest();
+}
+
+/** Shows a bot as soon as the mocks have seen one, until the user turns to the input again. */
+export function followBots(): void {
+  socket = new WebSocket(new URL(WATCH_PATH, location.href.replace('http', 'ws')));
+  socket.addEventListener('message', ({ data }: MessageEvent<string>) => receive(JSON.parse(data)));
+  socket.addEventListener('close', ({ reason }) =>
+    useBots.setState({ isPolling: false, ending: reason || 'The server has stopped' }),
+  );
+  useWorkspace.subscribe(({ input }, before) => {
+    if (input !== before.input && useBots.getState().watching) watch(undefined);
+  });
+}
