@@ -39,7 +39,7 @@ test('a pipe streams in; the page follows, replays, catches up and saves', async
     .poll(async () => Number(await slider(page, 'Playhead').getAttribute('max')))
     .toBeGreaterThan(length);
   await expect(slider(page, 'Playhead')).toHaveValue('0');
-  await button(page, 'Follow the end').click();
+  await page.getByTitle('Follow the live run').click();
 
   await choose(page, 'Discord');
   await expect(chat(page, 'Discord')).toContainText('uncommitted changes');
@@ -198,8 +198,11 @@ test('prompts make a conversation with the Messages API, and the key stays on th
   api.close();
 });
 
-test('the command opens the app on a file, with its settings', async ({ page, streamscope }) => {
-  await streamscope.start([
+test('the command opens the app on a file, with its settings and the mocks', async ({
+  page,
+  streamscope,
+}) => {
+  const { url } = await streamscope.start([
     samplePath('short.stream.jsonl'),
     '--preset',
     'discord-chunks',
@@ -208,6 +211,7 @@ test('the command opens the app on a file, with its settings', async ({ page, st
   ]);
   await expect(chat(page, 'Discord')).toContainText('untracked files');
   await expect(chat(page, 'Discord')).toContainText('the footer');
+  expect(await (await fetch(`${url}bot1:made-up/getMe`)).json()).toMatchObject({ ok: true });
 });
 
 test('as static files the app makes no failing request, and says how to go live', async ({
@@ -236,7 +240,7 @@ for (const [args, cause] of [
   [['live', '--follow', 'a', '--', 'b'], 'Choose one'],
   [['live', '--', 'no-such-program'], 'There is no command no-such-program'],
   [['live'], 'There is no source'],
-]) {
+] as const) {
   test(`streamscope ${args.join(' ')} exits with 2 before serving`, () => {
     const options = {
       env: { PATH: process.env.PATH },

@@ -1,5 +1,6 @@
 import { OPENING_PATH, type Opening } from '../sources/live/protocol.ts';
 import type { OptionValues } from './command.ts';
+import { mockApiService } from './mock-api/service.ts';
 import { print } from './output.ts';
 import { openBrowser, portOf, type SERVER_OPTIONS } from './server-options.ts';
 import { sendJson, startServer, type Service } from './server/server.ts';
@@ -14,7 +15,7 @@ export async function readOpening(
   return { platform: isNamed ? platform : undefined, settings };
 }
 
-/** Serves the app, tells it what to open, prints its address and opens a browser on it. */
+/** Serves the mock platforms and the app, prints the address and opens a browser on it. */
 export async function serveApp(
   opening: Opening,
   services: readonly Service[],
@@ -28,7 +29,8 @@ export async function serveApp(
       },
     ],
   };
-  const { url } = await startServer([openingService, ...services], portOf(options));
+  const mocks = mockApiService({ settings: opening.settings });
+  const { url } = await startServer([openingService, mocks, ...services], portOf(options));
   print(`streamscope is at ${url}/`);
   await openBrowser(url, options);
 }

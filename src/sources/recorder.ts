@@ -123,7 +123,7 @@ export class Recorder {
   recording(name: FormatName, charsPerSecond: number, openUntil?: number): Recording {
     const isOpen = openUntil !== undefined;
     const takes = [...this.#takes]
-      .filter((take) => isOpen || !isEmpty(take))
+      .filter((take) => (isOpen ? take.steps.length > 0 : !isEmpty(take)))
       .map((take) => withEnding(take, isOpen));
     const arranged = (this.#live ? arrangeLive : arrange)(takes, charsPerSecond);
     const stopped = isOpen ? 0 : takes.filter((take) => !hasEnded(take)).length;

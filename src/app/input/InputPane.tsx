@@ -71,7 +71,7 @@ export function InputPane(): ReactNode {
     >
       <ReadingNotices />
       {view === 'terminal' && terminalFormat && <Terminal format={terminalFormat} />}
-      <MarkedEditor showsReply={view === 'reply'} />
+      <MarkedEditor showsReply={view === 'reply' || showsLive} />
       <FormatBar />
     </Pane>
   );

@@ -1,15 +1,13 @@
-import { ArrowRightToLine, Download, Radio } from 'lucide-react';
+import { Download, Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LiveStatus } from '../../sources/live/protocol.ts';
 import { useLive, useShowsLive } from '../state/live.ts';
-import { seek, usePlayback } from '../state/playback.ts';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Notice } from '../ui/Notice.tsx';
-import { showLiveRun } from './feed.ts';
+import { saveRun, showLiveRun } from './feed.ts';
 import styles from './Live.module.css';
 import { PromptBox } from './PromptBox.tsx';
-import { saveRun } from './save-run.ts';
 
 /** Goes under the chats: how the live source is doing, and the box for prompts. */
 export default function LiveBar(): ReactNode {
@@ -30,7 +28,9 @@ export default function LiveBar(): ReactNode {
             <strong>{status.isOver ? 'Ended' : 'Live'}</strong> {status.ending ?? status.source}
           </p>
           {showsLive ? (
-            <RunActions isEmpty={isEmpty} isOver={status.isOver} />
+            <Button size="small" icon={Download} disabled={isEmpty} onClick={saveRun}>
+              Save
+            </Button>
           ) : (
             <Button size="small" onClick={showLiveRun}>
               Back to the live run
@@ -39,27 +39,6 @@ export default function LiveBar(): ReactNode {
         </div>
         {showsLive && prompts && <PromptBox {...prompts} />}
       </section>
-    </>
-  );
-}
-
-function RunActions({ isEmpty, isOver }: { isEmpty: boolean; isOver: boolean }): ReactNode {
-  const isFollowing = usePlayback(({ position }) => position === 'end');
-  return (
-    <>
-      {!isFollowing && !isOver && (
-        <Button
-          size="small"
-          variant="primary"
-          icon={ArrowRightToLine}
-          onClick={() => seek(Infinity)}
-        >
-          Follow the end
-        </Button>
-      )}
-      <Button size="small" icon={Download} disabled={isEmpty} onClick={saveRun}>
-        Save
-      </Button>
     </>
   );
 }

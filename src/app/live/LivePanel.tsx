@@ -2,9 +2,8 @@ import type { ReactNode } from 'react';
 import { useLive, useShowsLive } from '../state/live.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { MenuItem } from '../ui/Menu.tsx';
-import { showLiveRun } from './feed.ts';
+import { saveRun, showLiveRun } from './feed.ts';
 import styles from './Live.module.css';
-import { saveRun } from './save-run.ts';
 
 const WAYS = {
   'A pipe':

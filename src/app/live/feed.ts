@@ -14,8 +14,11 @@ import { replaceInput } from '../state/input.ts';
 import { liveInputs, useLive } from '../state/live.ts';
 import { useStatus } from '../state/status.ts';
 import { useWorkspace, type Input } from '../state/workspace.ts';
+import { download } from '../ui/download.ts';
 
 const SERVER_GONE = 'The streamscope command has stopped. What came is kept.';
+/** Most of a batch's work is the worker's, so a short rest leaves the page free. */
+const REST_PER_WORK = 0.5;
 
 let socket: WebSocket | undefined;
 let arrived = NO_RECORDING;
@@ -28,6 +31,11 @@ export function runAsFile(): { name: string; text: string } {
   if (cast !== '') return { name: 'live.cast', text: cast };
   const text = arrived.replies.length > 0 ? serializeRecording(arrived) : '';
   return { name: 'live.recording.json', text };
+}
+
+export function saveRun(): void {
+  const { name, text } = runAsFile();
+  download(name, text);
 }
 
 function liveInput(): Input {
@@ -52,7 +60,7 @@ function workerAtRest(): Promise<void> {
 }
 
 /** Each batch is simulated from the start, so the next one waits for that, and then rests. */
-const simulateSoon = paced(systemClock, async () => {
+const simulateSoon = paced(systemClock, REST_PER_WORK, async () => {
   await workerAtRest();
   useLive.setState({ recording: arrived });
   // Between replies the input's text catches up, for all that reads it: sharing, tuning, exports.

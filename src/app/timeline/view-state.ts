@@ -1,5 +1,6 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
+import { liveInputs } from '../state/live.ts';
 import { currentPlayhead, usePlayback } from '../state/playback.ts';
 import { durationOf, useRuns } from '../state/runs.ts';
 import { useWorkspace } from '../state/workspace.ts';
@@ -20,7 +21,8 @@ const useZoom = create<{ zoom?: View }>(() => ({}));
 
 // A zoom into one input means nothing in the next.
 useWorkspace.subscribe(({ input }, previous) => {
-  if (input.text !== previous.input.text) fit();
+  const isSameLiveRun = liveInputs.has(input) && liveInputs.has(previous.input);
+  if (input.text !== previous.input.text && !isSameLiveRun) fit();
 });
 
 function resolve(zoom: View | undefined, whole: View): View {

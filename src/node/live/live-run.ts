@@ -7,6 +7,9 @@ import { NO_RECORDING } from '../../sources/live/patch.ts';
 import type { LiveStatus } from '../../sources/live/protocol.ts';
 import { shortenIdle } from '../../sources/live/shorten-idle.ts';
 
+/** Keys on their way to a program pass through this process, so it is kept mostly idle. */
+const REST_PER_WORK = 4;
+
 /** Gives all that a source has brought. `isOpen`: more may come. */
 export type ReadSource = (isOpen: boolean) => Recording;
 
@@ -38,7 +41,7 @@ export class LiveRun {
   }
 
   /** Tells the watchers, soon. While a reply is under way, time itself is news. */
-  readonly changed = paced(systemClock, () => {
+  readonly changed = paced(systemClock, REST_PER_WORK, () => {
     if (this.#watchers.size === 0) return;
     const state = { status: this.#status, recording: this.#recording(), cast: this.#cast };
     for (const watcher of this.#watchers) watcher(state);

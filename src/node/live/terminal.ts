@@ -65,7 +65,7 @@ export async function openTerminal(
     const failure = whyFailed(await new Promise<Exit>((onExit) => program.onExit(onExit)));
     terminal.takeBack();
     await feed.end();
-    if (failure) throw new InputError(`${file} ${failure}.`);
-    run.end(`${file} has exited.`);
+    if (failure) throw new InputError(`${run.status.source} ${failure}.`);
+    run.end(`${run.status.source} has exited.`);
   };
 }

@@ -6,7 +6,7 @@ import { paced } from './paced.ts';
 test('requests are merged, the last is never lost, and a slow job rests twice as long', async () => {
   const clock = createVirtualClock();
   const starts = [];
-  const request = paced(clock, () => {
+  const request = paced(clock, 2, () => {
     starts.push(clock.now());
     return sleep(clock, 100);
   });

@@ -1,14 +1,16 @@
 import { sleep, type Clock } from '../../core/clock.ts';
 
 const SHORTEST_REST_MS = 60;
-/** The job takes at most a third of the time, however long it grows. */
-const REST_PER_WORK = 2;
 
 /**
  * For work whose cost grows with a live run. The returned function runs `job` now, or once after
- * its rest, however often it is called meanwhile. `job` must not reject.
+ * a rest in proportion to its last run, however often it is called meanwhile. `job` must not reject.
  */
-export function paced(clock: Clock, job: () => Promise<void> | void): () => void {
+export function paced(
+  clock: Clock,
+  restPerWork: number,
+  job: () => Promise<void> | void,
+): () => void {
   let isWanted = false;
   let isRunning = false;
 
@@ -18,7 +20,7 @@ export function paced(clock: Clock, job: () => Promise<void> | void): () => void
       isWanted = false;
       const startedAt = clock.now();
       await job();
-      await sleep(clock, Math.max(SHORTEST_REST_MS, (clock.now() - startedAt) * REST_PER_WORK));
+      await sleep(clock, Math.max(SHORTEST_REST_MS, (clock.now() - startedAt) * restPerWork));
     }
     isRunning = false;
   }

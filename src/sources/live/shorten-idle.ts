@@ -12,11 +12,7 @@ function earlier(reply: RecordedReply, ms: number): RecordedReply {
 }
 
 /** A feed's recording from its first reply on, with the pauses between replies cut as a file's are. */
-export function shortenIdle({ origin, openUntil, ...recording }: Recording): Recording {
-  // A reply that was taken back is left with no arrival and no time.
-  const replies = recording.replies.filter(
-    ({ startAt, arrivals }) => startAt > 0 || arrivals.length > 0,
-  );
+export function shortenIdle({ origin, replies, openUntil }: Recording): Recording {
   const shortenedGaps = [...origin.shortenedGaps];
   let skippedMs = replies[0]?.startAt ?? 0;
   let busyUntil = 0;

@@ -43,7 +43,7 @@ export class TextFeed {
   #whole: Recording | undefined;
   #hasPartialMessages: boolean | undefined;
   /** The time that lines from before the feed began took, by their own stamps. */
-  #backlog: { ms: number; stamp?: number } = { ms: 1 };
+  #backlog: { ms: number; stamp?: number } = { ms: 0 };
 
   constructor(pace: Pace) {
     this.#pace = pace;

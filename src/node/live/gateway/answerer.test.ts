@@ -8,7 +8,7 @@ const QUESTION = { prompt: 'Hi', history: [] };
 
 async function connect({ refusals = [], clock = systemClock } = {}) {
   const gateway = await startGateway(refusals);
-  onTestFinished(gateway.close);
+  onTestFinished(() => gateway.close());
   const options = { url: new URL(gateway.url), token: SECRET, sessionKey: 's', clock, onLost() {} };
   const { provider } = await gatewayAnswerer(options);
   await gateway.nextRequest();
