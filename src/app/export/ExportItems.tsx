@@ -14,7 +14,7 @@ import { REPLAY_TEMPLATE } from './replay-names.ts';
 import { writeSettingsFile } from './settings-file.ts';
 
 async function saveReplay(runs: readonly Run[]): Promise<void> {
-  const title = useWorkspace.getState().input.name ?? 'A reply';
+  const title = useWorkspace.getState().input.name ?? 'a pasted reply';
   const replay = { title, runs, playhead: usePlayback.getState().position };
   const name = fileName('replay.html');
   try {

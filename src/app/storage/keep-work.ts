@@ -3,7 +3,7 @@ import { currentWork, type SavedWork } from '../share/work.ts';
 import { showNote } from '../state/notes.ts';
 import { usePlayback } from '../state/playback.ts';
 import { useWorkspace } from '../state/workspace.ts';
-import type { LargeText } from './large-text.ts';
+import { openDatabase, storeLargeText, type LargeText } from './large-text.ts';
 
 export const STORAGE_KEY = 'streamscope.work';
 /** Web storage is small, but unlike IndexedDB it can be written while the page closes. */
@@ -33,9 +33,7 @@ async function attempt(what: string, write: () => void | Promise<void>): Promise
 function keepLargeText(text: string | undefined): void {
   if (text === large?.text) return;
   large = text === undefined ? undefined : { text, stamp: Date.now() };
-  void attempt('This large input', async () => {
-    await (await import('./large-text.ts')).storeLargeText(large);
-  });
+  void attempt('This large input', () => storeLargeText(large));
 }
 
 function save(): void {
@@ -67,6 +65,8 @@ function saveIfDue(): void {
 /** Stores every change from now on. `held` is the text that IndexedDB already has. */
 export function keepWork(held?: LargeText): void {
   large = held;
+  // If it cannot be opened, the first write says so.
+  openDatabase().catch(() => undefined);
   useWorkspace.subscribe(({ input }, before) => {
     saveSoon();
     if (input !== before.input && input.text.length > LONGEST_INLINE_TEXT) queueMicrotask(save);

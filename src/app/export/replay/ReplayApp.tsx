@@ -16,6 +16,7 @@ import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
 import { Pane } from '../../ui/Pane.tsx';
 import { Tabs } from '../../ui/Tabs.tsx';
 import { useMediaQuery } from '../../ui/use-media-query.ts';
+import styles from './ReplayApp.module.css';
 
 const PHONE_TABS = [
   { value: 'chat', label: 'Chat' },
@@ -31,8 +32,8 @@ export function ReplayApp({ title }: { title: string }): ReactNode {
         <header className={header.header}>
           <div className={header.brand}>
             <img src={logo} alt="" width={30} height={30} />
-            <h1>streamscope replay</h1>
-            <p>{title}</p>
+            <h1>streamscope</h1>
+            <p>A replay of {title}</p>
           </div>
           <div className={header.verdict}>
             <VerdictSummary />
@@ -98,7 +99,7 @@ function Chats(): ReactNode {
 function InspectorPane(): ReactNode {
   return (
     <Pane label="Tools">
-      <div className={layout.fill}>
+      <div role="region" aria-label="Inspector" tabIndex={0} className={styles.inspector}>
         <Inspector />
       </div>
       <div className={layout.metrics}>

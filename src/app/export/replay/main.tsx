@@ -11,7 +11,7 @@ const root = createRoot(document.body.appendChild(document.createElement('div'))
 
 if (data) {
   const { title, runs, playhead }: Replay = JSON.parse(data);
-  document.title = `${title} · streamscope replay`;
+  document.title = `streamscope replay of ${title}`;
   useRuns.setState({ runs });
   usePlayback.setState({ position: playhead });
   root.render(<ReplayApp title={title} />);

@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { constants, deflateSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { LIMITS } from '../../core/limits.ts';
+import { packLink, unpackLink } from './link.ts';
+import { readWork } from './read-work.ts';
+
+const fixture = (name) => readFileSync(`fixtures/formats/${name}`, 'utf8');
+const work = JSON.parse(fixture('share-1.streamscope.json'));
+const link = fixture('link-1.txt').trim().replace('#share=', '');
+const linkOf = (bytes) => `1.${bytes.toString('base64url')}`;
+
+test('a link and a share file of version 1 open whole', () => {
+  expect(readWork(work)).toEqual(work);
+  expect(unpackLink(link)).toEqual(work);
+});
+
+test('any text comes back from a link unchanged', () => {
+  const anyUnit = fc.nat(0xffff).map((unit) => String.fromCharCode(unit));
+  fc.assert(
+    fc.property(fc.string({ unit: anyUnit, size: 'large' }), (text) => {
+      const shared = { ...work, input: { text } };
+      expect(unpackLink(packLink(shared))).toEqual(shared);
+    }),
+    { seed: 1, numRuns: 50 },
+  );
+});
+
+test('a link that is cut anywhere says so', () => {
+  for (let length = 0; length < link.length; length++) {
+    expect(() => unpackLink(link.slice(0, length)), `at ${length}`).toThrow('damaged or cut short');
+  }
+});
+
+test('a wrong letter never opens as other work', () => {
+  // The first and last letters hold bits that mean nothing.
+  for (let at = 5; at < link.length - 7; at++) {
+    const changed = link.slice(0, at) + (link[at] === 'A' ? 'z' : 'A') + link.slice(at + 1);
+    expect(() => unpackLink(changed), `at ${at}`).toThrow('damaged');
+  }
+});
+
+test('punctuation after a link does no harm', () => {
+  expect(unpackLink(`${link}).`)).toEqual(work);
+});
+
+test('a link that unpacks past the limit is refused before its end is read', () => {
+  const zeros = Buffer.alloc(LIMITS.fileBytes * 1.2);
+  // It has no end, so reading it all would find it damaged instead.
+  const endless = deflateSync(zeros, { finishFlush: constants.Z_SYNC_FLUSH });
+  expect(() => unpackLink(linkOf(endless))).toThrow('over the limit of 50 MB');
+});
+
+test('what does not compress to a link is left for a file', () => {
+  const text = fc.sample(fc.uuid(), { seed: 1, numRuns: 1000 }).join('\n');
+  expect(packLink({ ...work, input: { text } })).toBeUndefined();
+});
+
+test('a later version is named', () => {
+  expect(() => unpackLink('2.anything')).toThrow('as version 2');
+  expect(() => readWork({ version: 3, shape: 'unknown' })).toThrow('as version 3');
+});
+
+test.each([
+  ['input is missing or wrong', { input: {} }],
+  ['input.text is missing or wrong', { input: { text: 7 } }],
+  ['playhead is missing or wrong', { playhead: -1 }],
+  ['discord.chunk_size must be', { settings: { discord: { chunk_size: 1 } } }],
+  ['Unknown setting colour', { scenario: { settings: { colour: 'red' } } }],
+])('what comes in is checked: %s', (cause, damage) => {
+  expect(() => unpackLink(linkOf(deflateSync(JSON.stringify({ ...work, ...damage }))))).toThrow(
+    cause,
+  );
+});
+
+test('an unknown view gives way to the first', () => {
+  expect(readWork({ ...work, view: { ...work.view, side: 'new' } }).view.side).toBe('settings');
+});
