@@ -10,7 +10,7 @@ import {
 import { countOf } from '../../core/units.ts';
 import styles from './Editor.module.css';
 import { offsetOfCaret, shownLines, type Mark } from './lines.ts';
-import { Overlay, type CutFlag } from './Overlay.tsx';
+import { lineElement, Overlay, type CutFlag } from './Overlay.tsx';
 
 export interface EditorHandle {
   /** Scrolls an offset into sight, unless the user is working in the box. */
@@ -48,7 +48,7 @@ export function Editor(props: EditorProps): ReactNode {
     reveal(offset) {
       if (document.activeElement === box.current || offset > shownEnd) return;
       const index = lines.findLastIndex(({ start }) => start <= offset);
-      const line = overlay.current?.children[index];
+      const line = lineElement(overlay.current, index);
       const target = line?.querySelector(`[data-at="${offset - (lines[index]?.start ?? 0)}"]`);
       if (scroller.current && line) scrollToShow(scroller.current, target ?? line);
     },

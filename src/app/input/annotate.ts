@@ -1,7 +1,9 @@
 import { PLATFORM_NAMES } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import { snapshotAfter } from '../../core/recording/snapshot.ts';
-import type { Trace } from '../../sim/trace/trace.ts';
+import { countWhile } from '../../sim/markup/scan.ts';
+import type { Point, Trace } from '../../sim/trace/trace.ts';
+import { cached } from '../state/cached.ts';
 import { linkedTo } from '../state/linked.ts';
 import type { Run } from '../state/runs.ts';
 import type { Selection } from '../state/selection.ts';
@@ -83,16 +85,21 @@ function pendingContent(sheet: Sheet, trace: Trace, time: number): Range[] {
   });
 }
 
-function pendingSource(sheet: Sheet, trace: Trace, time: number): Range[] {
-  const placed = trace.replies
+/** How far the input had been read at each arrival, in order of time. */
+const progressOf = cached(({ replies }: Trace): Point[] => {
+  let read = 0;
+  return replies
     .flatMap(({ arrivals }) => arrivals)
-    .filter(({ inputEnd }) => inputEnd !== undefined);
-  if (placed.every(({ at }) => at <= time)) return [];
-  const start = placed.reduce(
-    (read, { at, inputEnd = 0 }) => (at <= time ? Math.max(read, inputEnd) : read),
-    0,
-  );
-  return [{ start, end: sheet.text.length }];
+    .filter(({ inputEnd }) => inputEnd !== undefined)
+    .sort((a, b) => a.at - b.at)
+    .map(({ at, inputEnd = 0 }) => ({ at, value: (read = Math.max(read, inputEnd)) }));
+});
+
+function pendingSource(sheet: Sheet, trace: Trace, time: number): Range[] {
+  const progress = progressOf(trace);
+  const arrived = countWhile(progress, ({ at }) => at <= time);
+  if (arrived === progress.length) return [];
+  return [{ start: progress[arrived - 1]?.value ?? 0, end: sheet.text.length }];
 }
 
 /** The message that shows the text at `offset`. */

@@ -2,6 +2,7 @@ import type { Range } from '../../core/range.ts';
 import { snapshotAfter } from '../../core/recording/snapshot.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
 import type { Finding, Trace, TraceCall, TraceReply } from '../../sim/trace/trace.ts';
+import { cached } from './cached.ts';
 import type { Selection } from './selection.ts';
 
 /** What a selection stands for in each pane. */
@@ -18,14 +19,10 @@ export interface Linked {
   source?: Range;
 }
 
-const contents = new WeakMap<TraceReply, string>();
-
 /** The reply's whole text, which cuts and source ranges point into. */
-export function contentOf(reply: TraceReply): string {
-  const content = contents.get(reply) ?? snapshotAfter(reply.arrivals).content;
-  contents.set(reply, content);
-  return content;
-}
+export const contentOf = cached(
+  (reply: TraceReply): string => snapshotAfter(reply.arrivals).content,
+);
 
 /** Undefined where the trace has no such thing, as can happen once a run is simulated again. */
 export function linkedTo(trace: Trace, selection: Selection): Linked | undefined {
