@@ -1,5 +1,5 @@
 import { MESSAGE_CAPS } from '../../core/platform.ts';
-import type { CallKind } from '../../core/stream/transport.ts';
+import type { CallKind, MessageId } from '../../core/stream/transport.ts';
 import { parseDiscord } from '../markup/discord/parse.ts';
 import type { MessageContent } from '../trace/trace.ts';
 import { lengthOf, TYPING_MS, type Cause, type Chat, type StoredMessage } from './chat.ts';
@@ -23,6 +23,8 @@ export interface DiscordState {
   epochMs: number;
   sent: number;
   byNonce: Map<string, StoredMessage>;
+  /** What each message holds besides its text. An edit keeps what it does not name. */
+  extras: Map<MessageId, Pick<DiscordParameters, 'flags' | 'components'>>;
 }
 
 type Request = DiscordParameters & { channelId: string; messageId: string | undefined };
@@ -54,8 +56,15 @@ function withContent(
   return { growth: length - (before?.length ?? 0), carryOut: (cause) => carryOut(after, cause) };
 }
 
-function confirm({ epochMs }: DiscordState, message: StoredMessage, request: Request): Answer {
-  const { channelId, nonce, flags, components, allowed_mentions: allowed } = request;
+function confirm(
+  { epochMs, extras }: DiscordState,
+  message: StoredMessage,
+  request: Request,
+): Answer {
+  const { channelId, nonce, allowed_mentions: allowed } = request;
+  const before = extras.get(message.id);
+  const { flags = before?.flags, components = before?.components } = request;
+  extras.set(message.id, { flags, components });
   const mayPing = !allowed || allowed.parse?.includes('everyone') === true;
   const fields = {
     channel_id: channelId,

@@ -6,7 +6,7 @@ import type { Answer, MockCall, MockPlatform, Plan } from './mock-platform.ts';
 import type { WireRequest } from './wire.ts';
 
 export function mockDiscord(chat: Chat, epochMs: number): MockPlatform {
-  const state: DiscordState = { chat, epochMs, sent: 0, byNonce: new Map() };
+  const state: DiscordState = { chat, epochMs, sent: 0, byNonce: new Map(), extras: new Map() };
   /** The first channel that a call names is the only one there is. */
   let channel: string | undefined;
 
