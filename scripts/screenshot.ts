@@ -1,23 +1,48 @@
-import { chromium } from '@playwright/test';
-import { preview } from 'vite';
+import { chromium, type Page } from '@playwright/test';
+import sharp from 'sharp';
+import { startServer } from '../src/node/server/server.ts';
 import { launchOptions } from './chromium.ts';
 
-// Photographs the opening screen of a built app: dist/, or the folder that is given.
-const PICTURE = 'docs/screenshot.png';
+// Makes the pictures of the opening screen from the built app: a still, and the run playing.
+const STILL = 'docs/screenshot.png';
+const ANIMATION = 'docs/demo.webp';
+const FRAMES = 48;
+const FRAME_MS = 220;
+const LAST_FRAME_MS = 2000;
 
-const server = await preview({ build: { outDir: process.argv[2] }, preview: { port: 0 } });
+async function film(page: Page): Promise<Buffer[]> {
+  const playhead = page.getByRole('slider', { name: 'Playhead' });
+  const durationMs = Number(await playhead.getAttribute('max'));
+  const frames: Buffer[] = [];
+  for (let frame = 1; frame <= FRAMES; frame++) {
+    await playhead.fill(String(Math.floor((durationMs * frame) / FRAMES)));
+    await playhead.blur();
+    frames.push(await page.screenshot({ animations: 'disabled', scale: 'css' }));
+  }
+  return frames;
+}
+
+const server = await startServer([], 0);
 const browser = await chromium.launch(launchOptions());
 try {
-  const page = await browser.newPage({
-    baseURL: server.resolvedUrls?.local[0],
-    viewport: { width: 1440, height: 900 },
-    deviceScaleFactor: 1.5,
-  });
-  await page.goto('./');
+  const viewport = { width: 1440, height: 900 };
+  const page = await browser.newPage({ viewport, deviceScaleFactor: 1.5 });
+  await page.goto(server.url);
   await page.getByText('whole answer').waitFor();
   await page.waitForLoadState('networkidle');
-  await page.screenshot({ path: PICTURE, animations: 'disabled' });
-  console.log(`Wrote ${PICTURE}`);
+  const frames = await film(page);
+  const delay = frames.map((_, index) => (index === FRAMES - 1 ? LAST_FRAME_MS : FRAME_MS));
+  await sharp(frames, { join: { animated: true } })
+    .webp({ quality: 70, delay, minSize: true })
+    .toFile(ANIMATION);
+
+  await page.getByRole('radio', { name: 'Both' }).check();
+  await page.getByRole('log', { name: 'Discord chat' }).waitFor();
+  await page.getByRole('option', { name: /^429/ }).first().click();
+  await page.mouse.move(0, 0);
+  await page.getByText('Too Many Requests').first().waitFor();
+  await page.screenshot({ path: STILL, animations: 'disabled' });
+  console.log(`Wrote ${STILL} and ${ANIMATION}`);
 } finally {
   await browser.close();
   await server.close();
