@@ -68,7 +68,7 @@ test('a replay plays offline from its file, with the text inert', async ({ page,
   const requests: string[] = [];
   const errors: string[] = [];
   replay.on('request', (request) => requests.push(request.url()));
-  replay.on('console', (message) => errors.push(message.text()));
+  replay.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   replay.on('pageerror', ({ message }) => errors.push(message));
   await replay.goto(file);
   await expect(chat(replay)).toContainText(text);

@@ -15,7 +15,7 @@ import { downloadFrom, formatFixture } from './testing/files.ts';
 const KEY = 'streamscope.work';
 const MINE = 'My own **words**, which go on for long enough to have a middle.';
 const LINK = formatFixture('link-1.txt').trim();
-const LARGE = `${JSON.stringify({ phase: 'final', content: 'A large input.' })}${' '.repeat(6e6)}`;
+const LARGE = `${JSON.stringify({ phase: 'final', content: 'A large input.' })}${'\n'.repeat(6e6)}`;
 
 const chunkSize = (page: Page) => page.getByRole('spinbutton', { name: /\bchunk_size/ });
 const stored = (page: Page) => page.evaluate((key) => localStorage.getItem(key), KEY);

@@ -99,7 +99,7 @@ function Chats(): ReactNode {
 function InspectorPane(): ReactNode {
   return (
     <Pane label="Tools">
-      <div role="region" aria-label="Inspector" tabIndex={0} className={styles.inspector}>
+      <div role="region" aria-label="Details" tabIndex={0} className={styles.inspector}>
         <Inspector />
       </div>
       <div className={layout.metrics}>
