@@ -37,14 +37,15 @@ test.for([...blocks.keys()])(
       expect,
     };
     for (const [name, value] of Object.entries(given)) vi.stubGlobal(name, value);
-    const streams = /await streamTo/.test(code);
-    expect.assertions(code.split('// →').length - 1 + Number(streams));
-    expect.hasAssertions();
+    const arrows = code.split('// →').length - 1;
+    expect.assertions(arrows + 1);
 
     const file = join(folder, `${index}.ts`);
     writeFileSync(file, runnable(code));
     await import(file);
-    if (streams) expect(chats.all[0].log.changes.at(-1).content.text).toBe('The answer');
+    const shown = chats.all.map(({ log }) => log.changes.at(-1).content.text);
+    // A block with no value to show streams the answer.
+    expect(shown.includes('The answer')).toBe(arrows === 0);
   },
 );
 

@@ -25,7 +25,7 @@ async function* whole(text) {
 }
 
 /** A source that gives its start, waits until a call has shown it, and then does `next`. */
-function inTwoSteps(next = () => ANSWER.slice(50)) {
+function inTwoSteps(next = () => Promise.resolve(ANSWER.slice(50))) {
   let markShown;
   const shown = new Promise((resolve) => (markShown = resolve));
   async function* source() {
@@ -47,7 +47,7 @@ const CLIENTS = {
     stream: (mocks, source, options) => streamToDiscord(mocks.newRest(), CHANNEL, source, options),
   },
 };
-const onBoth = test.for(Object.entries(CLIENTS));
+const BOTH = Object.entries(CLIENTS);
 
 test('on Telegram every option reaches the calls that it is for', async () => {
   const mocks = await startMocks();
@@ -132,7 +132,7 @@ test("a draft goes through grammY with Telegram's own Stop button", async () => 
   expect(wordsIn(trace)).toEqual(wordsOf(ANSWER));
 });
 
-onBoth(
+test.for(BOTH)(
   'on %s an abort keeps the text and takes the Stop button away',
   async ([platform, { id, stream }]) => {
     const mocks = await startMocks();
@@ -147,7 +147,7 @@ onBoth(
   },
 );
 
-onBoth(
+test.for(BOTH)(
   "on %s the client's errors are understood, and the answer arrives",
   async ([platform, { id, stream }]) => {
     const faults = [
@@ -174,7 +174,7 @@ onBoth(
   },
 );
 
-onBoth(
+test.for(BOTH)(
   'on %s a call that gets no answer is given up and made again',
   async ([platform, { id, stream }]) => {
     const mocks = await startMocks({ faults: [{ on: 'send', nth: 1, do: 'timeout_lost' }] });
@@ -187,7 +187,7 @@ onBoth(
 
 test('replies through separate grammY Api objects share their chat: one 429 holds them all', async () => {
   const mocks = await startMocks({ faults: [{ on: 'send', nth: 1, do: 'flood', seconds: 2 }] });
-  let second;
+  let second: Promise<unknown> | undefined;
   function onEvent(event) {
     if (event.type !== 'decision' || event.kind !== 'flood_wait') return;
     second ??= streamToTelegram(mocks.newApi(), 8, whole('Second'), { settings });
@@ -199,7 +199,7 @@ test('replies through separate grammY Api objects share their chat: one 429 hold
   expect(trace.metrics.floods).toBe(1);
 });
 
-onBoth(
+test.for(BOTH)(
   "on %s the recorder's trace opens, and shows the chat that the mock has",
   async ([platform, { id, stream }]) => {
     const mocks = await startMocks();

@@ -4,7 +4,7 @@ import { editInput, replaceInput } from '../state/input.ts';
 import { liveInputs } from '../state/live.ts';
 import { usePlayhead } from '../state/playback.ts';
 import { useReading } from '../state/reading.ts';
-import { useRuns, type Run } from '../state/runs.ts';
+import { useRuns } from '../state/runs.ts';
 import { select, useSelection } from '../state/selection.ts';
 import { setView, useWorkspace } from '../state/workspace.ts';
 import {
@@ -17,8 +17,6 @@ import {
 } from './annotate.ts';
 import { Editor, type EditorHandle } from './Editor.tsx';
 import { replySheet, sourceSheet } from './sheet.ts';
-
-const NO_RUNS: readonly Run[] = [];
 
 const useWanted = create<{ place?: { offset: number } }>(() => ({}));
 
@@ -34,7 +32,8 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
   const input = useWorkspace((workspace) => workspace.input);
   const { text, reading } = useReading();
   // A watched bot's run does not come from this text.
-  const runs = useRuns((state) => (state.watched ? NO_RUNS : state.runs));
+  const showsBot = useRuns(({ watched }) => watched !== undefined);
+  const runs = useRuns((state) => (showsBot ? state.simulated : state.runs));
   const { selection } = useSelection();
   const { place: wanted } = useWanted();
   const playhead = usePlayhead();
@@ -49,7 +48,7 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
   const ofRuns = useMemo(() => runMarks(sheet, runs), [sheet, runs]);
   const ofReading = useMemo(() => readingMarks(text, reading), [text, reading]);
   const selected = useMemo(() => selectionMarks(sheet, runs, selection), [sheet, runs, selection]);
-  const pending = trace ? pendingMarks(sheet, trace, playhead) : [];
+  const pending = trace && !showsBot ? pendingMarks(sheet, trace, playhead) : [];
 
   // The text follows the playhead. At the end it shows the last cut, as the chat does.
   useReveal(editor, pending[0]?.start ?? cuts.at(-1)?.offset);
@@ -67,6 +66,7 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
   }
 
   function point(offset: number): void {
+    if (showsBot) return;
     const { side } = useWorkspace.getState().view;
     const run = runs.find(({ key }) => key === selection?.run) ?? runs[0];
     select(run && messageAt(sheet, run, offset));

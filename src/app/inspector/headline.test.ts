@@ -14,9 +14,19 @@ it.each([
   [['missing'], ['truncated'], 'text missing', 'danger'],
   [['leftover', 'duplicate', 'leftover'], [], 'text doubled + 2 more', 'danger'],
 ])('problems %j with warnings %j read as "%s"', (problems, warnings, words, tone) => {
-  expect(headlineOf({ verdict: verdictOf(problems, warnings) })).toEqual({ words, tone });
+  expect(headlineOf({ verdict: verdictOf(problems, warnings), replies: [] })).toEqual({
+    words,
+    tone,
+  });
 });
 
 it('does not call an answer whole while the run goes on', () => {
-  expect(headlineOf({ verdict: verdictOf([]), openUntil: 0 }).words).toBe('no problem so far');
+  expect(headlineOf({ verdict: verdictOf([]), replies: [], openUntil: 0 }).words).toBe(
+    'no problem so far',
+  );
+});
+
+it('does not call an answer whole whose source is not known', () => {
+  const { words } = headlineOf({ verdict: verdictOf([]), replies: [{ sourceUnknown: true }] });
+  expect(words).toBe('valid calls, words not compared');
 });

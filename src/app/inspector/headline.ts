@@ -21,8 +21,8 @@ export function gravestProblem({ problems }: Verdict): number {
 export function headlineOf({
   verdict,
   openUntil,
-  replies = [],
-}: Pick<Trace, 'verdict' | 'openUntil'> & Partial<Pick<Trace, 'replies'>>): {
+  replies,
+}: Pick<Trace, 'verdict' | 'openUntil' | 'replies'>): {
   words: string;
   tone: Tone;
 } {

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useLive, useShowsLive } from '../state/live.ts';
+import { isServed } from '../state/served.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { MenuItem } from '../ui/Menu.tsx';
 import { saveRun, showLiveRun } from './feed.ts';
@@ -44,6 +45,11 @@ export default function LivePanel(): ReactNode {
           <CopyButton iconOnly text={command} label={`Copy the command: ${way}`} />
         </div>
       ))}
+      <p>
+        To watch your own bot, set its API address to{' '}
+        {isServed ? <code>{location.origin}</code> : 'the one that streamscope prints'}. The server
+        answers as Telegram, and under <code>/api</code> as Discord.
+      </p>
     </div>
   );
 }

@@ -17,8 +17,9 @@ const sample = (name) => readFileSync(`public/samples/${name}`, 'utf8');
 async function claudePlaying({ replies: [reply] }) {
   const arrivals = retimed(reply.arrivals, reply.startAt, 1000);
   const routes = [messagesRoute({ ...reply, arrivals }, () => undefined)];
-  const { url, close } = await startServer([{ routes }], 0);
-  onTestFinished(close);
+  const server = await startServer([{ routes }], 0);
+  const { url } = server;
+  onTestFinished(() => server.close());
   return new Anthropic({ baseURL: url, apiKey: 'made-up' }).messages;
 }
 

@@ -17,13 +17,13 @@ export interface Waits {
 }
 
 /** Puts the cause first among the problems, so that it reaches the report, the JSON and the app. */
-function failed(stage: Stage, cause: string): Trace {
+function failed(stage: Stage, cause = ''): Trace {
   const clues = stage.clues();
   const trace = stage.trace();
-  const { problems, ok } = trace.verdict;
+  const { problems } = trace.verdict;
   const why = [cause, ...clues].join(' ').trim();
   if (why === '') return trace;
-  const lacksText = !ok && problems.some(({ kind }) => kind === 'missing');
+  const lacksText = problems.some(({ kind }) => kind === 'missing');
   const problem = { kind: lacksText ? 'missing' : 'leftover', at: trace.durationMs, why } as const;
   return { ...trace, verdict: { ...trace.verdict, ok: false, problems: [problem, ...problems] } };
 }
@@ -44,9 +44,9 @@ export async function settle(stage: Stage, bot: BotProcess, waits: Waits): Promi
     }
     trace = quietMs >= settleMs ? (trace ?? stage.trace()) : undefined;
     if (trace?.verdict.ok) return trace;
-    if (trace && quietMs >= settleMs * PATIENCE_WITH_PROBLEMS) return failed(stage, '');
+    if (trace && quietMs >= settleMs * PATIENCE_WITH_PROBLEMS) return failed(stage);
   }
-  const limit = `the time limit of ${formatDuration(timeoutMs)} (--timeout)`;
-  const cause = signal.aborted ? 'the check was interrupted' : limit;
-  return failed(stage, `The reply had not settled ${signal.aborted ? 'when' : 'at'} ${cause}.`);
+  if (signal.aborted) return failed(stage, 'The check was interrupted.');
+  const limit = formatDuration(timeoutMs);
+  return failed(stage, `The reply had not settled at the time limit of ${limit} (--timeout).`);
 }

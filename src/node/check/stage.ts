@@ -132,8 +132,8 @@ export class Stage {
   }
 
   #arrivalsAt(speed: number): Arrival[] {
-    const [{ arrivals = [], startAt = 0 } = {}] = this.#scene.recording.replies;
-    return retimed(arrivals, startAt, speed);
+    const [first] = this.#scene.recording.replies;
+    return first ? retimed(first.arrivals, first.startAt, speed) : [];
   }
 
   /** The chat's clock starts with this, so the time that a bot takes to start is not counted. */

@@ -18,8 +18,9 @@ export const LEAVE_RETRIES = {
 export async function startMocks(simulation = {}) {
   const settings = { simulation: { latency_ms: 0, jitter_ms: 0, limits: 'none', ...simulation } };
   const mocks = mockApiService({ settings });
-  const { url, close } = await startServer([mocks], 0);
-  onTestFinished(close);
+  const server = await startServer([mocks], 0);
+  const { url } = server;
+  onTestFinished(() => server.close());
   return {
     ...mocks,
     url,

@@ -1,0 +1,89 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { readTrace } from '../../sim/trace/read-trace.ts';
+import { readInput } from '../../sources/read-input.ts';
+
+const NODE = [process.execPath, '--import', 'tsx'];
+const SHORT = 'fixtures/recordings/short.stream.jsonl';
+const REVIEW = 'fixtures/recordings/review.stream.jsonl';
+const PLAIN_BOT = [process.execPath, 'src/node/check/testing/plain-bot.mjs'];
+const FAULTS = `--set=simulation.faults=[
+  {on: send, nth: 1, do: server_error}, {on: send, nth: 3, do: flood, seconds: 2}]`;
+const folder = mkdtempSync(join(tmpdir(), 'streamscope-check-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Resolves once the command and all that shares its output have ended. */
+function streamscope(...args) {
+  // The examples import `streamscope`, which this file maps to the source.
+  const env = { PATH: process.env.PATH, TSX_TSCONFIG_PATH: 'tsconfig/node.json' };
+  const [node, ...rest] = [...NODE, 'src/node/cli.ts', ...args];
+  return new Promise((resolve) => {
+    execFile(node, rest, { env }, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+const check = (file, options, bot) =>
+  streamscope('check', file, '--speed=20', ...options, '--', ...bot);
+
+describe('check', { concurrent: true, timeout: 180_000 }, () => {
+  test('passes the grammY example under faults, and its saved trace opens', async () => {
+    const file = join(folder, 'trace.json');
+    const bot = [...NODE, 'examples/grammy-bot.ts'];
+    const { status, stdout } = await check(REVIEW, [FAULTS, '--save', file], bot);
+    expect(stdout).toContain('whole answer delivered');
+    expect(status).toBe(0);
+    const saved = readFileSync(file, 'utf8');
+    const trace = readTrace(JSON.parse(saved), await readInput(saved, { charsPerSecond: 300 }));
+    expect(trace.calls.flatMap(({ fault }) => fault ?? [])).toContain('flood');
+    expect(saved).not.toContain('made-up');
+  });
+
+  test('passes the discord.js example under faults', async () => {
+    const bot = [...NODE, 'examples/discord-check.ts'];
+    const { status, stdout } = await check(REVIEW, [FAULTS, '--platform=discord', '--json'], bot);
+    expect(JSON.parse(stdout)).toMatchObject({ verdict: { problems: [] }, metrics: { floods: 1 } });
+    expect(status).toBe(0);
+  });
+
+  test("passes a bridge that spawns claude, and keeps the bot's output out of the JSON", async () => {
+    const { status, stdout, stderr } = await check(SHORT, ['--json'], [...PLAIN_BOT, 'bridge']);
+    expect(JSON.parse(stdout).messages[0].text).toMatch(/untracked files.*\(1\/1\)$/s);
+    expect(stderr).toContain('The bot is up');
+    expect(status).toBe(0);
+  });
+
+  test('fails a bot that drops its last edit', async () => {
+    const { status, stdout } = await check(SHORT, ['--settle=1'], [...PLAIN_BOT, 'forgetful']);
+    expect(stdout).toMatch(/1 problem.*missing at .* The chat lacks \d words.*untracked files/s);
+    expect(status).toBe(1);
+  });
+
+  test('fails a bot that exits early, and says so', async () => {
+    const { status, stdout } = await check(SHORT, [], [process.execPath, '-e', 'process.exit(3)']);
+    expect(stdout).toContain('The command exited with status 3. It made no call');
+    expect(status).toBe(1);
+  });
+
+  test('fails a bot that never answers, and ends its children', async () => {
+    const bot = ['sh', '-c', "trap '' TERM; sleep 600 & wait"];
+    const { status, stdout } = await check(SHORT, ['--timeout=0.5'], bot);
+    expect(stdout).toContain('had not settled at the time limit of 500 ms');
+    expect(status).toBe(1);
+  });
+
+  test('a command that does not exist is bad usage', async () => {
+    const { status, stderr } = await check(SHORT, [], ['no-such-bot']);
+    expect(stderr).toContain('Cannot start no-such-bot');
+    expect(status).toBe(2);
+  });
+
+  test("replay prints the recording as it is, and ignores claude's flags", async () => {
+    const { stdout } = await streamscope('replay', SHORT, '--speed=100', '--', '-p', '--verbose');
+    expect(stdout).toBe(readFileSync(SHORT, 'utf8'));
+  });
+});
