@@ -19,12 +19,5 @@ export function readSettingsFile(text: string): ImportedSettings {
   if (version > VERSION) {
     throw new InputError(`It has version ${version}; this streamscope reads version ${VERSION}.`);
   }
-  try {
-    return importSettings(text);
-  } catch (error) {
-    const isSyntax =
-      error instanceof InputError && (error.line || /\baliases\b/.test(error.message));
-    // The parser's own words may quote the file, at a place where it holds a token.
-    throw isSyntax ? new InputError('It is not valid YAML.', error.line) : error;
-  }
+  return importSettings(text);
 }

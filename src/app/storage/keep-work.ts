@@ -1,5 +1,6 @@
 import { linkInAddress } from '../share/address.ts';
 import { currentWork, type SavedWork } from '../share/work.ts';
+import { liveInputs } from '../state/live.ts';
 import { showNote } from '../state/notes.ts';
 import { usePlayback } from '../state/playback.ts';
 import { useWorkspace } from '../state/workspace.ts';
@@ -39,8 +40,8 @@ function keepLargeText(text: string | undefined): void {
 function save(): void {
   clearTimeout(timer);
   timer = undefined;
-  // Looking at someone's link does not replace the user's own work.
-  if (linkInAddress() !== undefined) return;
+  // Looking at someone's link, or at a live run, does not replace the user's own work.
+  if (linkInAddress() !== undefined || liveInputs.has(useWorkspace.getState().input)) return;
   const work = currentWork();
   const { text = '' } = work.input;
   keepLargeText(text.length > LONGEST_INLINE_TEXT ? text : undefined);

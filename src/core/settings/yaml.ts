@@ -23,11 +23,16 @@ function parseYaml(text: string): unknown {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const [error] = document.errors;
-  if (error) throw new InputError(`${error.message}.`, lineCounter.linePos(error.pos[0]).line);
+  if (error) {
+    // The parser's own words may quote the file, at a place where it holds a token.
+    const fault = error.code.toLowerCase().replaceAll('_', ' ');
+    const { line } = lineCounter.linePos(error.pos[0]);
+    throw new InputError(`This is not valid YAML (${fault}).`, line);
+  }
   try {
     return document.toJS();
-  } catch (cause) {
-    throw new InputError(`The YAML's aliases cannot be resolved: ${String(cause)}`);
+  } catch {
+    throw new InputError('A YAML alias (a value that starts with *) cannot be resolved.');
   }
 }
 

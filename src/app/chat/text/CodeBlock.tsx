@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import styles from './CodeBlock.module.css';
 import { MarkedText, type MarkedTextProps } from './MarkedText.tsx';
@@ -10,9 +10,10 @@ interface CodeBlockProps extends MarkedTextProps {
 
 export function CodeBlock({ text, range, marks, language }: CodeBlockProps): ReactNode {
   const code = text.slice(range.start, range.end);
-  const tokens = useCodeTokens(code, language);
+  const block = useRef<HTMLDivElement>(null);
+  const tokens = useCodeTokens(code, language, block);
   return (
-    <div className={styles.block} dir="ltr">
+    <div ref={block} className={styles.block} dir="ltr">
       {language && <div className={styles.language}>{language}</div>}
       <pre className={styles.code}>
         {tokens.map(({ start, end, colour }) => (
