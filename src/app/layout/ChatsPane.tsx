@@ -2,6 +2,7 @@ import { CircleAlert, ClipboardPaste } from 'lucide-react';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { PLATFORM_NAMES, PLATFORMS } from '../../core/platform.ts';
 import { ChatPane } from '../chat/ChatPane.tsx';
+import { PinButton } from '../compare/PinButton.tsx';
 import { revealInInput } from '../input/MarkedEditor.tsx';
 import { openSample } from '../samples/open-sample.ts';
 import { OPENING_SAMPLE } from '../samples/samples.ts';
@@ -23,6 +24,7 @@ const DebuggerPane = lazy(async () => ({
   default: (await import('../debugger/DebuggerPane.tsx')).DebuggerPane,
 }));
 const BotBar = lazy(() => import('../bots/BotBar.tsx'));
+const CompareBar = lazy(() => import('../compare/CompareBar.tsx'));
 const LiveBar = lazy(() => import('../live/LiveBar.tsx'));
 
 const CHATS: { value: View['chats']; label: string }[] = [
@@ -35,6 +37,7 @@ export function ChatsPane(): ReactNode {
   const { reading } = useReading();
   const chats = useWorkspace(({ view }) => view.chats);
   const hasLiveSource = useLive(({ status }) => status !== undefined);
+  const isComparing = useRuns(({ pinned }) => pinned !== undefined);
   const showsBot = useRuns(({ watched }) => watched !== undefined);
 
   if (reading.kind === 'payload' && !showsBot) {
@@ -60,6 +63,7 @@ export function ChatsPane(): ReactNode {
   const bar = (
     <>
       <h2 className={styles.title}>What the reader sees</h2>
+      <PinButton />
       {!showsBot && (
         <Segmented
           label="Platform"
@@ -73,6 +77,7 @@ export function ChatsPane(): ReactNode {
   return (
     <Pane label="Preview" bar={bar}>
       {!showsBot && <ScenarioBar />}
+      <Suspense>{isComparing && <CompareBar />}</Suspense>
       <Chats />
       <Suspense>{hasLiveSource && <LiveBar />}</Suspense>
       <Suspense>{isServed && <BotBar />}</Suspense>

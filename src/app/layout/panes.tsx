@@ -12,17 +12,22 @@ import styles from './Layout.module.css';
 const Inspector = lazy(async () => ({
   default: (await import('../inspector/Inspector.tsx')).Inspector,
 }));
+const TunePane = lazy(() => import('../tune/TunePane.tsx'));
+
+const SIDE_PANES = { settings: SettingsPane, inspector: Inspector, tune: TunePane };
 
 export const SIDE_TABS: readonly { value: View['side']; label: string }[] = [
   { value: 'settings', label: 'Settings' },
   { value: 'inspector', label: 'Inspector' },
+  { value: 'tune', label: 'Tune' },
 ];
 
 export function SidePanel({ side }: { side: View['side'] }): ReactNode {
   const { selection } = useSelection();
+  const Content = SIDE_PANES[side];
   return (
     <ErrorBoundary key={side} name={`The ${side}`} resetKey={selection}>
-      {side === 'settings' ? <SettingsPane /> : <Inspector />}
+      <Content />
     </ErrorBoundary>
   );
 }

@@ -23,7 +23,7 @@ export interface View {
   chats: Platform | 'both';
   /** The reply's text in the input, or the terminal that it draws. Without one, its source. */
   input: 'source' | 'reply' | 'terminal';
-  side: 'settings' | 'inspector';
+  side: 'settings' | 'inspector' | 'tune';
   /** The one pane that a phone shows. */
   pane: 'input' | 'chat' | 'side';
   /** Absent where it follows the system. */

@@ -14,8 +14,23 @@ function Value({ figure, run }: { figure: Figure; run: Run }): ReactNode {
   );
 }
 
-function FigureTable({ figures, runs }: { figures: Figure[]; runs: readonly Run[] }): ReactNode {
+/** Of every figure, less is better. */
+function Change({ figure, runs }: { figure: Figure; runs: readonly Run[] }): ReactNode {
+  const [before, after] = runs.map(({ trace }) => figure.of(trace.metrics));
+  if (typeof before !== 'number' || typeof after !== 'number') return <td>–</td>;
+  if (after === before) return <td data-change="none">same</td>;
+  return (
+    <td data-change={after < before ? 'better' : 'worse'}>
+      {after < before ? '−' : '+'}
+      {figure.format(Math.abs(after - before))}
+    </td>
+  );
+}
+
+function FigureTable({ figures }: { figures: Figure[] }): ReactNode {
+  const { runs, pinned } = useRuns();
   const areTwo = runs.length > 1;
+  const nameOf = (run: Run): string => (pinned ? (run === pinned ? 'Pinned' : 'Now') : run.label);
   return (
     <table className={styles.figures}>
       <thead>
@@ -37,7 +52,7 @@ function FigureTable({ figures, runs }: { figures: Figure[]; runs: readonly Run[
           <tr key={run.key}>
             {areTwo && (
               <th scope="row" title={run.label}>
-                {run.label}
+                {nameOf(run)}
               </th>
             )}
             {figures.map((figure) => (
@@ -45,19 +60,26 @@ function FigureTable({ figures, runs }: { figures: Figure[]; runs: readonly Run[
             ))}
           </tr>
         ))}
+        {pinned && areTwo && (
+          <tr>
+            <th scope="row">Change</th>
+            {figures.map((figure) => (
+              <Change key={figure.name} figure={figure} runs={runs} />
+            ))}
+          </tr>
+        )}
       </tbody>
     </table>
   );
 }
 
-/** The metrics of each run on show, one above the other. */
+/** The metrics of each run on show, one above the other, and how they differ from a pinned run's. */
 export function MetricsPanel(): ReactNode {
-  const { runs } = useRuns();
   const [explains, setExplains] = useState(false);
   return (
     <div role="group" aria-label="Metrics" className={styles.panel}>
       {FIGURE_GROUPS.map((figures, index) => (
-        <FigureTable key={index} figures={figures} runs={runs} />
+        <FigureTable key={index} figures={figures} />
       ))}
       <IconButton
         icon={Info}

@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { useRuns } from '../state/runs.ts';
+import { revealSetting } from '../state/settings.ts';
+import styles from './CompareBar.module.css';
+import { differencesOf, type Difference } from './differences.ts';
+
+function Chip({ name, before, after, section }: Difference): ReactNode {
+  const words = `${name}: ${before} → ${after}`;
+  if (!section) return <span title={words}>{words}</span>;
+  return (
+    <button type="button" title={words} onClick={() => revealSetting(section, name)}>
+      {words}
+    </button>
+  );
+}
+
+/** Says what differs between the pinned run and the present one. */
+export default function CompareBar(): ReactNode {
+  const [pinned, present] = useRuns(({ runs }) => runs);
+  const differences = pinned && present ? differencesOf(pinned.trace, present.trace) : [];
+  return (
+    <div role="group" aria-label="Differences" className={styles.bar}>
+      <p>
+        {differences.length > 0
+          ? 'Changed since pinning:'
+          : 'Pinned. Change a setting or the input to compare.'}
+      </p>
+      {differences.map((difference) => (
+        <Chip key={difference.name} {...difference} />
+      ))}
+    </div>
+  );
+}

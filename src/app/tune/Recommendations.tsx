@@ -1,0 +1,89 @@
+import { Check, ChevronRight } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { shallow } from 'zustand/shallow';
+import { CHATS, tuningOf } from '../../sim/sweep/chats.ts';
+import { recommendedTuning, type Recommendation } from '../../sim/sweep/recommend.ts';
+import { Button } from '../ui/Button.tsx';
+import { applyTuning, showChat, type Question } from './question.ts';
+import styles from './Tune.module.css';
+
+function Reasons({ advice, findings }: Recommendation): ReactNode {
+  return (
+    <div className={styles.reasons}>
+      {Object.entries(advice).map(([setting, { value, reason, limit }]) => (
+        <p key={setting}>
+          <code>
+            {setting}: {value}
+          </code>{' '}
+          {reason}{' '}
+          {limit && (
+            <span>
+              Confidence: {limit.confidence}. {limit.source}
+            </span>
+          )}
+        </p>
+      ))}
+      <p>{findings.join(' ')}</p>
+    </div>
+  );
+}
+
+function Row({ item, question }: { item: Recommendation; question: Question }): ReactNode {
+  const [isOpen, setIsOpen] = useState(false);
+  const { chat, advice, holds } = item;
+  const { name } = CHATS[chat];
+  const tuning = recommendedTuning(item);
+  const isInUse = question.chat === chat && shallow(tuningOf(chat, question.settings), tuning);
+  const standing = holds ? (advice.edit_rate_limit.limit?.confidence ?? 'assumed') : 'floods';
+
+  function apply(): void {
+    applyTuning(chat, tuning);
+    showChat(chat);
+  }
+
+  return (
+    <li>
+      <button
+        type="button"
+        title="Why these settings"
+        className={styles.summary}
+        aria-expanded={isOpen}
+        onClick={() => setIsOpen(!isOpen)}
+      >
+        <ChevronRight size={14} aria-hidden />
+        <strong>{name}</strong>
+        <span>
+          {tuning.edit_rate_limit}/s · {tuning.chunk_size}
+        </span>
+        <span className={styles.standing} data-standing={standing}>
+          {standing}
+        </span>
+      </button>
+      <Button size="small" variant={isInUse ? 'quiet' : 'outline'} onClick={apply}>
+        {isInUse ? <Check size={14} aria-hidden /> : 'Apply'}
+        <span className="visually-hidden">
+          {isInUse && 'In use'} for {name}
+        </span>
+      </Button>
+      {isOpen && <Reasons {...item} />}
+    </li>
+  );
+}
+
+interface RecommendationsProps {
+  list: Recommendation[];
+  question: Question;
+}
+
+export function Recommendations({ list, question }: RecommendationsProps): ReactNode {
+  return (
+    <>
+      <h2 className={styles.heading}>Recommended edit rate and chunk size</h2>
+      <ul aria-label="Recommendations" className={styles.recommendations}>
+        {list.map((item) => (
+          <Row key={item.chat} item={item} question={question} />
+        ))}
+      </ul>
+    </>
+  );
+}

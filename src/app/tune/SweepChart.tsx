@@ -1,0 +1,118 @@
+import { useId, useState, type ReactNode } from 'react';
+import type { Settings } from '../../core/settings/schema.ts';
+import { countOf } from '../../core/units.ts';
+import { sustainedRates } from '../../sim/sweep/bounds.ts';
+import { tuningOf, type ChatKind, type Tuning } from '../../sim/sweep/chats.ts';
+import { isFlooding } from '../../sim/sweep/outcome.ts';
+import type { SweepPoint } from '../../sim/sweep/sweep.ts';
+import { Plot } from './Plot.tsx';
+import { axisOf, columnOf, PLOTS, readingOf } from './plots.ts';
+import { applyTuning } from './question.ts';
+import styles from './SweepChart.module.css';
+
+const TICKS: Record<keyof Tuning, number[]> = {
+  edit_rate_limit: [0.1, 0.3, 1, 3, 10],
+  chunk_size: [200, 500, 1000, 2000, 4000],
+};
+
+/** Percent of the axis that the present value's label keeps free of ticks, either way. */
+const LABEL_ROOM = 11;
+
+const SHADES = {
+  floods: 'floods',
+  longer: 'floods in a longer reply',
+  truncated: 'cut short by max_chunks',
+};
+
+function shadeOf(
+  { value, outcomes }: SweepPoint,
+  sustained: number,
+): keyof typeof SHADES | undefined {
+  if (outcomes.some(isFlooding)) return 'floods';
+  if (outcomes.some(({ truncated }) => truncated)) return 'truncated';
+  return value > sustained ? 'longer' : undefined;
+}
+
+function describePoint(point: SweepPoint, shade: keyof typeof SHADES | undefined): string {
+  const readings = PLOTS.flatMap((spec) =>
+    spec.series.map((series) => `${series.name} ${readingOf(point, series, spec)}`),
+  );
+  return `${point.value}: ${[...(shade ? [SHADES[shade]] : []), ...readings].join(', ')}`;
+}
+
+interface SweepChartProps {
+  points: SweepPoint[];
+  chat: ChatKind;
+  setting: keyof Tuning;
+  settings: Settings;
+}
+
+/** The plots share one axis, and each point is a radio button that runs through them all. */
+export function SweepChart({ points, chat, setting, settings }: SweepChartProps): ReactNode {
+  const name = useId();
+  const [hovered, setHovered] = useState<number>();
+  const present = tuningOf(chat, settings)[setting];
+  const marked = hovered ?? present;
+  const shown = points.find(({ value }) => value === marked);
+  const axis = axisOf(points);
+  const [window] = setting === 'edit_rate_limit' ? sustainedRates(chat, settings) : [];
+  const shades = points.map((point) => shadeOf(point, window?.rate ?? Infinity));
+  const ticks = TICKS[setting].filter(
+    (tick) => axis(tick) < 100 && Math.abs(axis(tick) - axis(marked)) > LABEL_ROOM,
+  );
+
+  return (
+    <div className={styles.chart}>
+      <div className={styles.plots}>
+        <div role="radiogroup" aria-label={`Swept ${setting}`} className={styles.columns}>
+          {points.map((point, index) => (
+            <span
+              key={point.value}
+              style={columnOf(points, index, axis)}
+              data-shade={shades[index]}
+            >
+              <input
+                type="radio"
+                name={name}
+                aria-label={describePoint(point, shades[index])}
+                checked={point.value === present}
+                onChange={() => applyTuning(chat, { [setting]: point.value })}
+                onPointerEnter={() => setHovered(point.value)}
+                onPointerLeave={() => setHovered(undefined)}
+                onKeyDown={() => setHovered(undefined)}
+              />
+            </span>
+          ))}
+        </div>
+        <span className={styles.present} style={{ left: `${axis(present)}%` }} />
+        {PLOTS.map((spec, index) => (
+          <Plot key={index} {...{ spec, points, axis, shown }} />
+        ))}
+      </div>
+      <div className={styles.axis} aria-hidden>
+        {ticks.map((tick) => (
+          <span key={tick} style={{ left: `${axis(tick)}%` }}>
+            {tick}
+          </span>
+        ))}
+        <b style={{ left: `${axis(marked)}%` }} data-present={marked === present}>
+          {marked}
+        </b>
+      </div>
+      <p className={styles.legend}>
+        {Object.entries(SHADES)
+          .filter(([shade]) => shades.some((each) => each === shade))
+          .map(([shade, words]) => (
+            <span key={shade}>
+              <i data-shade={shade} /> {words}
+            </span>
+          ))}
+      </p>
+      <p className={styles.note}>
+        Click a point to apply its <code>{setting}</code>. Bands span{' '}
+        {countOf(points[0]?.outcomes.length ?? 0, 'seed')}. A slowed call was stalled, or waited on
+        Discord's headers. Injected faults and the naive bot are left out.
+      </p>
+    </div>
+  );
+}

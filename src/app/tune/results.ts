@@ -1,0 +1,80 @@
+import { create } from 'zustand';
+import { messageOf } from '../../core/input-error.ts';
+import { CHAT_KINDS, type ChatKind, type Tuning } from '../../sim/sweep/chats.ts';
+import { recommend, type Recommendation } from '../../sim/sweep/recommend.ts';
+import { sweep, valuesToSweep, type SweepPoint } from '../../sim/sweep/sweep.ts';
+import { createTrials, type Trials } from '../../sim/sweep/trials.ts';
+import { openPool } from './pool.ts';
+import { isFresh, recommendationBasis, sweepBasis, type Basis, type Question } from './question.ts';
+
+/** A recommendation takes about as long as this many points of a sweep. */
+const POINTS_PER_RECOMMENDATION = 4;
+
+interface TuneState {
+  key: keyof Tuning;
+  sweeps: Partial<Record<`${ChatKind} ${keyof Tuning}`, { basis: Basis; points: SweepPoint[] }>>;
+  recommended?: { basis: Basis; list: Recommendation[] };
+  /** Present while the workers are at it. */
+  progress?: { done: number; total: number };
+  failure?: string;
+}
+
+export const useTune = create<TuneState>(() => ({ key: 'edit_rate_limit', sweeps: {} }));
+
+let running: AbortController | undefined;
+
+export function stopTuning(): void {
+  running?.abort();
+  useTune.setState({ progress: undefined });
+}
+
+function advance(points: number): void {
+  useTune.setState(({ progress }) => ({
+    progress: progress && { ...progress, done: progress.done + points },
+  }));
+}
+
+async function refreshSweep(trials: Trials, question: Question, key: keyof Tuning): Promise<void> {
+  const points = await sweep(trials, question.chat, key, () => advance(1));
+  const result = { basis: sweepBasis(question, key), points };
+  useTune.setState(({ sweeps }) => ({
+    sweeps: { ...sweeps, [`${question.chat} ${key}`]: result },
+  }));
+}
+
+async function refreshRecommendations(trials: Trials, question: Question): Promise<void> {
+  const list = await Promise.all(
+    CHAT_KINDS.map(async (chat) => {
+      const recommendation = await recommend(trials, chat);
+      advance(POINTS_PER_RECOMMENDATION);
+      return recommendation;
+    }),
+  );
+  useTune.setState({ recommended: { basis: recommendationBasis(question), list } });
+}
+
+/** Works out whichever of the sweep and the recommendations is missing or stale. */
+export async function startTuning(question: Question): Promise<void> {
+  stopTuning();
+  const { source, settings, chat } = question;
+  const { key, sweeps, recommended } = useTune.getState();
+  const needsSweep = !isFresh(sweeps[`${chat} ${key}`], sweepBasis(question, key));
+  const needsAdvice = !isFresh(recommended, recommendationBasis(question));
+  const total =
+    (needsSweep ? valuesToSweep(chat, key, settings).length : 0) +
+    (needsAdvice ? CHAT_KINDS.length * POINTS_PER_RECOMMENDATION : 0);
+  if (total === 0) return;
+
+  const { signal } = (running = new AbortController());
+  useTune.setState({ progress: { done: 0, total }, failure: undefined });
+  try {
+    const trials = createTrials(settings, await openPool(source, signal));
+    await Promise.all([
+      needsSweep && refreshSweep(trials, question, key),
+      needsAdvice && refreshRecommendations(trials, question),
+    ]);
+  } catch (error) {
+    if (!signal.aborted) useTune.setState({ failure: messageOf(error) });
+  }
+  if (!signal.aborted) stopTuning();
+}
