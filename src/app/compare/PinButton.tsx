@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { setPinnedRun, useRuns } from '../state/runs.ts';
 import { select, useSelection } from '../state/selection.ts';
 import { Button } from '../ui/Button.tsx';
+import { useMediaQuery } from '../ui/use-media-query.ts';
 
 const PINNED_KEY = 'pinned';
 
@@ -19,6 +20,7 @@ function pinFirstRun(): void {
 export function PinButton(): ReactNode {
   const isPinned = useRuns(({ pinned }) => pinned !== undefined);
   const label = useRuns(({ runs }) => runs[0]?.label);
+  const hasRoom = useMediaQuery('(width >= 1200px)');
   return (
     <Button
       size="small"
@@ -27,7 +29,7 @@ export function PinButton(): ReactNode {
       disabled={label === undefined}
       onClick={isPinned ? unpin : pinFirstRun}
     >
-      {isPinned ? 'Unpin' : 'Pin'}
+      <span className={hasRoom ? undefined : 'visually-hidden'}>{isPinned ? 'Unpin' : 'Pin'}</span>
     </Button>
   );
 }

@@ -9,10 +9,12 @@ interface PlotProps {
   axis: Axis;
   /** The point whose figures are read out. */
   shown: SweepPoint | undefined;
+  /** The setting's value now. */
+  present: number;
 }
 
 /** A line through the seeds' medians, on a band from their least to their most. */
-export function Plot({ spec, points, axis, shown }: PlotProps): ReactNode {
+export function Plot({ spec, points, axis, shown, present }: PlotProps): ReactNode {
   const highs = spec.series.flatMap((series) =>
     points.map((point) => spreadOf(point, series).high),
   );
@@ -41,6 +43,7 @@ export function Plot({ spec, points, axis, shown }: PlotProps): ReactNode {
         <small>{spec.format(top)}</small>
       </p>
       <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden>
+        <line x1={axis(present)} x2={axis(present)} y2={100} />
         {spec.series.map((series) => (
           <g key={series.name} style={{ color: series.color }}>
             <polygon

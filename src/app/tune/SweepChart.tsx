@@ -55,8 +55,8 @@ export function SweepChart({ points, chat, setting, settings }: SweepChartProps)
   const marked = hovered ?? present;
   const shown = points.find(({ value }) => value === marked);
   const axis = axisOf(points);
-  const [window] = setting === 'edit_rate_limit' ? sustainedRates(chat, settings) : [];
-  const shades = points.map((point) => shadeOf(point, window?.rate ?? Infinity));
+  const [tightest] = setting === 'edit_rate_limit' ? sustainedRates(chat, settings) : [];
+  const shades = points.map((point) => shadeOf(point, tightest?.rate ?? Infinity));
   const ticks = TICKS[setting].filter(
     (tick) => axis(tick) < 100 && Math.abs(axis(tick) - axis(marked)) > LABEL_ROOM,
   );
@@ -84,9 +84,8 @@ export function SweepChart({ points, chat, setting, settings }: SweepChartProps)
             </span>
           ))}
         </div>
-        <span className={styles.present} style={{ left: `${axis(present)}%` }} />
         {PLOTS.map((spec, index) => (
-          <Plot key={index} {...{ spec, points, axis, shown }} />
+          <Plot key={index} {...{ spec, points, axis, shown, present }} />
         ))}
       </div>
       <div className={styles.axis} aria-hidden>

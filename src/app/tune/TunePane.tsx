@@ -41,11 +41,6 @@ function Tuner(): ReactNode {
 
   return (
     <section aria-label="Tune" className={styles.tune}>
-      <Status
-        isStale={isSweepStale || isAdviceStale}
-        hasResults={Boolean(swept ?? recommended)}
-        onStart={() => void startTuning(question)}
-      />
       {recommended && (
         <div data-stale={isAdviceStale}>
           <Recommendations list={recommended.list} question={question} />
@@ -76,20 +71,27 @@ function Tuner(): ReactNode {
           />
         </div>
       )}
+      <Status
+        isOutdated={isSweepStale || isAdviceStale}
+        hasAllResults={Boolean(swept && recommended)}
+        onStart={() => void startTuning(question)}
+      />
     </section>
   );
 }
 
 interface StatusProps {
-  isStale: boolean;
-  hasResults: boolean;
+  isOutdated: boolean;
+  hasAllResults: boolean;
   onStart: () => void;
 }
 
-function Status({ isStale, hasResults, onStart }: StatusProps): ReactNode {
+function Status({ isOutdated, hasAllResults, onStart }: StatusProps): ReactNode {
   const { progress, failure } = useTune();
-  if (!progress && !isStale) return null;
-  const idle = hasResults ? 'These results are stale or incomplete.' : 'The sweep was cancelled.';
+  if (!progress && !isOutdated) return null;
+  const idle = hasAllResults
+    ? 'Stale: the input or a setting has changed.'
+    : 'The sweep was cancelled.';
   const actions = (
     <>
       {progress && <progress aria-label="Sweep" value={progress.done} max={progress.total} />}

@@ -1,0 +1,50 @@
+import { CHAT_KINDS, CHATS } from '../src/sim/sweep/chats.ts';
+import { resolveSettings } from '../src/core/settings/resolve.ts';
+import { measureHere } from '../src/sim/sweep/measure-here.ts';
+import { recommend } from '../src/sim/sweep/recommend.ts';
+import { sweep } from '../src/sim/sweep/sweep.ts';
+import { createTrials, type Trials } from '../src/sim/sweep/trials.ts';
+import { readInput } from '../src/sources/read-input.ts';
+import { SHAPES } from './answers.ts';
+import { atMost, figure, type Result } from './measure.ts';
+
+const ROUNDS = 2;
+const settings = resolveSettings();
+const recording = await readInput(SHAPES.answers(10_000), {
+  charsPerSecond: settings.simulation.chars_per_second,
+});
+
+/** The best round's processor time on one thread, and how many runs a round plays. */
+async function time(
+  work: (trials: Trials) => Promise<unknown>,
+): Promise<{ seconds: number; runs: number }> {
+  const measure = measureHere(recording);
+  let [seconds, runs] = [Infinity, 0];
+  for (let round = 0; round < ROUNDS; round++) {
+    const before = process.cpuUsage();
+    await work(
+      createTrials(settings, (...run) => {
+        runs++;
+        return measure(...run);
+      }),
+    );
+    const { user, system } = process.cpuUsage(before);
+    seconds = Math.min(seconds, (user + system) / 1e6);
+  }
+  return { seconds, runs: runs / ROUNDS };
+}
+
+export default async function* suite(): AsyncIterable<Result> {
+  for (const chat of CHAT_KINDS) {
+    const { seconds, runs } = await time((trials) => sweep(trials, chat, 'edit_rate_limit'));
+    yield {
+      work: `Sweep edit_rate_limit on 10 kB: ${CHATS[chat].name}`,
+      measured: `${runs} runs in ${figure(seconds)} s`,
+      target: atMost(2, seconds, 's'),
+    };
+  }
+  const { seconds, runs } = await time((trials) =>
+    Promise.all(CHAT_KINDS.map((chat) => recommend(trials, chat))),
+  );
+  yield { work: 'Recommend for all three chats', measured: `${runs} runs in ${figure(seconds)} s` };
+}

@@ -1,0 +1,24 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, test } from '@playwright/test';
+import { messagesIn, openApp, slider } from './testing/app.ts';
+
+test('a pinned run stays beside the changed one, on one playhead', async ({ page }) => {
+  await openApp(page);
+  await page.getByRole('button', { name: 'Pin', exact: true }).click();
+  await page.getByRole('spinbutton', { name: 'chunk_size value', exact: true }).fill('1500');
+
+  const pinned = page.getByRole('log', { name: /Pinned/ });
+  const present = page.getByRole('log', { name: 'Telegram chat', exact: true });
+  const differences = page.getByRole('group', { name: 'Differences' });
+  await expect(differences.getByRole('button')).toHaveText(['chunk_size: 4096 → 1500']);
+  await expect(page.getByRole('row', { name: /^Change/ }).last()).toContainText(/[+−]\d/);
+  await expect(page.getByLabel('API calls, Pinned · Telegram')).toBeVisible();
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+  await slider(page, 'Playhead').fill('3000');
+  for (const log of [pinned, present]) await expect(messagesIn(log)).toHaveCount(1);
+
+  await page.getByRole('button', { name: 'Unpin' }).click();
+  await expect(page.getByRole('log')).toHaveCount(1);
+  await expect(differences).toHaveCount(0);
+});
