@@ -1,4 +1,6 @@
+import type { Recording } from '../src/core/recording/recording.ts';
 import { simulate } from '../src/sim/simulate.ts';
+import { createVirtualClock } from '../src/sim/virtual-clock.ts';
 import { readInput } from '../src/sources/read-input.ts';
 import { SHAPES } from './answers.ts';
 import { atLeast, atMost, figure, settledHeap, type Result } from './measure.ts';
@@ -6,7 +8,7 @@ import { atLeast, atMost, figure, settledHeap, type Result } from './measure.ts'
 interface Cost {
   playsMs: number;
   takesMs: number;
-  keptBytes: number;
+  liveBytes: number;
 }
 
 /** The best of `rounds` runs of a reply at the default pace and settings, verdict and metrics included. */
@@ -18,17 +20,27 @@ async function costOf(length: number, rounds: number): Promise<Cost> {
     await simulate(recording);
     takesMs = Math.min(takesMs, performance.now() - start);
   }
+  const playsMs = (await simulate(recording)).durationMs;
+  return { playsMs, takesMs, liveBytes: await liveBytesAt(playsMs * 0.99, recording, rounds) };
+}
+
+/** The heap that a run holds at `time`. Several are stopped there, as one short run is lost in the noise. */
+async function liveBytesAt(time: number, recording: Recording, rounds: number): Promise<number> {
   const before = settledHeap();
-  const traces = [];
-  while (traces.length < Math.max(3, rounds / 3)) traces.push(await simulate(recording));
-  const keptBytes = (settledHeap() - before) / traces.length;
-  return { playsMs: traces[0]?.durationMs ?? 0, takesMs, keptBytes };
+  const stopped = [];
+  while (stopped.length < rounds) {
+    // The clock's pending timers keep the whole run alive.
+    const clock = createVirtualClock();
+    const trace = await simulate({ ...recording, openUntil: time }, { clock });
+    stopped.push({ clock, trace });
+  }
+  return (settledHeap() - before) / stopped.length;
 }
 
 function growthRows(work: string, small: Cost, large: Cost): Result[] {
   const time = large.takesMs / small.takesMs;
-  const memory = large.keptBytes / small.keptBytes;
-  const megabytes = (cost: Cost): string => `${figure(cost.keptBytes / 1e6)} MB`;
+  const memory = large.liveBytes / small.liveBytes;
+  const megabytes = (cost: Cost): string => `${figure(cost.liveBytes / 1e6)} MB`;
   return [
     {
       work: `${work}: time`,
@@ -36,7 +48,7 @@ function growthRows(work: string, small: Cost, large: Cost): Result[] {
       target: atMost(15, time),
     },
     {
-      work: `${work}: memory of the trace`,
+      work: `${work}: memory`,
       measured: `${megabytes(small)} → ${megabytes(large)}: ${figure(memory)} ×`,
       target: atMost(15, memory),
     },
@@ -44,7 +56,7 @@ function growthRows(work: string, small: Cost, large: Cost): Result[] {
 }
 
 export default async function* suite(): AsyncGenerator<Result> {
-  const small = await costOf(10_000, 150);
+  const small = await costOf(10_000, 100);
   const speed = small.playsMs / small.takesMs;
   yield {
     work: 'Simulate a 10 kB reply',
@@ -53,5 +65,5 @@ export default async function* suite(): AsyncGenerator<Result> {
   };
   const medium = await costOf(100_000, 15);
   yield* growthRows('10 kB → 100 kB', small, medium);
-  yield* growthRows('100 kB → 1 MB', medium, await costOf(1_000_000, 3));
+  yield* growthRows('100 kB → 1 MB', medium, await costOf(1_000_000, 2));
 }

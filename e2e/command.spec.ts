@@ -55,6 +55,13 @@ test('a preset applies first, then the file, then single settings', () => {
   expect(stdout + stderr).not.toContain('secret');
 });
 
+test('a long reply does not keep each of its snapshots in memory', () => {
+  const input = readFileSync('public/samples/long-answer.md', 'utf8').repeat(25);
+  const args = ['--max-old-space-size=128', 'lib/node/cli.js', 'simulate', '-'];
+  const { stdout } = spawnSync(process.execPath, args, { input, encoding: 'utf8' });
+  expect(stdout).toContain('whole answer delivered');
+});
+
 test('escape sequences in an input never reach the terminal', () => {
   const input = '```\n\u001b]0;title\u0007 \u009b2J\n```';
   for (const command of ['format', 'simulate']) {

@@ -1,4 +1,5 @@
 import type { Clock } from '../core/clock.ts';
+import { detach } from '../core/detach.ts';
 import type { PlatformSettings } from '../core/settings/schema.ts';
 import type { Decision, Phase, ReplyResult, StreamEvent } from '../core/stream/events.ts';
 import { performWithin } from '../core/stream/perform-within.ts';
@@ -66,7 +67,7 @@ export function createNaiveSender(options: NaiveBotOptions): StreamSender {
     flushedAt = clock.now();
     const payloads = cutEvery(size, transport.platform === 'telegram' ? toHtml(text) : text);
     for (const [chunk, payload] of payloads.entries()) {
-      if (payload !== messages[chunk]?.payload) await put(chunk, payload);
+      if (payload !== messages[chunk]?.payload) await put(chunk, detach(payload));
     }
   }
 

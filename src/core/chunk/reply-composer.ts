@@ -1,3 +1,4 @@
+import { detach } from '../detach.ts';
 import type { Line } from '../format/document.ts';
 import { Reader, type Document } from '../format/reader.ts';
 import type { Range } from '../range.ts';
@@ -20,7 +21,12 @@ const NO_SOURCE: Range = { start: 0, end: 0 };
 
 function toChunk(draft: Draft, { size, dialect }: Room, source: Range, cut?: Cut): Chunk {
   const toPlainText = (): string => plainText(linesOf(draft), size);
-  const chunk = { payload: dialect.payloadOf(draft), length: draft.length, source, toPlainText };
+  const chunk = {
+    payload: detach(dialect.payloadOf(draft)),
+    length: draft.length,
+    source,
+    toPlainText,
+  };
   return cut ? { ...chunk, cut } : chunk;
 }
 
@@ -127,7 +133,8 @@ export class ReplyComposer implements Composer {
   ): { note: Line[]; footer: Line[] } {
     const note = reply.note ? noteLines(reply.note) : [];
     if (reply.partial || !this.settings.footer) return { note, footer: [] };
-    const steps = reply.toolRanges?.filter(({ kind }) => kind === 'call').length ?? toolResults;
+    const calls = reply.toolRanges?.filter(({ kind, waiting }) => kind === 'call' && !waiting);
+    const steps = calls?.length ?? toolResults;
     return { note, footer: footerLines(this.settings.footer, { steps, ...reply.meta }) };
   }
 

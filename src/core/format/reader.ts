@@ -1,8 +1,9 @@
 import type { Env, Token } from 'markdown-it';
+import { commonPrefixLength } from '../recording/splice.ts';
 import type { ToolRange } from '../stream/delta.ts';
 import type { BlockJob, ReadOptions } from './block-job.ts';
 import { RESULT_MARK, type BlockContext } from './block-rules.ts';
-import { commonPrefixLength, firstRangeChange } from './changes.ts';
+import { firstRangeChange } from './changes.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import type { Line, Position } from './document.ts';
 import { LineBuilder } from './line-builder.ts';
@@ -44,8 +45,8 @@ function shownEnd(content: string, from: Checkpoint): number {
 function toolFinder(window: SourceWindow, ranges: readonly ToolRange[]): BlockContext['toolAt'] {
   const byRow = new Map<number, ReturnType<BlockContext['toolAt']>>();
   let row = 0;
-  for (const { kind, start, end } of ranges) {
-    if (start < window.startOf(0)) continue;
+  for (const { kind, start, end, waiting } of ranges) {
+    if (waiting || start < window.startOf(0)) continue;
     while (window.endOf(row) <= start) row++;
     const firstRow = row;
     if (!window.startsRow(start, firstRow)) continue;

@@ -1,3 +1,4 @@
+import { detach } from '../detach.ts';
 import type { Range } from '../range.ts';
 import { printable } from './characters.ts';
 
@@ -35,7 +36,7 @@ export class SourceWindow {
       if (part === parts.at(-1)) this.addRow(start, part.end);
       text += clean;
     }
-    this.text = printable(text);
+    this.text = printable(detach(text));
   }
 
   /** The row that has no line ending yet. It may be empty. */

@@ -1,3 +1,4 @@
+import { detach } from '../detach.ts';
 import type { StreamDelta, ToolRange } from '../stream/delta.ts';
 import type { ReplyChange, Splice } from './recording.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -17,7 +18,7 @@ export function commonPrefixLength(a: string, b: string): number {
 export function textSplice(before: string, after: string): Splice<string> | undefined {
   if (before === after) return undefined;
   const keep = commonPrefixLength(before, after);
-  return { keep, add: after.slice(keep) };
+  return { keep, add: detach(after.slice(keep)) };
 }
 
 function rangesSplice(

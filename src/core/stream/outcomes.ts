@@ -1,3 +1,4 @@
+import { detach } from '../detach.ts';
 import { takeFailure } from './failures.ts';
 import { nextChange } from './reconcile.ts';
 import { forgetMessage, settleSend, updateSlot } from './slots.ts';
@@ -47,7 +48,7 @@ function confirm(turn: Turn, { call, chunk, content, at }: InFlight, sentId?: Me
     return;
   }
   const id = call.kind === 'edit' ? call.messageId : sentId;
-  const confirmed = { start, text: content.slice(start, end) };
+  const confirmed = { start, text: detach(content.slice(start, end)) };
   const stray = reply.slots[index]?.strayEdit;
   const strayEdit = stray && at < stray.until ? stray : undefined;
   updateSlot(turn, index, { id, body: call.body, confirmed, strayEdit });

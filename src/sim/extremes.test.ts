@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { PLATFORMS } from '../core/platform.ts';
+import { fieldsOf } from '../core/settings/resolve.ts';
+import { FAULT_ACTIONS } from '../core/settings/world.ts';
+import { simulate } from '../library/sim.ts';
+
+const REVIEW = readFileSync('public/samples/review.stream.jsonl', 'utf8');
+
+const extremes = PLATFORMS.flatMap((platform) =>
+  [platform, 'simulation'].flatMap((section) =>
+    fieldsOf(section)
+      .filter(({ control }) => control === 'number')
+      .flatMap(({ key, min, max }) => [min, max].map((value) => [platform, section, key, value])),
+  ),
+);
+
+test.each(extremes)(
+  'on %s, %s.%s at %s loses no text unreported',
+  async (platform, section, key, value) => {
+    const trace = await simulate(REVIEW, { platform, settings: { [section]: { [key]: value } } });
+    expectAccountedFor(trace);
+    // A timeout shorter than the round trip leaves every send unanswered.
+    expect(trace.verdict.ok).toBe(
+      key !== 'call_timeout_ms' || value > 1000 || platform === 'discord',
+    );
+  },
+);
+
+test.each(PLATFORMS.flatMap((platform) => FAULT_ACTIONS.map((action) => [platform, action])))(
+  'on %s, %s on every call loses no text unreported',
+  async (platform, action) => {
+    const settings = { simulation: { faults: [{ on: 'any', rate: 1, do: action }] } };
+    expectAccountedFor(await simulate(REVIEW, { platform, settings }));
+  },
+);
+
+function expectAccountedFor({ replies, verdict }) {
+  expect(replies.filter(({ doneAt }) => doneAt === undefined)).toEqual([]);
+  const unreported = verdict.problems.filter(
+    ({ kind, reply, source }) =>
+      kind === 'missing' &&
+      !replies[reply].undelivered.some(
+        ({ source: { start, end } }) => start <= source.start && source.start < end,
+      ),
+  );
+  expect(unreported).toEqual([]);
+}
