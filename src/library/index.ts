@@ -12,6 +12,7 @@ export type { Cut } from '../core/chunk/chunk.ts';
 export type { ReplySource } from '../core/claude/to-deltas.ts';
 export type { Clock } from '../core/clock.ts';
 export type { DiscordOptions, DiscordRest } from '../core/discord/transport.ts';
+export type { FormatOptions, Formatter, FormatterOptions } from '../core/format-messages.ts';
 export type { Platform } from '../core/platform.ts';
 export type { Settings, SettingsInput } from '../core/settings/schema.ts';
 export type { ChannelPlugin, Destination } from '../core/stream/channel.ts';
