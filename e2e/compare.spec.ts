@@ -1,6 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
-import { messagesIn, openApp, slider } from './testing/app.ts';
+import { inputBox, messagesIn, openApp, pickFile, slider } from './testing/app.ts';
 
 test('a pinned run stays beside the changed one, on one playhead', async ({ page }) => {
   await openApp(page);
@@ -17,6 +17,11 @@ test('a pinned run stays beside the changed one, on one playhead', async ({ page
 
   await slider(page, 'Playhead').fill('3000');
   for (const log of [pinned, present]) await expect(messagesIn(log)).toHaveCount(1);
+
+  await pickFile(page, 'other.md', 'Another reply altogether.');
+  await expect(differences).toContainText('input: ');
+  await expect(inputBox(page)).toContainText('Another reply altogether.');
+  await expect(pinned).toContainText('Rolling it out');
 
   await page.getByRole('button', { name: 'Unpin' }).click();
   await expect(page.getByRole('log')).toHaveCount(1);

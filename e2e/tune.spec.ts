@@ -63,5 +63,5 @@ test('results go stale with the input, and a sweep can be cancelled', async ({ p
   await page.getByRole('radio', { name: 'Source', exact: true }).check();
   await inputBox(page).press('End');
   await page.keyboard.type(' ');
-  await expect(pane(page).getByRole('status')).toContainText('stale');
+  await expect(pane(page).getByRole('status')).toContainText('Stale');
 });

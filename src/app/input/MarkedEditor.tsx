@@ -31,9 +31,9 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
   const editor = useRef<EditorHandle>(null);
   const input = useWorkspace((workspace) => workspace.input);
   const { text, reading } = useReading();
-  // A watched bot's run does not come from this text.
+  // A pinned run and a watched bot's need not come from this text.
+  const runs = useRuns(({ simulated }) => simulated);
   const showsBot = useRuns(({ watched }) => watched !== undefined);
-  const runs = useRuns((state) => (showsBot ? state.simulated : state.runs));
   const { selection } = useSelection();
   const { place: wanted } = useWanted();
   const playhead = usePlayhead();

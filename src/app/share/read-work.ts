@@ -31,7 +31,7 @@ const WORK = v.object({
   view: v.object({
     chats: viewOf([...PLATFORMS, 'both']),
     input: viewOf(['source', 'reply', 'terminal']),
-    side: viewOf(['settings', 'inspector']),
+    side: viewOf(['settings', 'inspector', 'tune']),
     pane: viewOf(['chat', 'input', 'side']),
     theme: v.optional(v.picklist(['light', 'dark'])),
   }),

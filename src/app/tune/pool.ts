@@ -1,4 +1,3 @@
-import { outcomeOf } from '../../sim/sweep/outcome.ts';
 import type { Measure } from '../../sim/sweep/trials.ts';
 import { connect, type Connection } from '../worker/connection.ts';
 import type { Source } from '../worker/engine.ts';
@@ -16,11 +15,11 @@ export async function openPool(source: Source, signal: AbortSignal): Promise<Mea
 
   const measure: Measure = async (platform, settings) => {
     const worker = idle.pop() ?? (await new Promise<Connection>((take) => waiting.push(take)));
-    const trace = await worker.call((engine) => engine.simulate(platform, settings));
+    const outcome = await worker.call((engine) => engine.measure(platform, settings));
     const next = waiting.shift();
     if (next) next(worker);
     else idle.push(worker);
-    return outcomeOf(trace);
+    return outcome;
   };
 
   await Promise.all(workers.map((worker) => worker.call<unknown>((engine) => engine.read(source))));

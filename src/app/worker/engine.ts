@@ -6,6 +6,7 @@ import type { Settings, SettingsInput } from '../../core/settings/schema.ts';
 import { guessPayloadKind, PAYLOAD_KINDS, type PayloadKind } from '../../sim/lint/detect.ts';
 import type { LintReport } from '../../sim/lint/lint.ts';
 import { simulate } from '../../sim/simulate.ts';
+import { outcomeOf, type Outcome } from '../../sim/sweep/outcome.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import { createVirtualClock, type VirtualClock } from '../../sim/virtual-clock.ts';
 import { FORMATS } from '../../sources/formats.ts';
@@ -40,6 +41,8 @@ export interface Engine {
   /** Keeps what it read, for any number of runs. */
   read(source: Source): Promise<Reading>;
   simulate(platform: Platform, settings: SettingsInput): Promise<Trace>;
+  /** For a sweep, which has no use for a copy of the whole trace. */
+  measure(platform: Platform, settings: SettingsInput): Promise<Outcome>;
   /** `listener` hears how far a run has come, from 0 to 1. */
   onProgress(listener: (progress: number) => void): void;
 }
@@ -93,6 +96,15 @@ export function createEngine(): Engine {
     return { kind: 'recording', origin, saved: { platform, settings } };
   }
 
+  async function play(platform: Platform, settings: SettingsInput): Promise<Trace> {
+    if (!kept) throw new Error('No recording has been read.');
+    const { recording, saved } = kept;
+    if (saved && isRunOf(saved, platform, settings)) return saved;
+    return withEntities(() =>
+      simulate(recording, { platform, settings, clock: reportingClock(recording, report) }),
+    );
+  }
+
   return {
     formats: () => FORMATS.map(({ id, label }) => ({ id, label })),
 
@@ -113,14 +125,8 @@ export function createEngine(): Engine {
       }
     },
 
-    async simulate(platform, settings) {
-      if (!kept) throw new Error('No recording has been read.');
-      const { recording, saved } = kept;
-      if (saved && isRunOf(saved, platform, settings)) return saved;
-      return withEntities(() =>
-        simulate(recording, { platform, settings, clock: reportingClock(recording, report) }),
-      );
-    },
+    simulate: play,
+    measure: (platform, settings) => play(platform, settings).then(outcomeOf),
 
     onProgress(listener) {
       report = listener;
