@@ -8,7 +8,14 @@ export const SHAPES = {
   count,
   ms: v.pipe(v.number(), v.finite(), v.minValue(0)),
   meta: v.record(v.string(), v.union([v.string(), v.number()])),
-  toolRanges: v.array(v.object({ kind: v.picklist(['call', 'result']), start: count, end: count })),
+  toolRanges: v.array(
+    v.object({
+      kind: v.picklist(['call', 'result']),
+      start: count,
+      end: count,
+      waiting: v.optional(v.boolean()),
+    }),
+  ),
 };
 
 /** `what` names the value in the message, such as `saved recording`. */

@@ -6,6 +6,7 @@ import type { ToolRange } from '../../core/stream/delta.ts';
 export interface Piece {
   text: string;
   tool?: ToolRange['kind'];
+  waiting?: boolean;
 }
 
 export type Edit = Pick<ReplyChange, 'content' | 'toolRanges'>;
@@ -44,11 +45,12 @@ export class Draft {
   }
 
   #place(piece: Piece): ToolRange[] {
-    const { text, tool } = piece;
+    const { text, tool, waiting } = piece;
     const end = this.length + text.length;
     const ranges = (this.#placed.at(-1)?.ranges ?? 0) + (tool ? 1 : 0);
     this.#placed.push({ ...piece, end, ranges });
-    return tool ? [{ kind: tool, start: end - text.trimStart().length, end }] : [];
+    const start = end - text.trimStart().length;
+    return tool ? [{ kind: tool, start, end, ...(waiting && { waiting }) }] : [];
   }
 }
 

@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { createComposer } from '../../core/composer.ts';
+import { resolveSettings } from '../../core/settings/resolve.ts';
 import { answerOf, applyChange, EMPTY_SNAPSHOT } from '../../core/recording/snapshot.ts';
 import { readAnsiLog, readAsciicast } from './read.ts';
 import {
@@ -139,11 +141,20 @@ describe('a cast as a recording', () => {
     async (name) => {
       const recording = await readCast(name);
       expect(snapshotsOf(recording)[0]?.content).toMatch(
-        /● \*\*Waiting for approval\*\* `Do you want to proceed\?`$/,
+        /⏸ \*\*Waiting for approval\*\* `Do you want to proceed\?`$/,
       );
       expect(answersOf(recording)).toEqual(["I'll remove the old build output."]);
     },
   );
+
+  it('shows the wait for approval with tool_output off, and counts it as no step', async () => {
+    const settings = { telegram: { tool_output: 'off', footer: '{steps} steps' } };
+    const recording = await readCast('approval.fullscreen-80x24');
+    const [{ content, toolRanges }] = snapshotsOf(recording);
+    const composer = createComposer('telegram', resolveSettings(settings).telegram);
+    const [{ payload }] = composer.compose({ content, toolRanges, partial: false }).chunks;
+    expect(payload).toMatch(/output\.\n\n⏸ <b>Waiting for approval<\/b>.*\n\n<i>1 steps<\/i>$/);
+  });
 
   it('makes a reply of each prompt, across an interruption, a dialog and a resize', async () => {
     const recording = await readCast('two-prompts.resized-90x24');

@@ -94,5 +94,5 @@ export function writeBlock(block: Block, before: Written): Written {
 /** What follows the last block. The wait for approval is tool activity, not the model's words. */
 export function lastPieces(last: Written, question: string | undefined): Piece[] {
   if (question === undefined) return closingPieces(last);
-  return asParagraph(last, { text: approvalMarkdown(question), tool: 'call' });
+  return asParagraph(last, { text: approvalMarkdown(question), tool: 'call', waiting: true });
 }

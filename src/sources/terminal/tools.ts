@@ -36,8 +36,9 @@ export function resultMarkdown({ rows }: Block): string {
   return toolResultText(lines.join('\n').replace(KEY_HINT, ''));
 }
 
+/** Without a call's bullet, by which the formatter would know it for a line that it may hide. */
 export function approvalMarkdown(question: string): string {
-  return toolCallText('Waiting for approval', question);
+  return toolCallText('Waiting for approval', question).replace('●', '⏸');
 }
 
 /** The time in `Thought for 2s`, or 0. */
