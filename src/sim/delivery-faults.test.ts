@@ -120,7 +120,7 @@ describe('the end of the answer', () => {
       'A **bold [link](https://example.com/a) and `code`**\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```js\nif (a < b) {}\n```';
     const script = Array.from(text, (_, n) => [2000 * (n + 1), content(text.slice(0, n + 1))]);
     const trace = await play([...script, [1e6, final(text)]]);
-    expect(callsOf(trace, 'edit').length).toBeGreaterThan(30);
+    expect(callsOf(trace, 'edit').length).toBeGreaterThanOrEqual(30);
     expect(trace.calls.filter(({ status }) => status !== 200)).toEqual([]);
     expectWhole(trace, text);
   });

@@ -50,7 +50,8 @@ export interface Dialect {
   canLink: (href: string, label: string, chunkSize: number) => boolean;
   /** Every character of the line must add at least 1 to the length. */
   write: (draft: Draft, line: Line) => Draft;
-  payloadOf: (draft: Draft) => string;
+  /** For the message that is still growing. */
+  trimEnd: (payload: string) => string;
 }
 
 export function writeAll(dialect: Dialect, draft: Draft, lines: readonly Line[]): Draft {

@@ -21,12 +21,10 @@ const NO_SOURCE: Range = { start: 0, end: 0 };
 
 function toChunk(draft: Draft, { size, dialect }: Room, source: Range, cut?: Cut): Chunk {
   const toPlainText = (): string => plainText(linesOf(draft), size);
-  const chunk = {
-    payload: detach(dialect.payloadOf(draft)),
-    length: draft.length,
-    source,
-    toPlainText,
-  };
+  const whole = draft.body + draft.closing;
+  const payload = detach(cut ? whole : dialect.trimEnd(whole));
+  const length = draft.length - (whole.length - payload.length);
+  const chunk = { payload, length, source, toPlainText };
   return cut ? { ...chunk, cut } : chunk;
 }
 

@@ -16,5 +16,5 @@ export const DISCORD_DIALECT: Dialect = {
   foldsToolOutput: true,
   canLink,
   write: writeDiscordLine,
-  payloadOf: ({ body, closing }) => body + closing,
+  trimEnd: (payload) => payload,
 };

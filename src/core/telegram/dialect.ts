@@ -1,5 +1,6 @@
 import type { Dialect } from '../chunk/dialect.ts';
-import { utf8Length, writeTelegramLine } from './render.ts';
+import { utf8Length } from '../utf8.ts';
+import { writeTelegramLine } from './render.ts';
 
 const MOST_ENTITIES = 100;
 const MOST_PAYLOAD_BYTES = 32_768;
@@ -22,6 +23,16 @@ function canLink(href: string): boolean {
   return web ? port >= 1 && port <= 65_535 : TELEGRAM_URL.test(href);
 }
 
+/** Read backwards from `lastIndex`. */
+const SPACES_AND_END_TAGS = /(?<=((?:\s|<\/\w+>)*))/y;
+
+/** Telegram cuts trailing spaces, inside tags too: an edit that added only those would be refused. */
+function trimEnd(payload: string): string {
+  SPACES_AND_END_TAGS.lastIndex = payload.length;
+  const end = SPACES_AND_END_TAGS.exec(payload)?.[1] ?? '';
+  return payload.slice(0, payload.length - end.length) + end.replace(/\s/g, '');
+}
+
 export const TELEGRAM_DIALECT: Dialect = {
   limits: [
     { budget: 'entities', limit: MOST_ENTITIES, used: ({ entities }) => entities },
@@ -36,6 +47,5 @@ export const TELEGRAM_DIALECT: Dialect = {
   foldsToolOutput: false,
   canLink,
   write: writeTelegramLine,
-  // Telegram cuts trailing spaces, inside tags too: an edit that added only those would be refused.
-  payloadOf: ({ body, closing }) => (closing ? body.trimEnd() : body) + closing,
+  trimEnd,
 };

@@ -4,6 +4,7 @@ import { expandTabs } from '../format/characters.ts';
 import { BOLD, CODE, ITALIC, LINK, STRIKE } from '../format/document.ts';
 import { isSameBlock, runsOf } from '../format/document.ts';
 import type { CodeBlock, Line, Role, Run, Style } from '../format/document.ts';
+import { utf8Length } from '../utf8.ts';
 import { splitAtFileNames } from './file-names.ts';
 
 /** Outermost first. */
@@ -20,11 +21,6 @@ const SPECIAL = /[<>&]/;
 
 function escape(text: string, special = /[<>&]/g): string {
   return text.replace(special, (character) => ESCAPES[character] ?? character);
-}
-
-export function utf8Length(text: string): number {
-  return text.replace(/[\u0800-\ud7ff\ue000-\uffff]/g, '...').replace(/[^ -~\s]|\u00a0/g, '..')
-    .length;
 }
 
 function codeEnd(code: CodeBlock | undefined): string {

@@ -1,4 +1,4 @@
-import { MESSAGE_CAPS } from '../../core/platform.ts';
+import { DISCORD_OUTER_CAP, MESSAGE_CAPS } from '../../core/platform.ts';
 import { countOf } from '../../core/units.ts';
 import { parseDiscord, readDiscord } from '../markup/discord/parse.ts';
 import type { Reading } from '../markup/reading.ts';
@@ -17,8 +17,6 @@ import { split } from './split.ts';
 type Result = Examination<DiscordPayload>;
 
 const CAP = MESSAGE_CAPS.discord;
-/** The schema's bound, which is checked before the cap for bots. */
-const OUTER_CAP = 4000;
 
 const UNSUPPORTED: [RegExp, string][] = [
   [
@@ -63,7 +61,8 @@ function refusalOf({
 }: DiscordPayload): (Note & { error: string }) | undefined {
   const start = offsetPastCodePoints(text, CAP);
   if (start !== undefined) {
-    const cap = offsetPastCodePoints(text, OUTER_CAP) === undefined ? CAP : OUTER_CAP;
+    const cap =
+      offsetPastCodePoints(text, DISCORD_OUTER_CAP) === undefined ? CAP : DISCORD_OUTER_CAP;
     return {
       kind: 'too_long',
       error: `Invalid Form Body (50035): content: Must be ${cap} or fewer in length.`,

@@ -1,6 +1,6 @@
 import { MESSAGE_CAPS } from '../../core/platform.ts';
 import { countOf } from '../../core/units.ts';
-import { utf8Length } from '../markup/scan.ts';
+import { utf8Length } from '../../core/utf8.ts';
 import { MAX_LINK_BYTES } from '../markup/telegram/entity-limits.ts';
 import { readEntities } from '../markup/telegram/explicit-entities.ts';
 import { MAX_TEXT_BYTES } from '../markup/telegram/receive.ts';

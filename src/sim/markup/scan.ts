@@ -24,10 +24,6 @@ export function lowerAscii(text: string): string {
 
 const encoder = new TextEncoder();
 
-export function utf8Length(text: string): number {
-  return encoder.encode(text).length;
-}
-
 /** The offset of the first code point past `limit` of them, if the text has that many. */
 export function offsetPastCodePoints(text: string, limit: number): number | undefined {
   if (text.length <= limit) return undefined;

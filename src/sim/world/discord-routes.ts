@@ -1,4 +1,4 @@
-import { MESSAGE_CAPS } from '../../core/platform.ts';
+import { DISCORD_OUTER_CAP, MESSAGE_CAPS } from '../../core/platform.ts';
 import type { CallKind, MessageId } from '../../core/stream/transport.ts';
 import { parseDiscord } from '../markup/discord/parse.ts';
 import type { MessageContent } from '../trace/trace.ts';
@@ -10,8 +10,6 @@ import type { WireRequest } from './wire.ts';
 
 /** Discord says "a few minutes"; five is a guess. */
 const NONCE_MS = 300_000;
-/** The schema's bound, which is checked before the cap for bots. */
-const OUTER_CAP = 4000;
 const DISCORD_EPOCH_MS = 1_420_070_400_000;
 
 const UNKNOWN_MESSAGE = failure(404, 10008, 'Unknown Message');
@@ -44,7 +42,7 @@ function withContent(
   const rows = components?.map((row) => row.components.map((button) => button.label ?? ''));
   const buttons = components === undefined ? before?.buttons : rows?.length ? rows : undefined;
   const length = lengthOf(payload);
-  const cap = [OUTER_CAP, MESSAGE_CAPS.discord].find((most) => length > most);
+  const cap = [DISCORD_OUTER_CAP, MESSAGE_CAPS.discord].find((most) => length > most);
   if (cap) {
     const refusal = invalidField('content', 'BASE_TYPE_MAX_LENGTH', tooLong(cap));
     return { ...refusal, invalidPayload: true };

@@ -1,7 +1,8 @@
 import tlds from 'tlds' with { type: 'json' };
 import type { Range } from '../../../core/range.ts';
+import { utf8Length } from '../../../core/utf8.ts';
 import type { Entity, EntityType } from '../../rich-text.ts';
-import { matchAt, skipBack, utf8Length } from '../scan.ts';
+import { matchAt, skipBack } from '../scan.ts';
 import { firstComers } from './nesting.ts';
 import { inTelegramOrder } from './order.ts';
 import { pathEnd, SENTENCE_PUNCTUATION, urlCandidates } from './url-candidates.ts';

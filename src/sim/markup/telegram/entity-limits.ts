@@ -1,5 +1,5 @@
+import { utf8Length } from '../../../core/utf8.ts';
 import type { Entity } from '../../rich-text.ts';
-import { utf8Length } from '../scan.ts';
 import { isStyle, splitStyles } from './nesting.ts';
 import { inTelegramOrder } from './order.ts';
 

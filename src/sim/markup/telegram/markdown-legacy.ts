@@ -1,6 +1,7 @@
 import type { Range } from '../../../core/range.ts';
+import { utf8Length } from '../../../core/utf8.ts';
 import { Reading, type Format, type Opening } from '../reading.ts';
-import { matchAt, utf8Length } from '../scan.ts';
+import { matchAt } from '../scan.ts';
 import { addLink } from './links.ts';
 import { FENCE, fenceAt } from './markdown-fence.ts';
 import { atByte, MarkupFault } from './refusal.ts';

@@ -1,5 +1,5 @@
 import type { Range } from '../../../core/range.ts';
-import { utf8Length } from '../scan.ts';
+import { utf8Length } from '../../../core/utf8.ts';
 
 export type MarkupFaultKind =
   | 'unsupported_tag'
