@@ -5,7 +5,10 @@ export const LITERAL_REACH = 400;
 
 const DUNDERS =
   'init|main|name|all|file|doc|dict|class|new|del|call|str|repr|len|iter|next|eq|hash|enter|exit|' +
-  'getattr|setattr|getitem|setitem|slots|version|future|pycache|proto|dirname|filename|tests|mocks';
+  '[gs]et(?:attr|item|state)?|del(?:attr|item)|getattribute|contains|bool|int|ne|[lg][te]|add|sub|' +
+  'mul|a(?:enter|exit|iter|next)|await|annotations|module|qualname|mro|bases|builtins|import|' +
+  'cause|slots|version|author|future|pycache|tablename|proto|dirname|filename|func|attribute|' +
+  'tests|mocks|snapshots|fixtures';
 
 const PATTERNS = [
   // A bare URL, without the punctuation and the closing markers that follow it.
@@ -19,8 +22,12 @@ const PATTERNS = [
   /\\\[(?=[^\]\n]{0,390}?[\\^_=+{](?!\]))[^`\n]{1,390}?\\\]/,
   // A backslash before what Markdown never needs escaped, as in LaTeX or a regular expression.
   /\\(?:[{},;%/^?]|\.(?=[a-z*+]))/,
-  // A dunder name: a well-known one, or any that is part of a path, a member or a call.
-  new RegExp(`__(?:${DUNDERS})__(?!\\w)`),
+  // Any other in a word that has one before a letter, which no escape does: `\d+\.\d+`, `..\..\src`.
+  /\\(?:(?<=\\[A-Za-z][^\s`]{0,80})|(?<=[\w.^]\\)(?=[^\s`]{1,80}?\\[A-Za-z]))[^\s`]/,
+  // A glob for the end of a name: `*_test.go`.
+  /(?<![^\s(/="'])\*[_-][A-Za-z\d]{1,40}\.\w/,
+  // A dunder name: well-known, in capitals, of several words, or part of a path, a member or a call.
+  new RegExp(`__(?:${DUNDERS}|[A-Z]{2,30}|[A-Za-z]{1,30}(?:_[A-Za-z]{1,30}){1,5})__(?!\\w)`),
   /(?<=\w[./\\])__\w{1,60}__|__\w{1,60}__(?=\(|[./]\w)/,
 ];
 
@@ -42,16 +49,17 @@ export const NEVER_A_MARKER = anyOf(
 
 /** The same, for a run that may close a style but opens none. */
 export const NEVER_AN_OPENER = anyOf(
-  /\*(?:\.\w|\/)/, // *.log, */5
+  /\*(?:\.[\w{[*]|\/)/, // *.log, *.{js,ts}, */5
   /\*\*\/(?:\*(?!\*)|[\w.-]+\/\*)/, // **/*.ts, **/dist/**
   /(?<=\/)\*+[^\w`*[\u0080-\uffff]/, // src/*, lib/*
   /(?<=[^.]\.)\*(?!\*)/, // .*
   /(?<=[A-Za-z\d)\]])\*[\w(-]/, // width*height
   /(?<=[A-Za-z\d)\]])\*\*(?:-?\d|\(|[a-z]\b(?!\*))/, // x**2, a**b
-  /\*+(?:kw)?args(?:[,)]| and )/, // *args, **kwargs
+  /\*+(?:kw)?args(?:[,)]|\.(?!\*)| and | or )/, // *args, **kwargs
+  /(?<=\w\(|\{)\*+\w+[,)}]|(?<=, )\*+(?:\w\w+\)|\w+\})/, // f(*rest, **options), {**a, **b}
   /[*_]+[,;)]/, // (char*, int*)
   /(?<=\w[/\\.])_/, // logs/_all_, self._private
 );
 
-/** `**Note:**text`, which CommonMark leaves open because punctuation comes before a letter. */
-export const ALWAYS_A_CLOSER = /(?<=[^\s*][:.!?])\*\*(?!\*)/y;
+/** `**Note:**text`, `**f()**s`: CommonMark leaves it open, as punctuation comes before a letter. */
+export const ALWAYS_A_CLOSER = /(?<=[^\s*][:.!?])\*\*(?!\*)|(?<=\w[%)"`]|\(\)`?)\*\*(?=[a-z])/y;

@@ -59,7 +59,12 @@ function removeUsed({ out, inline }: BlockJob, definitions: Definition[]): void 
   // A label leaves the set with its first definition, so a second one stays in view.
   const used = definitions.filter(({ label }) => inline.usedLabels.delete(label));
   const hidden = new Set(used.flatMap(({ lines }) => lines.filter(({ marker }) => !marker)));
-  for (const line of out.lines.splice(0)) if (!hidden.has(line)) out.lines.push(line);
+  // A paragraph break before a hidden line passes to the line after it.
+  let breaks = 0;
+  for (const line of out.lines.splice(0)) {
+    if (!hidden.has(line)) out.lines.push(breaks > line.breaks ? { ...line, breaks } : line);
+    breaks = hidden.has(line) ? Math.max(breaks, line.breaks) : 0;
+  }
 }
 
 /** Turns block tokens into lines. Gives false if lines before the checkpoint are out of date. */

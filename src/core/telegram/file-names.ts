@@ -1,7 +1,7 @@
 /** File extensions that are also top-level domains, so that Telegram turns the name into a link. */
 export const DOMAIN_EXTENSIONS = (
   'md py sh rs pl pm cc mm ml mk tf so ps am ac in cr cu gd sv sc nu mo la bz ' +
-  'java zip mov map pub properties'
+  'java zip cab mov map pub properties pt build work prod target'
 ).split(' ');
 
 const EXTENSION = new RegExp(
@@ -9,6 +9,8 @@ const EXTENSION = new RegExp(
   'gi',
 );
 const NAME_CHARACTER = /[\w./~@:\\\u00c0-\u024f\u0400-\u04ff-]/;
+/** In other scripts too. They count only next to the extension, since CJK has no spaces to go by. */
+const LETTER = /[\p{L}\p{M}]/u;
 /** A URL or an email address, which are meant to be links. */
 const ADDRESS = /:\/\/|^www\.|\w@/i;
 
@@ -23,7 +25,8 @@ export function splitAtFileNames(text: string): string[] | undefined {
   let isInAddress = false;
   for (; match; match = EXTENSION.exec(text)) {
     let start = match.index;
-    while (start > scanned && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
+    const inName = NAME_CHARACTER.test(text.charAt(start - 1)) ? NAME_CHARACTER : LETTER;
+    while (start > scanned && inName.test(text.charAt(start - 1))) start--;
     const gap = text.slice(scanned, match.index);
     const space = gap.lastIndexOf(' ');
     isInAddress = (isInAddress && space < 0) || ADDRESS.test(gap.slice(space + 1));
