@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { formatMessages } from '../../core/format-messages.ts';
 import { isAnsiLog, isAsciicast, isCopiedScreen } from './detect.ts';
 import { readAnsiLog, readCopiedScreen } from './read.ts';
 import { answersOf, bytesOf, castText, PACE, scriptOf, snapshotsOf } from './testing/casts.ts';
@@ -66,6 +67,12 @@ describe('text copied from the screen', () => {
     ]);
   });
 
+  it('shows in the chat as it stood, paths and formulas too', async () => {
+    const line = 'Put $x_{1}$ and *this* in C:\\Users\\_me, or match \\d+\\.\\d+';
+    const [answer = ''] = answersOf(await readCopiedScreen(`● ${line}`, PACE));
+    expect(formatMessages(answer, { platform: 'telegram' })).toEqual([line]);
+  });
+
   it('streams at the given pace', async () => {
     const { origin, replies } = await readCopiedScreen(`● ${'word '.repeat(8)}end`, {
       charsPerSecond: 43,
@@ -130,6 +137,8 @@ describe('detection', () => {
       'a tool call among Markdown',
       '## Result\n\nI ran **this**:\n\n● Bash(ls)\n  ⎿  a.txt\n\nThat is all.',
     ],
+    ['one line before a tool call', 'Let me look.\n\n● Bash(ls)\n  ⎿  a.txt'],
+    ['a fence before bullets', '```sh\nls\n```\n\n● Bash(ls)\n  ⎿  a.txt\n\n● One file.'],
     ['bullets', 'Options:\n\n● one\n● two'],
     ['a quoted screen', `It showed:\n\n\`\`\`\n${SCREEN}\`\`\``],
     [

@@ -17,6 +17,7 @@ const INTERFACE = [
 const BULLETED = /^ {0,4}[●⏺]\ufe0e? [^*]/m;
 /** On a screen, all but glyphs stands in from the margin. */
 const UNINDENTED = /^[^\s●⏺❯>✢✳✶✻✽·─]/m;
+const UNINDENTED_FENCE = /^(?:```|~~~)/m;
 const SECOND_SIGN = /⏺|^ {0,4}[❯>] |^ {2,6}\S/m;
 
 export function isAsciicast(text: string): boolean {
@@ -32,6 +33,9 @@ export function isAnsiLog(text: string): boolean {
   return (head.match(CONTROL_SEQUENCE)?.length ?? 0) >= 4;
 }
 
+/** A bullet before the model's words. Markdown has them only before tool calls. */
+const BULLETED_PROSE = /^ {0,4}[●⏺]\ufe0e? (?![\w:.-]+\(|\*)/m;
+
 /** `⎿` is no sign, since Markdown has it too; nor is a screen quoted in a code block. */
 export function isCopiedScreen(text: string): boolean {
   const ends =
@@ -39,11 +43,12 @@ export function isCopiedScreen(text: string): boolean {
   const unquoted = ends.replace(/^\ufeff/, '').replace(FENCED_CODE, '');
   if (INTERFACE.some((sign) => sign.test(unquoted))) return true;
   const bullet = unquoted.search(BULLETED);
-  if (bullet < 0 || !SECOND_SIGN.test(unquoted)) return false;
-  // A title or a command may stand above the copy, but not paragraphs.
+  if (bullet < 0 || !SECOND_SIGN.test(unquoted) || UNINDENTED_FENCE.test(ends)) return false;
+  // A title or a command may stand above the copy, but not paragraphs, nor a line that leads to a call.
   const above = unquoted
     .slice(0, bullet)
     .split('\n')
     .filter((line) => UNINDENTED.test(line));
-  return above.length < 2 && !UNINDENTED.test(unquoted.slice(bullet));
+  const mostAbove = BULLETED_PROSE.test(unquoted) ? 1 : 0;
+  return above.length <= mostAbove && !UNINDENTED.test(unquoted.slice(bullet));
 }

@@ -1,3 +1,5 @@
+import { codeSpan } from '../../core/claude/tool-text.ts';
+import { LITERAL } from '../../core/format/literals.ts';
 import { lineOf, type Line, type Span } from './row.ts';
 import { codeKindOf, type Theme } from './tone.ts';
 
@@ -8,19 +10,17 @@ const MARKERS: [Emphasis, string][] = [
   ['bold', '**'],
   ['italic', '*'],
 ];
-/** An address, which stays as it is, or a character that Markdown would take for a marker. */
+/** A character that Markdown would take for a marker. */
 const MARKER_LIKE =
-  /(\bhttps?:\/\/\S+)|`|\\(?=[!-/:-@[-`{-~])|(?<! )\*|\*(?! )|(?<![\p{L}\d])_|_(?![\p{L}\d])|\](?=\()|&(?=#?\w+;)/gu;
+  /`|\\(?=[!-/:-@[-`{-~])|(?<! )\*|\*(?! )|(?<![\p{L}\d])_|_(?![\p{L}\d])|\](?=\()|&(?=#?\w+;)/u;
+/** In an address, a path or a formula, the formatter would show an escape's backslash too. */
+const LITERAL_OR_MARKER = new RegExp(`(${LITERAL.source})|${MARKER_LIKE.source}`, 'gu');
 
 function escape(text: string): string {
   return text.replace(
-    MARKER_LIKE,
-    (marker, address: string | undefined) => address ?? `\\${marker}`,
+    LITERAL_OR_MARKER,
+    (marker, literal: string | undefined) => literal ?? `\\${marker}`,
   );
-}
-
-function codeSpan(text: string): string {
-  return text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``;
 }
 
 /** Splits into runs of one value. Spaces join a run only when it goes on after them. */
