@@ -29,7 +29,7 @@ const HTML_TAGS =
 const SYNTAX = new RegExp(
   [
     // An escape or a code span is matched only so that nothing inside it is.
-    /(?<literal>\\[[\]`]|`[^`\n]{1,500}`)/,
+    /(?<literal>\\[[\]`]|(?<!`)(?<ticks>`{1,9})(?!`).{0,500}?[^`\n]\k<ticks>(?!`))/,
     // The markers that open a line, with any list numbers, check box or kind of alert.
     /^(?:[ \t>]*(?:[-*+]|\d{1,9}[.)])(?=\s|$)){1,30}(?:[ \t]+\[[xX]\])?|^[ \t>]+\[!\w+\]/,
     // A link's target, perhaps cut off by the stream's end, or its reference.

@@ -2,11 +2,14 @@ import type { Range } from '../../core/range.ts';
 import type { Snapshot } from '../../core/recording/snapshot.ts';
 import { countWhile } from '../markup/scan.ts';
 import { addressesIn } from './decorations.ts';
-import { blankOut, readMarkup, type SourceTable } from './source-markup.ts';
+import { blankOut, rangeOfMatch, readMarkup, type SourceTable } from './source-markup.ts';
 import { placeAt, placesOf, readWords, wordAt, wordCount, wordsIn, type Words } from './words.ts';
 
 /** What a letter of the source is part of. Only `text` has to be shown where it stands. */
 export const ROLE = { text: 0, syntax: 1, header: 2, call: 3, result: 4, omitted: 5 } as const;
+
+/** A bot that shows an email link's target shows the address alone. */
+const EMAIL_SCHEME = /(?<=\]\()mailto:/gi;
 
 const EDGE = { none: 0, word: 1, spacedWord: 2 } as const;
 /** Letters enough to tell most places in a text apart. */
@@ -55,7 +58,8 @@ export class Source {
   /** `omittedFrom` is the offset at which the chat says that the reply was cut short. */
   constructor({ content, toolRanges }: Snapshot, omittedFrom = content.length) {
     const { syntax, definitions, tools, fences, tables } = readMarkup(content, toolRanges);
-    const words = readWords(blankOut(content, definitions));
+    const schemes = Array.from(content.matchAll(EMAIL_SCHEME), rangeOfMatch);
+    const words = readWords(blankOut(blankOut(content, definitions), schemes));
     this.content = content;
     this.words = words;
     this.length = words.letters.length;

@@ -31,6 +31,8 @@ describe('other formatting passes', () => {
       'See [the docs](https://a.io/x) now.',
       ['See the docs (https://a.io/x) now.'],
     ],
+    ['a link after double backticks', '`` `a` b`` [c](https://a.io/d) `e`', ['`a` b c e']],
+    ['an email link before its address', '[Us](mailto:a@b.co): a@b.co', ['Us (a@b.co): a@b.co']],
     ['a link inside a word', 'Two [link](src/x)s here', ['Two links here']],
     [
       'a defined target',
