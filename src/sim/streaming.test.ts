@@ -61,6 +61,18 @@ describe('strategies', () => {
     expect(callsOf(trace, 'typing').at(-1).at).toBeGreaterThan(script.at(-1)[0] - 4000);
   });
 
+  test('a reply opens with the placeholder even if its text starts at once', async () => {
+    const trace = await play(streamed(prose(20), 0));
+    expect(trace.calls.slice(0, 3).map(({ kind }) => kind)).toEqual(['typing', 'send', 'edit']);
+    expect(trace.calls[1].payload).toBe('<i>Thinking...</i>');
+  });
+
+  test('a placeholder that a flood wait held up gives way to the newest text', async () => {
+    const faults = [{ on: 'typing', nth: 1, do: 'flood', seconds: 3 }];
+    const trace = await play(streamed(LONG, 0), { faults });
+    expect(callsOf(trace, 'send')[0].payload).toMatch(/^Sentence s0/);
+  });
+
   test('a rewrite edits the messages that differ and deletes the surplus last', async () => {
     const trace = await play([
       [500, content(LONG)],

@@ -154,7 +154,7 @@ describe('a sender', () => {
     sender.onContentDelta(content('Hello'));
     await clock.run();
     await settled(clock, sender.onFinal(final('Hello')));
-    expect(calls.slice(1).map(({ body }) => [body.payload, body.buttons])).toEqual([
+    expect(calls.slice(2).map(({ body }) => [body.payload, body.buttons])).toEqual([
       ['Hello', 'streaming'],
       ['Hello', 'finished'],
     ]);

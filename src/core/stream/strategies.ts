@@ -33,6 +33,14 @@ export function isThinkingShown({ reply: { snapshot }, settings }: Turn): boolea
   );
 }
 
+/** A reply opens with the placeholder, unless that is held up for this long. */
+const OPENING_MS = 1000;
+
+function isOpening({ reply, settings, now }: Turn): boolean {
+  const isFresh = reply.lastSendAt === undefined && now - reply.startedAt < OPENING_MS;
+  return isFresh && !PREVIEWS[settings.strategy].asDraft;
+}
+
 export function currentView(turn: Turn): View {
   const { snapshot, thought, ending, phase, strategy, startedAt } = turn.reply;
   const { content, toolRanges } = snapshot;
@@ -44,7 +52,7 @@ export function currentView(turn: Turn): View {
     return { show: 'chunks', text: { ...text, partial, meta, note: ENDING_NOTES[ending.kind] } };
   }
   const { show } = PREVIEWS[strategy];
-  if (show === 'placeholder') return { show };
+  if (show === 'placeholder' || isOpening(turn)) return { show: 'placeholder' };
   if (phase === 'streaming') return { show, text };
   return isThinkingShown(turn)
     ? { show: 'thinking', thinking: snapshot.thinking }
