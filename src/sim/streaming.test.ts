@@ -73,6 +73,14 @@ describe('strategies', () => {
     expect(callsOf(trace, 'send')[0].payload).toMatch(/^Sentence s0/);
   });
 
+  test('the footer counts the steps of text that marks no tool ranges', async () => {
+    const settings = { telegram: { footer: '{steps} steps' } };
+    const text = 'Look.\n⎿ a\n\nAgain.\n⎿ b';
+    const payloads = payloadsOf(await play(streamed(text), settings));
+    expect(payloads).toEqual(formatMessages(text, { platform: 'telegram', settings }));
+    expect(payloads[0]).toContain('2 steps');
+  });
+
   test('a rewrite edits the messages that differ and deletes the surplus last', async () => {
     const trace = await play([
       [500, content(LONG)],

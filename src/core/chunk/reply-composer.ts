@@ -132,7 +132,8 @@ export class ReplyComposer implements Composer {
     const note = reply.note ? noteLines(reply.note) : [];
     if (reply.partial || !this.settings.footer) return { note, footer: [] };
     const calls = reply.toolRanges?.filter(({ kind, waiting }) => kind === 'call' && !waiting);
-    const steps = calls?.length ?? toolResults;
+    // Text that marks no calls still has a result for each.
+    const steps = calls?.length || toolResults;
     return { note, footer: footerLines(this.settings.footer, { steps, ...reply.meta }) };
   }
 
