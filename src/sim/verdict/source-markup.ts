@@ -22,7 +22,11 @@ export interface SourceTable extends Range {
 const blockParser = new MarkdownIt().disable(['inline', 'text_join', 'strip_references']);
 
 const LINE = /[^\r\n]*(?:\r\n?|\n|$)/g;
-const TOOL_RESULT = /^[ \t]*⎿.*(?:(?:\r?\n[ \t]*)*\r?\n[ \t\u00a0].*)*/gm;
+const TOOL_RESULT = /^[ \t]*⎿.*(?:(?:\r?\n[ \t]*)*\r?\n[ \t\u00a0].*)*/;
+const FENCED =
+  /^[ \t>*+\d.)-]*(?<fence>`{3,}(?=[^`\n]*$)|~{3,}(?!~))[^]*?(?:\n[ \t>]*\k<fence>[`~]*[ \t]*$|(?![^]))/;
+/** Each may quote the other, so the one that starts first wins. */
+const RESULT_OR_FENCED = new RegExp(`${TOOL_RESULT.source}|${FENCED.source}`, 'gm');
 
 const HTML_TAGS =
   'a|b|blockquote|br|code|del|details|div|em|h[1-6]|hr|i|img|kbd|li|ol|p|pre|s|span|strong|sub|summary|sup|u|ul';
@@ -101,9 +105,12 @@ function readBlocks(text: string): Omit<SourceMarkup, 'tools'> {
 
 export function readMarkup(content: string, toolRanges: readonly ToolRange[]): SourceMarkup {
   const withoutKnownTools = blankOut(content, toolRanges);
-  const blocks = readBlocks(withoutKnownTools);
-  const prose = blankOut(withoutKnownTools, blocks.fences);
-  const results = Array.from(prose.matchAll(TOOL_RESULT), rangeOfMatch);
+  const results = [...withoutKnownTools.matchAll(RESULT_OR_FENCED)]
+    .filter((match) => !match.groups?.fence)
+    .map(rangeOfMatch);
+  const withoutTools = blankOut(withoutKnownTools, results);
+  const blocks = readBlocks(withoutTools);
+  const prose = blankOut(withoutTools, blocks.fences);
   const inline = [...prose.matchAll(SYNTAX)].filter((match) => !match.groups?.literal);
   return {
     ...blocks,

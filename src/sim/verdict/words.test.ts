@@ -238,3 +238,11 @@ describe('damage is caught', () => {
     ]);
   });
 });
+
+test.each([
+  ['a code block after it', 'Run it.\n⎿ ok\n\n```js\nlost()\n```', 'Run it.\nok'],
+  ['the text after a fence in it', 'Run it.\n⎿ ok\n  ```\nLost words.', 'Run it.\nok\n```'],
+  ['a code block that quotes some', 'Run it.\n\n```\n⎿ lost\n```', 'Run it.'],
+])('tool output may be left out, but not %s', (_, source, shown) => {
+  expect(kindsOf(verdictOn(source, [shown]))).toEqual(['missing']);
+});
