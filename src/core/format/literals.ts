@@ -23,7 +23,7 @@ const PATTERNS = [
   // A backslash before what Markdown never needs escaped, as in LaTeX or a regular expression.
   /\\(?:[{},;%/^?]|\.(?=[a-z*+]))/,
   // Any other in a word that has one before a letter, which no escape does: `\d+\.\d+`, `..\..\src`.
-  /\\(?:(?<=\\[A-Za-z][^\s`]{0,80})|(?<=[\w.^]\\)(?=[^\s`]{1,80}?\\[A-Za-z]))[^\s`]/,
+  /\\(?:(?<=\\[A-Za-z][!-_a-~]{0,80})|(?<=[\w.^]\\)(?=[!-_a-~]{1,80}?\\[A-Za-z]))[!-_a-~]/,
   // A glob for the end of a name: `*_test.go`.
   /(?<![^\s(/="'])\*[_-][A-Za-z\d]{1,40}\.\w/,
   // A dunder name: well-known, in capitals, of several words, or part of a path, a member or a call.
