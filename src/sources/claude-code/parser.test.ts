@@ -191,7 +191,8 @@ describe('a transcript', () => {
   test('plays a block after a long wait at the usual pace, not a letter a second', async () => {
     const input = transcript([0, user('A')], [60, assistant('m', text('word '.repeat(60)))]);
     const { arrivals } = await readReply(input);
-    expect([arrivals[0].at, arrivals.at(-1).at]).toEqual([59_013, 60_000]);
+    // 300 characters take the last second, in 15 pieces.
+    expect([arrivals[0].at, arrivals.at(-1).at]).toEqual([59_067, 60_000]);
   });
 
   test('gives thinking the duration that was logged', async () => {
