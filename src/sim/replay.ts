@@ -1,6 +1,6 @@
 import type { Cancel, Clock } from '../core/clock.ts';
 import type { RecordedReply } from '../core/recording/recording.ts';
-import { applyChange, EMPTY_SNAPSHOT, toDelta } from '../core/recording/snapshot.ts';
+import { eachSnapshot, toDelta } from '../core/recording/snapshot.ts';
 import { createProvider, type StreamProvider } from '../core/stream/provider.ts';
 
 /** A provider that plays a recorded reply, each snapshot at its own time. */
@@ -8,14 +8,14 @@ export function replayProvider(clock: Clock, staysOpen: boolean): StreamProvider
   return createProvider({
     clock,
     start({ arrivals }, sink) {
-      let snapshot = EMPTY_SNAPSHOT;
+      const snapshots = eachSnapshot(arrivals);
       let cancel: Cancel | undefined;
 
       function playFrom(index: number): void {
         const arrival = arrivals[index];
-        if (!arrival) return staysOpen ? undefined : sink.close();
+        const { value: snapshot } = snapshots.next();
+        if (!arrival || !snapshot) return staysOpen ? undefined : sink.close();
         cancel = clock.at(arrival.at, () => {
-          snapshot = applyChange(snapshot, arrival);
           sink.push(toDelta(snapshot, arrival));
           playFrom(index + 1);
         });

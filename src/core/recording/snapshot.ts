@@ -41,6 +41,33 @@ export function snapshotAfter(changes: readonly ReplyChange[]): Snapshot {
   return changes.reduce(applyChange, EMPTY_SNAPSHOT);
 }
 
+/** The index of the last change that does more to the content than add to it, or -1. */
+function lastRewriteIn(changes: readonly ReplyChange[]): number {
+  let last = -1;
+  let length = 0;
+  for (const [index, { content }] of changes.entries()) {
+    if (!content) continue;
+    if (content.keep !== length) last = index;
+    length = content.keep + content.add.length;
+  }
+  return last;
+}
+
+/**
+ * The snapshot after each change. Content that will only grow is a slice of the whole, which costs
+ * nothing, whereas joined pieces are copied in full each time that they are read.
+ */
+export function* eachSnapshot(changes: readonly ReplyChange[]): Generator<Snapshot, void> {
+  const whole = snapshotAfter(changes).content;
+  const lastRewrite = lastRewriteIn(changes);
+  let snapshot = EMPTY_SNAPSHOT;
+  for (const [index, change] of changes.entries()) {
+    snapshot = applyChange(snapshot, change);
+    if (index >= lastRewrite) snapshot.content = whole.slice(0, snapshot.content.length);
+    yield snapshot;
+  }
+}
+
 /** The delta that `change` stands for, given the snapshot with that change applied. */
 export function toDelta(snapshot: Snapshot, change: ReplyChange): StreamDelta {
   const { thinking, thinkingMs, content, toolRanges, meta } = snapshot;
