@@ -103,3 +103,14 @@ describe('settings as YAML', () => {
     expect(parseAssignment(assignment)).toEqual(settings);
   });
 });
+
+test.each([
+  ['with CR alone for line ends', 'discord:\r  footer: a\u00a0b\r'],
+  ['in a code fence', '```yaml\ndiscord:\n  footer: a\u00a0b\n```\n'],
+  ['with no-break spaces', 'discord:\n\u00a0\u00a0footer:\u00a0a\u00a0b\n'],
+])('a file %s gives the same settings', (_form, text) => {
+  expect(importSettings(text)).toEqual({
+    settings: { discord: { footer: 'a\u00a0b' } },
+    ignored: [],
+  });
+});

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import * as v from 'valibot';
-import { LineCounter, parseDocument, stringify } from 'yaml';
+import { type Document, LineCounter, parseDocument, stringify } from 'yaml';
 import { InputError } from '../input-error.ts';
 import { checkSettings, fieldsOf, nearestSetting, SECTIONS } from './resolve.ts';
 import type { Section, SettingsInput } from './schema.ts';
@@ -18,10 +18,27 @@ const mapping = v.custom<Record<string, unknown>>(
   (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
 );
 
+/** Undoes what copying from a chat or a web page adds: a code fence, and no-break spaces up to a value. */
+function tidy(text: string): string {
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replace(/^```.*/gm, '')
+    .replace(/^[ \u00a0-]*(?:\w[\w-]*:\u00a0*)?/gm, (start) => start.replaceAll('\u00a0', ' '));
+}
+
+function toDocument(text: string, lineCounter: LineCounter): Document {
+  try {
+    return parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  } catch {
+    // The parser lists every other fault, but runs out of stack on thousands of levels.
+    throw new InputError('The YAML is nested too deeply.');
+  }
+}
+
 function parseYaml(text: string): unknown {
   if (text.length > LONGEST_FILE) throw new InputError('The settings are over the limit of 1 MB.');
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const document = toDocument(tidy(text), lineCounter);
   const [error] = document.errors;
   if (error) {
     // The parser's own words may quote the file, at a place where it holds a token.
