@@ -3,6 +3,7 @@ export const LIMITS = {
   fileBytes: 50 * 1024 * 1024,
   /** In UTF-16 units, which equal bytes for ASCII. */
   replyLength: 1024 * 1024,
+  recordingDays: 365,
   callsPerRun: 50_000,
   terminalColumns: 500,
   terminalRows: 200,

@@ -1,9 +1,10 @@
 import { InputError } from '../core/input-error.ts';
 import { LIMITS } from '../core/limits.ts';
-import type { ReplyChange } from '../core/recording/recording.ts';
+import type { Recording, ReplyChange } from '../core/recording/recording.ts';
 import { countOf } from '../core/units.ts';
 
 const MEGABYTE = 1024 * 1024;
+const DAY_MS = 24 * 60 * 60 * 1000;
 /** The most bytes that one UTF-16 unit takes in UTF-8. */
 const WIDEST_UNIT = 3;
 
@@ -30,5 +31,16 @@ export function checkTextWritten(length: number): void {
   if (length > LIMITS.fileBytes) {
     const limit = `${LIMITS.fileBytes / MEGABYTE} MB`;
     throw new InputError(`The replies, with all their rewrites, are over the limit of ${limit}.`);
+  }
+}
+
+/** One wrong timestamp can put the rest of a reply past the last date that a clock can show. */
+export function checkDuration({ replies }: Recording): void {
+  for (const [index, { startAt, arrivals, abortedAt = 0 }] of replies.entries()) {
+    const end = Math.max(arrivals.at(-1)?.at ?? startAt, abortedAt);
+    if (end <= LIMITS.recordingDays * DAY_MS) continue;
+    throw new InputError(
+      `Reply ${index + 1} ends past the limit of ${LIMITS.recordingDays} days a recording. Check its times.`,
+    );
   }
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../core/input-error.ts';
 import type { Recording } from '../core/recording/recording.ts';
-import { checkFileSize } from './check-size.ts';
+import { checkDuration, checkFileSize } from './check-size.ts';
 import { detectFormat } from './detect.ts';
 import { type Format, type FormatId, FORMATS } from './formats.ts';
 import { eachRecord, withNotes } from './json/each-record.ts';
@@ -48,6 +48,7 @@ export async function readInput(text: string, options: ReadOptions): Promise<Rec
     const cause = `Read as "${format.label}", the input holds no reply.`;
     throw new InputError([cause, ...recording.origin.notes].join(' '));
   }
+  checkDuration(recording);
   // Whatever follows the last change has been read too, once the last reply is over.
   const last = recording.replies.at(-1)?.arrivals.at(-1);
   if (last) last.inputEnd = text.length;
