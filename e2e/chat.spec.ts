@@ -154,3 +154,8 @@ for (const colorScheme of ['light', 'dark'] as const) {
     expect(violations).toEqual([]);
   });
 }
+
+test('where replies overlap, each message says which one it is of', async ({ page }) => {
+  await slider(page, 'concurrent_replies').fill('2');
+  await expect(tags(telegram(page)).filter({ hasText: 'reply 2' })).toHaveCount(2);
+});

@@ -28,6 +28,37 @@ test('a finding leads to its place in a long payload', async ({ page }) => {
   await expect(page.locator('[data-marks~="error"]')).toBeInViewport();
 });
 
+test('a finding that is already in sight is selected in the input', async ({ page }) => {
+  await debug(page, BROKEN);
+  await pane(page).getByRole('button', { name: 'Show 2:15 in the input' }).click();
+  await expect(inputBox(page)).toBeFocused();
+  await page.keyboard.press('Delete');
+  await expect(inputBox(page)).toHaveValue(BROKEN.replace('<T>', ''));
+});
+
+test('the timeline and the settings make way for the debugger, and come back', async ({ page }) => {
+  const others = page.getByRole('region', { name: /^(Timeline|Tools)$/ });
+  await debug(page, BROKEN);
+  await expect(others).toHaveCount(0);
+  await page.getByRole('button', { name: 'Back to the chats' }).click();
+  await expect(others).toHaveCount(2);
+});
+
+test('a second payload of another kind is offered in its own dialect', async ({ page }) => {
+  await debug(page, BROKEN);
+  await expect(pane(page)).toBeVisible();
+  await inputBox(page).fill('{"chat_id":1,"text":"Done.","parse_mode":"MarkdownV2"}');
+  await page.getByRole('button', { name: 'Read it as that' }).click();
+  await expect(pane(page)).toContainText("Character '.' is reserved");
+});
+
+test('on a phone, the offer leads to the debugger', async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.getByRole('tab', { name: 'Input' }).click();
+  await debug(page, BROKEN);
+  await expect(pane(page)).toContainText('Telegram refuses this payload');
+});
+
 test('the repaired payload can be copied, and is then accepted', async ({ page, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await debug(page, BROKEN);

@@ -122,4 +122,24 @@ test('a saved trace opens on its own platform, with its own settings', async ({ 
   await pickFile(page, 'run.json', sampleText('../../fixtures/formats/trace-1.json'));
   await expect(chat(page, 'Discord')).toContainText('A saved reply.');
   await expect(slider(page, 'chunk_size')).toHaveValue('500');
+  await expect(page.getByRole('button', { name: 'Reset chunk_size' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Reset tail_window' })).toHaveCount(0);
+});
+
+test('a file opens on its replies, under their prompts, and a paste as it was pasted', async ({
+  page,
+}) => {
+  await pickFile(page, 'conversation.transcript.jsonl');
+  await expect(inputBox(page)).toHaveValue(/^❯ Write me a commit message for that\n\n```/m);
+  await inputBox(page).fill(sampleText('short.stream.jsonl'));
+  await expect(chat(page)).toContainText('untracked files');
+  await expect(inputBox(page)).toHaveValue(sampleText('short.stream.jsonl'));
+});
+
+test("a gallery entry opens on its own problem, whatever the user's settings", async ({ page }) => {
+  await slider(page, 'edit_rate_limit').fill('0.1');
+  await openSample(page, 'A rate-limited last edit');
+  await expect(verdict(page)).toContainText(/text missing.*1 × 429/);
+  await openSample(page, 'A fence cut in two');
+  await expect(page.getByRole('tabpanel', { name: 'Inspector' })).toContainText('Invalid payload');
 });

@@ -1,6 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
-import { chat, inputBox, messagesIn, openApp, verdict } from './testing/app.ts';
+import { chat, inputBox, messagesIn, openApp, openSample, slider, verdict } from './testing/app.ts';
 
 const tags = (page: Page) => chat(page).getByRole('button', { name: /^Inspect message/ });
 const inspector = (page: Page) => page.getByRole('region', { name: 'Inspector' });
@@ -115,3 +115,18 @@ for (const colorScheme of ['light', 'dark'] as const) {
     }
   });
 }
+
+test('a freeze blames an injected wait on the fault, and leads from a real one to Tune', async ({
+  page,
+}) => {
+  const freeze = page.getByRole('option', { name: /Freeze \(told to wait/ }).first();
+  await freeze.click();
+  await expect(inspector(page)).toContainText('faults: 1 listed');
+  await expect(inspector(page)).not.toContainText('edit_rate_limit');
+  await openSample(page, 'A long answer in a group');
+  await expect(verdict(page)).toContainText('no 429');
+  await slider(page, 'edit_rate_limit').fill('3');
+  await freeze.click();
+  await follow(page, 'Find the best edit_rate_limit');
+  await expect(page.getByRole('tabpanel', { name: 'Tune' })).toBeVisible();
+});

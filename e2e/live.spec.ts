@@ -214,6 +214,25 @@ test('the command opens the app on a file, with its settings and the mocks', asy
   expect(await (await fetch(`${url}bot1:made-up/getMe`)).json()).toMatchObject({ ok: true });
 });
 
+test("the input follows a live run's newest words", async ({ page, streamscope }) => {
+  const { child } = await streamscope.start(['live']);
+  const content = `${'A line.\n'.repeat(80)}The newest`;
+  child.stdin.write(`${JSON.stringify({ phase: 'content', content })}\n`);
+  await expect(page.locator('[data-text="The newest"]')).toBeInViewport();
+});
+
+test("the command line's settings are not stored as the user's own", async ({
+  page,
+  streamscope,
+}) => {
+  await streamscope.start([samplePath('review.md'), '--set', 'telegram.chunk_size=777']);
+  await expect(slider(page, 'chunk_size')).toHaveValue('777');
+  await slider(page, 'tail_window').fill('999');
+  const stored = () => page.evaluate(() => localStorage.getItem('streamscope.work'));
+  await expect.poll(stored).toContain('"tail_window":999');
+  expect(await stored()).not.toContain('chunk_size');
+});
+
 test('as static files the app makes no failing request, and says how to go live', async ({
   page,
 }) => {

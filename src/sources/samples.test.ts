@@ -10,6 +10,7 @@ const ascending = (values) => values.toSorted((a, b) => a - b);
 const SAMPLES = {
   'approval.fullscreen-80x24.cast': ['asciicast', "I'll remove the old build output."],
   'review.fullscreen-80x24.cast': ['asciicast', '`src/cart.js` now?'],
+  'build.deltas.jsonl': ['deltas', 'the `orders` table.'],
   'conversation.transcript.jsonl': ['transcript', 'on the way.', 'exact share.', 'commit it? 🙂'],
   'long-answer.md': ['markdown', sample('long-answer.md')],
   'review.gateway.jsonl': ['gateway', scriptAnswer('review')],

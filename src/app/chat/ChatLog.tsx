@@ -62,7 +62,8 @@ export function ChatLog({ run: { key, trace }, name, chat, time }: ChatLogProps)
   const revealSelected = useEffectEvent(({ kind }: Selection) => {
     const centre = rows.findIndex((row) => isSelected(row, selection, linked));
     const isNewest = centre === rows.length - 1 && isFollowing && FOCUS[kind] !== 'flagged';
-    if (centre < 0 || isNewest) return;
+    const isAllInSight = log.current?.scrollHeight === log.current?.clientHeight;
+    if (centre < 0 || isNewest || isAllInSight) return;
     hold({
       centre,
       whileAt: whileAt(),
@@ -92,7 +93,8 @@ export function ChatLog({ run: { key, trace }, name, chat, time }: ChatLogProps)
     const { id, content, edits } = row.message;
     const found = flagged.get(id);
     const marks = found?.marks.length && found.text === content.text ? found.marks : undefined;
-    return <BotMessage {...frame} id={id} content={content} edits={edits} marks={marks} />;
+    const reply = trace.settings.simulation.concurrent_replies > 1 ? row.message.reply : undefined;
+    return <BotMessage {...frame} {...{ id, content, edits, reply, marks }} />;
   }
 
   return (

@@ -55,18 +55,20 @@ interface BotMessageProps extends RowProps {
   id: MessageId;
   content: MessageContent;
   edits: number;
+  /** Given where replies overlap, as their messages are then mixed. */
+  reply: number | undefined;
   marks: readonly Mark[] | undefined;
 }
 
 export const BotMessage = memo(function BotMessage(props: BotMessageProps): ReactNode {
-  const { run, platform, id, content, edits, marks, ...frame } = props;
+  const { run, platform, id, content, edits, reply, marks, ...frame } = props;
   const { Message } = CLIENTS[platform];
   const selection: Selection = { run, kind: 'message', id };
   const tag = (
     <MessageTag
       platform={platform}
       content={content}
-      note={countOf(edits, 'edit')}
+      note={countOf(edits, 'edit') + (reply === undefined ? '' : ` · reply ${reply + 1}`)}
       name={`message ${id}`}
       selected={frame.selected}
       onSelect={() => select(selection)}

@@ -7,14 +7,17 @@ import {
   type ReactNode,
   type Ref,
 } from 'react';
+import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
 import styles from './Editor.module.css';
-import { offsetOfCaret, shownLines, type Mark } from './lines.ts';
+import { caretOfOffset, offsetOfCaret, shownLines, type Mark } from './lines.ts';
 import { lineElement, Overlay, type CutFlag } from './Overlay.tsx';
 
 export interface EditorHandle {
   /** Scrolls an offset into sight, unless the user is working in the box. */
   reveal(offset: number): void;
+  /** Gives the box the focus, with a range selected. */
+  select(range: Range): void;
 }
 
 interface EditorProps {
@@ -51,6 +54,10 @@ export function Editor(props: EditorProps): ReactNode {
       const line = lineElement(overlay.current, index);
       const target = line?.querySelector(`[data-at="${offset - (lines[index]?.start ?? 0)}"]`);
       if (scroller.current && line) scrollToShow(scroller.current, target ?? line);
+    },
+    select({ start, end }) {
+      box.current?.setSelectionRange(caretOfOffset(lines, start), caretOfOffset(lines, end));
+      box.current?.focus({ preventScroll: true });
     },
   }));
 
@@ -105,8 +112,8 @@ export function Editor(props: EditorProps): ReactNode {
       </div>
       {isClipped && (
         <p className={styles.clipped}>
-          Too long to edit here: all {countOf(text.length, 'character')} are read, and the first{' '}
-          {countOf(lines.length, 'line')} shown. A paste replaces it.
+          Too long to edit here: all {countOf(text.length, 'character')} are read, and only the
+          start is shown. A paste replaces it.
         </p>
       )}
     </div>

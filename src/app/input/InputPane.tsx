@@ -1,12 +1,12 @@
 import { Eraser, Undo2 } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { resolveSettings } from '../../core/settings/resolve.ts';
-import { PAYLOAD_KINDS } from '../../sim/lint/detect.ts';
+import { PAYLOAD_KINDS, type PayloadKind } from '../../sim/lint/detect.ts';
 import { readInputAs, replaceInput, restoreInput, useReplaced } from '../state/input.ts';
 import { useLive, useShowsLive } from '../state/live.ts';
 import { useReading } from '../state/reading.ts';
 import { changedSettings } from '../state/settings.ts';
-import { setView, useWorkspace, type View } from '../state/workspace.ts';
+import { setView, useWorkspace } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -14,39 +14,15 @@ import { Notice } from '../ui/Notice.tsx';
 import { Pane } from '../ui/Pane.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { FormatBar } from './FormatBar.tsx';
+import { useInputView, type TerminalFormat } from './input-view.ts';
 import styles from './InputPane.module.css';
 import { MarkedEditor } from './MarkedEditor.tsx';
 
 const TerminalPane = lazy(() => import('../terminal/TerminalPane.tsx'));
 
-const TERMINAL_FORMATS = ['asciicast', 'ansi-log', 'copied-screen'] as const;
-const VIEWS: { value: View['input']; label: string; title: string }[] = [
-  { value: 'terminal', label: 'Terminal', title: 'The screen at the playhead' },
-  {
-    value: 'reply',
-    label: 'Reply',
-    title: "The reply's text, with its cuts. Editing it makes it the input.",
-  },
-  { value: 'source', label: 'Source', title: 'The input as it was given' },
-];
-
 export function InputPane(): ReactNode {
   const input = useWorkspace((workspace) => workspace.input);
-  const wanted = useWorkspace(({ view }) => view.input);
-  const { reading } = useReading();
-  const showsLive = useShowsLive();
-  const isLiveTerminal = useLive(({ cast }) => showsLive && cast !== '');
-  const readFormat = reading.kind === 'recording' ? reading.origin.format : 'markdown';
-  const format = isLiveTerminal ? 'asciicast' : readFormat;
-  const terminalFormat = TERMINAL_FORMATS.find((id) => id === format);
-  const views = VIEWS.filter(({ value }) =>
-    value === 'terminal' ? terminalFormat : showsLive ? value === 'reply' : format !== 'markdown',
-  );
-  const view = views.some(({ value }) => value === wanted)
-    ? wanted
-    : showsLive
-      ? 'reply'
-      : 'source';
+  const { views, view, terminal, showsReply } = useInputView();
 
   return (
     <Pane
@@ -70,8 +46,8 @@ export function InputPane(): ReactNode {
       }
     >
       <ReadingNotices />
-      {view === 'terminal' && terminalFormat && <Terminal format={terminalFormat} />}
-      <MarkedEditor showsReply={view === 'reply' || showsLive} />
+      {terminal && <Terminal format={terminal} />}
+      <MarkedEditor showsReply={showsReply} />
       <FormatBar />
     </Pane>
   );
@@ -100,9 +76,15 @@ function InputActions({ isEmpty }: { isEmpty: boolean }): ReactNode {
   );
 }
 
+function debugAs(kind: PayloadKind): void {
+  readInputAs(kind);
+  setView({ pane: 'chat' });
+}
+
 function ReadingNotices(): ReactNode {
   const { reading } = useReading();
   const looksLike = 'looksLike' in reading ? reading.looksLike : undefined;
+  const isDebugging = reading.kind === 'payload';
   return (
     <>
       {reading.kind === 'unreadable' && (
@@ -120,19 +102,20 @@ function ReadingNotices(): ReactNode {
       {looksLike && (
         <Notice
           actions={
-            <Button size="small" variant="primary" onClick={() => readInputAs(looksLike)}>
-              Debug it as a payload
+            <Button size="small" variant="primary" onClick={() => debugAs(looksLike)}>
+              {isDebugging ? 'Read it as that' : 'Debug it as a payload'}
             </Button>
           }
         >
-          This looks like a ready payload: {PAYLOAD_KINDS[looksLike]}.
+          This looks like {isDebugging ? 'another kind of' : 'a ready'} payload:{' '}
+          {PAYLOAD_KINDS[looksLike]}.
         </Notice>
       )}
     </>
   );
 }
 
-function Terminal({ format }: { format: (typeof TERMINAL_FORMATS)[number] }): ReactNode {
+function Terminal({ format }: { format: TerminalFormat }): ReactNode {
   const { text } = useReading();
   const showsLive = useShowsLive();
   const growing = useLive(({ status, cast }) => (showsLive && !status?.isOver ? cast : undefined));

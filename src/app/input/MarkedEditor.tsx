@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { create } from 'zustand';
+import type { Range } from '../../core/range.ts';
 import { editInput, replaceInput } from '../state/input.ts';
 import { liveInputs } from '../state/live.ts';
 import { usePlayhead } from '../state/playback.ts';
@@ -18,12 +19,12 @@ import {
 import { Editor, type EditorHandle } from './Editor.tsx';
 import { replySheet, sourceSheet } from './sheet.ts';
 
-const useWanted = create<{ place?: { offset: number } }>(() => ({}));
+const useWanted = create<{ place?: Range }>(() => ({}));
 
-/** Scrolls the Input pane to an offset in its text. */
-export function revealInInput(offset: number): void {
+/** Scrolls the Input pane to a range of its text, and selects it. */
+export function revealInInput(range: Range): void {
   setView({ pane: 'input' });
-  useWanted.setState({ place: { offset } });
+  useWanted.setState({ place: range });
 }
 
 /** The editor, with all that the runs, the selection and the playhead mark in it. */
@@ -50,12 +51,15 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
   const selected = useMemo(() => selectionMarks(sheet, runs, selection), [sheet, runs, selection]);
   const pending = trace && !showsBot ? pendingMarks(sheet, trace, playhead) : [];
 
-  // The text follows the playhead. At the end it shows the last cut, as the chat does.
-  useReveal(editor, pending[0]?.start ?? cuts.at(-1)?.offset);
+  // The text follows the playhead. At the end it shows the last cut, or a live run's newest words.
+  const atEnd = isLive ? sheet.text.length : cuts.at(-1)?.offset;
+  useReveal(editor, pending[0]?.start ?? atEnd);
   useReveal(editor, ofReading.find(({ kind }) => kind === 'error')?.start);
   useReveal(editor, selected[0]?.start);
   useEffect(() => {
-    if (wanted) editor.current?.reveal(wanted.offset);
+    if (!wanted) return;
+    editor.current?.reveal(wanted.start);
+    editor.current?.select(wanted);
     useWanted.setState({ place: undefined });
   }, [wanted]);
 

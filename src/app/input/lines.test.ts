@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { offsetOfCaret, segmentsOf, shownLines } from './lines.ts';
+import { caretOfOffset, offsetOfCaret, segmentsOf, shownLines } from './lines.ts';
 
 test('lines keep their offsets under any kind of line end', () => {
   expect(shownLines('a\r\nbc\rd\n')).toEqual([
@@ -31,5 +31,12 @@ test('a line is split where a mark begins or ends, and at a cut', () => {
     { start: 2, end: 4, kinds: ['selected', 'pending'] },
     { start: 4, end: 6, kinds: ['pending'] },
     { start: 6, end: 8, kinds: ['pending'] },
+  ]);
+});
+
+test('an offset becomes a caret that counts each line end once', () => {
+  const lines = shownLines('a\r\nbc\r\nd');
+  expect([0, 1, 3, 5, 7, 8].map((offset) => caretOfOffset(lines, offset))).toEqual([
+    0, 1, 2, 4, 5, 6,
   ]);
 });

@@ -37,6 +37,15 @@ export function offsetOfCaret(lines: readonly Line[], caret: number): number {
   return lines.at(-1)?.end ?? 0;
 }
 
+export function caretOfOffset(lines: readonly Line[], offset: number): number {
+  let caret = 0;
+  for (const { text, start, end } of lines) {
+    if (offset <= end) return caret + Math.max(0, offset - start);
+    caret += text.length + 1;
+  }
+  return caret;
+}
+
 /** A line in pieces, each with the marks that cover it, counted from the line's start. */
 export function segmentsOf(
   line: Line,

@@ -11,9 +11,10 @@ export interface Sheet {
 
 const BETWEEN_REPLIES = '\n\n\n';
 
-/** The replies' contents, one after another. */
+/** The replies' contents, one after another. In a conversation, each follows its prompt's first line. */
 export function replySheet(trace: Trace): Sheet {
   const placed = new Map<string, Range>();
+  const isConversation = trace.replies.some(({ prompt }) => prompt !== trace.replies[0]?.prompt);
   let text = '';
   const places = trace.replies.map((reply) => {
     const content = contentOf(reply);
@@ -21,6 +22,7 @@ export function replySheet(trace: Trace): Sheet {
     const known = placed.get(key);
     if (known) return known;
     if (text !== '') text += BETWEEN_REPLIES;
+    if (isConversation && reply.prompt) text += `❯ ${reply.prompt.trim().split('\n', 1)[0]}\n\n`;
     const place = { start: text.length, end: text.length + content.length };
     placed.set(key, place);
     text += content;

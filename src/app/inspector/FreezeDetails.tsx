@@ -1,10 +1,14 @@
-import { Snowflake } from 'lucide-react';
+import { Gauge, Snowflake } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatDuration } from '../../core/units.ts';
-import type { Freeze, FreezeCause } from '../../sim/trace/trace.ts';
+import type { Freeze, FreezeCause, TraceCall } from '../../sim/trace/trace.ts';
+import { IS_REPLAY } from '../state/is-replay.ts';
+import { setView } from '../state/workspace.ts';
+import { Button } from '../ui/Button.tsx';
 import { Facts } from './parts/blocks.tsx';
 import { Explanation, type DetailsProps } from './parts/Explanation.tsx';
 import { CallList } from './parts/links.tsx';
+import styles from './parts/parts.module.css';
 import type { SettingName } from './parts/SettingChips.tsx';
 import type { Tone } from './wording.ts';
 
@@ -22,7 +26,15 @@ export function FreezeDetails({
   freeze,
 }: DetailsProps & { freeze: Freeze }): ReactNode {
   const { start, end, why } = freeze;
-  const { name, tone, settings } = CAUSES[freeze.cause];
+  const { name, tone, settings: usual } = CAUSES[freeze.cause];
+  const isMeanwhile = ({ at, doneAt }: TraceCall): boolean => at <= end && doneAt >= start;
+  const calls = run.trace.calls.filter(isMeanwhile);
+  // No pace would have spared a wait that was injected.
+  const isInjected =
+    freeze.cause === 'flood' &&
+    calls.some(({ fault }) => fault === 'flood') &&
+    !calls.some(({ limitHit }) => limitHit);
+  const settings: SettingName[] = isInjected ? ['faults'] : usual;
   return (
     <Explanation
       run={run}
@@ -34,11 +46,14 @@ export function FreezeDetails({
       settings={settings}
     >
       <Facts of={{ Cause: name, From: formatDuration(start), Until: formatDuration(end) }} />
-      <CallList
-        run={run}
-        title="Calls meanwhile"
-        where={({ at, doneAt }) => at <= end && doneAt >= start}
-      />
+      {settings.includes('edit_rate_limit') && !IS_REPLAY && (
+        <div className={styles.controls}>
+          <Button icon={Gauge} size="small" onClick={() => setView({ side: 'tune' })}>
+            Find the best edit_rate_limit
+          </Button>
+        </div>
+      )}
+      <CallList run={run} title="Calls meanwhile" where={isMeanwhile} />
     </Explanation>
   );
 }

@@ -7,8 +7,12 @@ export function startOf(text: string, length: number): string {
   return text.length <= length ? text : `${wholeCharacters(text.slice(0, length))}…`;
 }
 
+/** An end leads up to what matters, which many short lines would push out of sight. */
+const MOST_END_LINES = 4;
+
 export function endOf(text: string, length: number): string {
-  return text.length <= length ? text : `…${wholeCharacters(text.slice(-length))}`;
+  const end = text.slice(-length).split('\n').slice(-MOST_END_LINES).join('\n');
+  return end === text ? text : `…${wholeCharacters(end)}`;
 }
 
 /** Both ends of a text, `length` of each. */

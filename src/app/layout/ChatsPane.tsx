@@ -19,6 +19,7 @@ import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { Pane } from '../ui/Pane.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import styles from './Layout.module.css';
+import { usePayloadReport } from './payload-report.ts';
 
 const DebuggerPane = lazy(async () => ({
   default: (await import('../debugger/DebuggerPane.tsx')).DebuggerPane,
@@ -34,13 +35,13 @@ const CHATS: { value: View['chats']; label: string }[] = [
 
 /** The middle of the screen: the chats, or the debugger where the input is a ready payload. */
 export function ChatsPane(): ReactNode {
-  const { reading } = useReading();
+  const report = usePayloadReport();
   const chats = useWorkspace(({ view }) => view.chats);
   const hasLiveSource = useLive(({ status }) => status !== undefined);
   const isComparing = useRuns(({ pinned }) => pinned !== undefined);
   const showsBot = useRuns(({ watched }) => watched !== undefined);
 
-  if (reading.kind === 'payload' && !showsBot) {
+  if (report) {
     const bar = (
       <>
         <h2 className={styles.title}>Payload debugger</h2>
@@ -52,8 +53,8 @@ export function ChatsPane(): ReactNode {
     return (
       <Pane label="Preview" bar={bar}>
         <div className={styles.fill}>
-          <ErrorBoundary name="The debugger" resetKey={reading}>
-            <DebuggerPane report={reading.report} onReveal={({ start }) => revealInInput(start)} />
+          <ErrorBoundary name="The debugger" resetKey={report}>
+            <DebuggerPane report={report} onReveal={revealInInput} />
           </ErrorBoundary>
         </div>
       </Pane>
@@ -62,7 +63,9 @@ export function ChatsPane(): ReactNode {
 
   const bar = (
     <>
-      <h2 className={styles.title}>What the reader sees</h2>
+      <h2 className={styles.title}>
+        <span>What the reader sees</span>
+      </h2>
       <PinButton />
       {!showsBot && (
         <Segmented

@@ -6,6 +6,7 @@ import { Tabs } from '../ui/Tabs.tsx';
 import { ChatsPane } from './ChatsPane.tsx';
 import styles from './Layout.module.css';
 import { Metrics, SIDE_TABS, SidePanel, TimelinePane } from './panes.tsx';
+import { usePayloadReport } from './payload-report.ts';
 
 const TABS = [
   { value: 'input', label: 'Input' },
@@ -16,6 +17,7 @@ const TABS = [
 export function PhoneLayout(): ReactNode {
   const { pane, side } = useWorkspace(({ view }) => view);
   const { selection } = useSelection();
+  const isDebugging = usePayloadReport() !== undefined;
   return (
     <div className={styles.phone} data-selected={selection && pane !== 'side'}>
       <Tabs
@@ -29,9 +31,9 @@ export function PhoneLayout(): ReactNode {
       >
         {pane === 'input' && <InputPane />}
         {pane === 'chat' && (
-          <div className={styles.chatOverTimeline}>
+          <div className={isDebugging ? undefined : styles.chatOverTimeline}>
             <ChatsPane />
-            <TimelinePane />
+            {!isDebugging && <TimelinePane />}
           </div>
         )}
         {pane === 'side' && <SidePanel side={side} />}

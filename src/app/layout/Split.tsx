@@ -12,6 +12,7 @@ const EDGES = {
 interface SplitProps {
   /** Where the pane stands. The children take the rest. */
   edge: keyof typeof EDGES;
+  /** Without one, the children take all the room, and keep their state. */
   pane: ReactNode;
   /** Holds until the user resizes the pane. */
   defaultPercent: number;
@@ -50,12 +51,13 @@ export function Split({ edge, pane, defaultPercent, least, children }: SplitProp
   }
 
   const size = `clamp(${leastPane}px, ${percent}%, 100% - ${leastRest}px)`;
-  const sized = <div style={{ flex: `0 0 ${size}` }}>{pane}</div>;
+  const sized = pane && <div style={{ flex: `0 0 ${size}` }}>{pane}</div>;
   return (
     <div ref={frame} className={styles.split} data-axis={axis}>
       {edge === 'left' ? sized : <div>{children}</div>}
       <div
         role="separator"
+        hidden={!pane}
         // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a movable separator is a widget
         tabIndex={0}
         aria-label={`Resize the ${edge} pane`}

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-
+import { useInputView } from '../input/input-view.ts';
 import { InputPane } from '../input/InputPane.tsx';
 import { useRuns } from '../state/runs.ts';
 import { setView, useWorkspace } from '../state/workspace.ts';
@@ -8,27 +8,31 @@ import { Tabs } from '../ui/Tabs.tsx';
 import { ChatsPane } from './ChatsPane.tsx';
 import styles from './Layout.module.css';
 import { Metrics, SIDE_TABS, SidePanel, TimelinePane } from './panes.tsx';
+import { usePayloadReport } from './payload-report.ts';
 import { Split } from './Split.tsx';
 
 export function WideLayout(): ReactNode {
   const areTwo = useRuns(({ runs }) => runs.length > 1);
+  const isDebugging = usePayloadReport() !== undefined;
+  // Eighty columns need the room to be legible.
+  const isInputWide = useInputView().view === 'terminal' || isDebugging;
   return (
     <div className={styles.wide}>
       <Split
         edge="bottom"
-        pane={<TimelinePane />}
+        pane={!isDebugging && <TimelinePane />}
         defaultPercent={areTwo ? 35 : 31}
         least={[44, 260]}
       >
         <Split
           edge="left"
           pane={<InputPane />}
-          defaultPercent={areTwo ? 22 : 28}
+          defaultPercent={isInputWide ? 40 : areTwo ? 22 : 28}
           least={[270, 620]}
         >
           <Split
             edge="right"
-            pane={<SidePane />}
+            pane={!isDebugging && <SidePane />}
             defaultPercent={areTwo ? 29 : 34}
             least={[320, 290]}
           >

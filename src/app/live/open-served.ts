@@ -3,6 +3,7 @@ import { OPENING_PATH, type Opening } from '../../sources/live/protocol.ts';
 import { replaceInput } from '../state/input.ts';
 import { choosePreset } from '../state/settings.ts';
 import { setView, useWorkspace } from '../state/workspace.ts';
+import { lendSettings } from '../storage/lent-settings.ts';
 
 function applyOptions({ settings, platform }: Opening): void {
   if (settings.preset) choosePreset(settings.preset);
@@ -18,5 +19,5 @@ export async function openServed(otherwise: () => Promise<void>): Promise<void> 
   if (opening.isLive) (await import('./feed.ts')).connect();
   else if (opening.file) replaceInput({ input: opening.file });
   else await otherwise();
-  applyOptions(opening);
+  lendSettings(() => applyOptions(opening));
 }

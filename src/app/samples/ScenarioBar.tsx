@@ -1,10 +1,10 @@
 import { ShieldCheck, ShieldOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Platform } from '../../core/platform.ts';
-import { resolveSettings } from '../../core/settings/resolve.ts';
+import { defaultSettings } from '../../core/settings/defaults.ts';
 import type { Section, SettingsInput } from '../../core/settings/schema.ts';
 import type { Fault } from '../../core/settings/world.ts';
-import { changedSettings, revealSetting, setSetting, valueIn } from '../state/settings.ts';
+import { changedSettings, differ, revealSetting, setSetting } from '../state/settings.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { GALLERY } from './gallery.ts';
@@ -71,15 +71,15 @@ function BotSwitch({ isNaive }: { isNaive: boolean }): ReactNode {
   );
 }
 
-/** Those that differ from the defaults: a saved trace brings every setting. */
+/** Those that differ from the defaults: the rest only undo the user's own. */
 function broughtSettings(
   settings: SettingsInput,
   platform: Platform,
 ): { section: Section; key: string; value: unknown }[] {
-  const defaults = resolveSettings();
+  const defaults = defaultSettings();
   return [platform, 'simulation' as const].flatMap((section) =>
     Object.entries(settings[section] ?? {})
-      .filter(([key, value]) => wordsFor(value) !== wordsFor(valueIn(defaults, section, key)))
+      .filter(([key]) => differ(settings, defaults, section, key))
       .map(([key, value]) => ({ section, key, value })),
   );
 }

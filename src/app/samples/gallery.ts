@@ -28,7 +28,7 @@ export const GALLERY: readonly GalleryEntry[] = [
   },
   {
     id: 'last-edit',
-    file: 'short.stream.jsonl',
+    file: 'build.deltas.jsonl',
     title: 'A rate-limited last edit',
     shows: 'The last edit draws a 429. The naive bot logs it, and the ending never arrives.',
     remedy: 'streamscope keeps the finished text until the platform has confirmed it.',

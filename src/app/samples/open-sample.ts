@@ -1,5 +1,10 @@
 import { loadInput } from '../state/input.ts';
+import { useReading } from '../state/reading.ts';
+import { useRuns } from '../state/runs.ts';
+import { select } from '../state/selection.ts';
+import { overlayFor } from '../state/settings.ts';
 import { useWorkspace, type Input } from '../state/workspace.ts';
+import type { GalleryEntry } from './gallery.ts';
 import type { Sample } from './samples.ts';
 
 export async function fetchSample({ id, file }: Sample): Promise<Input> {
@@ -8,15 +13,29 @@ export async function fetchSample({ id, file }: Sample): Promise<Input> {
   return { text: await response.text(), name: file, sample: id };
 }
 
-export function openSample(sample: Sample): Promise<void> {
+/** Selects the entry's own problem, once its run is in: the naive bot may have others too. */
+function selectProblem({ id, problem }: GalleryEntry): void {
+  const stop = useRuns.subscribe(({ runs: [run] }) => {
+    const { input } = useWorkspace.getState();
+    if (input.text !== useReading.getState().text) return;
+    stop();
+    const index = run?.trace.verdict.problems.findIndex(({ kind }) => kind === problem) ?? -1;
+    if (run && index >= 0 && input.sample === id) select({ run: run.key, kind: 'problem', index });
+  });
+}
+
+export async function openSample(sample: Sample | GalleryEntry): Promise<void> {
   const { id, file, settings = {}, platform, view } = sample;
-  return loadInput(file, async () => ({
+  const isStaged = 'problem' in sample;
+  await loadInput(file, async () => ({
     input: await fetchSample(sample),
-    scenario: { sample: id, settings },
+    // A fault shows only as it was staged, whatever the user has set.
+    scenario: { sample: id, settings: isStaged ? overlayFor(settings) : settings },
     view: {
       input: view ?? 'reply',
       pane: 'chat',
       chats: platform ?? useWorkspace.getState().view.chats,
     },
   }));
+  if (isStaged) selectProblem(sample);
 }

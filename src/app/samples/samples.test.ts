@@ -59,3 +59,11 @@ describe.each(GALLERY)('$title', ({ file, platform, settings, problem }) => {
     expect((await run(file, platform, ours)).verdict.problems).toEqual([]);
   });
 });
+
+test.each(GALLERY.filter(({ settings }) => settings.simulation?.faults))(
+  'in $title, it is the injected fault that does the harm',
+  async ({ file, platform, problem }) => {
+    const { verdict } = await run(file, platform, { simulation: { bot: 'naive' } });
+    expect(verdict.problems.map(({ kind }) => kind)).not.toContain(problem);
+  },
+);

@@ -86,6 +86,12 @@ export const FORMAT_SAMPLES: readonly Sample[] = [
     shows: 'The code review, as WebSocket frames.',
   },
   {
+    id: 'deltas',
+    file: 'build.deltas.jsonl',
+    title: 'StreamDelta lines',
+    shows: "The text so far, as a bot's own log has it.",
+  },
+  {
     id: 'terminal',
     file: 'review.fullscreen-80x24.cast',
     title: 'Terminal recording',

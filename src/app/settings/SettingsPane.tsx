@@ -10,7 +10,13 @@ import {
   type Settings,
   type SettingsInput,
 } from '../../core/settings/schema.ts';
-import { changedSettings, choosePreset, resetAllSettings, valueIn } from '../state/settings.ts';
+import {
+  changedSettings,
+  choosePreset,
+  isChanged,
+  resetAllSettings,
+  valueIn,
+} from '../state/settings.ts';
 import { platformsOf, useWorkspace } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { Select } from '../ui/Select.tsx';
@@ -87,8 +93,7 @@ function SettingsSection({ section, changed, resolved }: SettingsSectionProps): 
       {fieldsOf(section).map((field) => {
         const { key } = field;
         const value = valueIn(resolved, section, key);
-        const isChanged = valueIn(changed, section, key) !== undefined;
-        const setting = { section, field, value, isChanged };
+        const setting = { section, field, value, isChanged: isChanged(changed, section, key) };
         if (key === 'faults')
           return <FaultsSetting key={key} setting={{ ...setting, value: faults }} />;
         if (key === 'limits')

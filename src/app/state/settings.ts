@@ -1,6 +1,12 @@
 import { create } from 'zustand';
+import { defaultSettings } from '../../core/settings/defaults.ts';
 import { PRESETS } from '../../core/settings/presets.ts';
-import { checkSettings, mergeSettings, SECTIONS } from '../../core/settings/resolve.ts';
+import {
+  checkSettings,
+  mergeSettings,
+  resolveSettings,
+  SECTIONS,
+} from '../../core/settings/resolve.ts';
 import type { PresetName, Section, SettingsInput } from '../../core/settings/schema.ts';
 import type { Fault } from '../../core/settings/world.ts';
 import { platformsOf, setView, useWorkspace, type Workspace } from './workspace.ts';
@@ -18,14 +24,42 @@ export function valueIn(settings: SettingsInput, section: Section, key: string):
   return values?.[key];
 }
 
-/** `settings`, less each one that `named` gives a value. */
-export function without(settings: SettingsInput, named: SettingsInput): SettingsInput {
+export function filterSettings(
+  settings: SettingsInput,
+  keeps: (section: Section, key: string) => boolean,
+): SettingsInput {
   const sections = SECTIONS.map((section) => {
-    const entries = Object.entries(settings[section] ?? {});
-    const kept = entries.filter(([key]) => valueIn(named, section, key) === undefined);
+    const kept = Object.entries(settings[section] ?? {}).filter(([key]) => keeps(section, key));
     return [section, Object.fromEntries(kept)];
   });
   return { ...settings, ...Object.fromEntries(sections) };
+}
+
+/** `settings`, less each one that `named` gives a value. */
+export function without(settings: SettingsInput, named: SettingsInput): SettingsInput {
+  return filterSettings(settings, (section, key) => valueIn(named, section, key) === undefined);
+}
+
+export function differ(a: SettingsInput, b: SettingsInput, section: Section, key: string): boolean {
+  return JSON.stringify(valueIn(a, section, key)) !== JSON.stringify(valueIn(b, section, key));
+}
+
+/** What must lie over the user's own settings, so that a run has exactly those `wanted`. */
+export function overlayFor(wanted: SettingsInput): SettingsInput {
+  const exact = resolveSettings(wanted);
+  const own = resolveSettings(useWorkspace.getState().settings);
+  // Another kind of chat brings other defaults.
+  const beneath = [own, defaultSettings(exact.telegram.chat)];
+  return filterSettings(exact, (section, key) =>
+    beneath.some((each) => differ(each, exact, section, key)),
+  );
+}
+
+/** Whether a reset would give the setting another value. */
+export function isChanged(changed: SettingsInput, section: Section, key: string): boolean {
+  if (valueIn(changed, section, key) === undefined) return false;
+  const reset = resolveSettings(without(changed, { [section]: { [key]: true } }));
+  return differ(changed, reset, section, key);
 }
 
 /**

@@ -1,7 +1,16 @@
 import { beforeEach, expect, test } from 'vitest';
 import { resolveSettings } from '../../core/settings/resolve.ts';
+import type { SettingsInput } from '../../core/settings/schema.ts';
 import { editInput, loadInput, replaceInput, restoreInput } from './input.ts';
-import { addFault, changedSettings, choosePreset, resetSetting, setSetting } from './settings.ts';
+import {
+  addFault,
+  changedSettings,
+  choosePreset,
+  isChanged,
+  overlayFor,
+  resetSetting,
+  setSetting,
+} from './settings.ts';
 import { useWorkspace } from './workspace.ts';
 
 const flood = { on: 'edit', nth: 2, do: 'flood' } as const;
@@ -54,4 +63,27 @@ test('a slow file does not overwrite what was typed meanwhile', async () => {
   editInput('Typed');
   await loading;
   expect(useWorkspace.getState().input.text).toBe('Typed');
+});
+
+test.each<[SettingsInput, SettingsInput]>([
+  [{}, { telegram: { chat: 'group', edit_rate_limit: 0.9 } }],
+  [{ telegram: { chat: 'group', chunk_size: 300 } }, { simulation: { bot: 'naive' } }],
+  [{ preset: 'discord-chunks' }, { discord: { chunk_size: 500 } }],
+])('over %j, an overlay gives exactly %j', (own, wanted) => {
+  useWorkspace.setState({ settings: own });
+  replaceInput({ input: { text: 'Staged' }, scenario: { settings: overlayFor(wanted) } });
+  expect(settings()).toEqual(resolveSettings(wanted));
+});
+
+test('an overlay leaves out what is already so', () => {
+  const saved = resolveSettings({ discord: { chunk_size: 500 } });
+  expect(overlayFor(saved)).toEqual({ telegram: {}, discord: { chunk_size: 500 }, simulation: {} });
+});
+
+test('a setting counts as changed only where a reset would alter it', () => {
+  const rate = { edit_rate_limit: 0.9 };
+  expect(isChanged({ telegram: rate }, 'telegram', 'edit_rate_limit')).toBe(false);
+  expect(isChanged({ telegram: { ...rate, chat: 'group' } }, 'telegram', 'edit_rate_limit')).toBe(
+    true,
+  );
 });

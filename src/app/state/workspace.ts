@@ -21,7 +21,7 @@ export interface Scenario {
 
 export interface View {
   chats: Platform | 'both';
-  /** The reply's text in the input, or the terminal that it draws. Without one, its source. */
+  /** The view that is wanted. An input without it shows its usual one. */
   input: 'source' | 'reply' | 'terminal';
   side: 'settings' | 'inspector' | 'tune';
   /** The one pane that a phone shows. */

@@ -5,6 +5,7 @@ import { showNote } from '../state/notes.ts';
 import { usePlayback } from '../state/playback.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { openDatabase, storeLargeText, type LargeText } from './large-text.ts';
+import { ownSettings } from './lent-settings.ts';
 
 export const STORAGE_KEY = 'streamscope.work';
 /** Web storage is small, but unlike IndexedDB it can be written while the page closes. */
@@ -43,6 +44,7 @@ function save(): void {
   // Looking at someone's link, or at a live run, does not replace the user's own work.
   if (linkInAddress() !== undefined || liveInputs.has(useWorkspace.getState().input)) return;
   const work = currentWork();
+  work.settings = ownSettings(work.settings);
   const { text = '' } = work.input;
   keepLargeText(text.length > LONGEST_INLINE_TEXT ? text : undefined);
   const stored: StoredWork = large

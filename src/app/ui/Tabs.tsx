@@ -61,6 +61,7 @@ export function Tabs<Value extends string>({
       </div>
       <div
         id={id}
+        key={value}
         role="tabpanel"
         aria-labelledby={id + value}
         tabIndex={0}

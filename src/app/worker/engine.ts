@@ -26,7 +26,7 @@ export interface Source {
 export type Reading =
   | { kind: 'empty' }
   | { kind: 'unreadable'; message: string; line?: number; looksLike?: PayloadKind }
-  | { kind: 'payload'; report: LintReport }
+  | { kind: 'payload'; report: LintReport; looksLike?: PayloadKind }
   | {
       kind: 'recording';
       origin: RecordingOrigin;
@@ -72,6 +72,13 @@ function isRunOf(trace: Trace, platform: Platform, settings: SettingsInput): boo
   return trace.platform === platform && JSON.stringify(saved) === JSON.stringify(wanted);
 }
 
+async function readPayload(text: string, readAs: PayloadKind): Promise<Reading> {
+  const { lintPayload } = await import('../../sim/lint/lint.ts');
+  const report = await withEntities(() => lintPayload(text, readAs));
+  const guess = guessPayloadKind(text);
+  return { kind: 'payload', report, looksLike: guess === readAs ? undefined : guess };
+}
+
 /** All that the worker does. */
 export function createEngine(): Engine {
   let kept: { recording: Recording; saved?: Trace } | undefined;
@@ -115,9 +122,7 @@ export function createEngine(): Engine {
         return live.replies[0] ? { kind: 'recording', origin: live.origin } : { kind: 'empty' };
       if (text.trim() === '') return { kind: 'empty' };
       try {
-        if (!isPayloadKind(readAs)) return await readRecording(source);
-        const { lintPayload } = await import('../../sim/lint/lint.ts');
-        return { kind: 'payload', report: await withEntities(() => lintPayload(text, readAs)) };
+        return await (isPayloadKind(readAs) ? readPayload(text, readAs) : readRecording(source));
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         const looksLike = readAs ? undefined : guessPayloadKind(text);

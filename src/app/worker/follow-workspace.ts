@@ -7,7 +7,7 @@ import { settledInputs } from '../state/input.ts';
 import { liveInputs, useLive } from '../state/live.ts';
 import { useReading } from '../state/reading.ts';
 import { setSimulatedRuns, type Run } from '../state/runs.ts';
-import { changedSettings } from '../state/settings.ts';
+import { changedSettings, overlayFor } from '../state/settings.ts';
 import { useStatus, type Trouble } from '../state/status.ts';
 import { platformsOf, useWorkspace, type Workspace } from '../state/workspace.ts';
 import { connect, type Connection } from './connection.ts';
@@ -83,7 +83,10 @@ function adoptSavedTrace(input: Workspace['input'], reading: Reading): boolean {
   const { platform, settings } = reading.saved;
   settledInputs.add(input);
   if (newest === input) {
-    useWorkspace.setState({ scenario: { settings }, view: { ...view, chats: platform } });
+    useWorkspace.setState({
+      scenario: { settings: overlayFor(settings) },
+      view: { ...view, chats: platform },
+    });
   }
   return true;
 }

@@ -94,6 +94,7 @@ export const Lanes = memo(function Lanes({ tracks, scale }: LanesProps): ReactNo
           >
             <div aria-hidden className={styles.title} title={lane.hint}>
               {lane.title}
+              <small>{ofLane[0]?.levels[0]?.caption}</small>
             </div>
             <div className={styles.tracks}>
               {ofLane.map((track) => (

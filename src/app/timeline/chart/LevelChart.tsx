@@ -21,7 +21,6 @@ export const LevelChart = memo(function LevelChart({ levels, scale }: LevelChart
         <path d={stepPath(shares)} />
         {isLimit && <path className={styles.full} d={stepPath(shares.map(Math.floor))} />}
       </svg>
-      <span aria-hidden>{levels[0]?.caption}</span>
     </div>
   );
 });

@@ -8,7 +8,7 @@ export interface Level {
   top: number;
   /** Whether `top` is a limit, so that reaching it matters. */
   isLimit: boolean;
-  /** Written in its corner, to give the scale. */
+  /** Written under the lane's title, to give the scale. */
   caption?: string;
   describe(value: number): string;
 }
@@ -33,7 +33,7 @@ export function backlogLevel(trace: Trace, top: number): Level {
   return {
     points: trace.backlog,
     top: Math.max(1, top),
-    caption: `up to ${countOf(peakBacklog(trace), 'character')} behind`,
+    caption: `max ${countOf(top, 'char')}`,
     isLimit: false,
     describe: (value) => `${countOf(value, 'character')} written and not yet shown`,
   };

@@ -1,0 +1,47 @@
+import { useLive, useShowsLive } from '../state/live.ts';
+import { useReading } from '../state/reading.ts';
+import { useWorkspace, type View } from '../state/workspace.ts';
+
+const TERMINAL_FORMATS = ['asciicast', 'ansi-log', 'copied-screen'] as const;
+const VIEWS: { value: View['input']; label: string; title: string }[] = [
+  { value: 'terminal', label: 'Terminal', title: 'The screen at the playhead' },
+  {
+    value: 'reply',
+    label: 'Reply',
+    title: "The reply's text, with its cuts. Editing it makes it the input.",
+  },
+  { value: 'source', label: 'Source', title: 'The input as it was given' },
+];
+
+export type TerminalFormat = (typeof TERMINAL_FORMATS)[number];
+
+interface InputView {
+  /** Those that this input has. */
+  views: typeof VIEWS;
+  view: View['input'];
+  /** Present while the terminal is on show. */
+  terminal?: TerminalFormat;
+  /** Whether the text box holds the reply, rather than the source. */
+  showsReply: boolean;
+}
+
+export function useInputView(): InputView {
+  const wanted = useWorkspace(({ view }) => view.input);
+  const isFile = useWorkspace(({ input }) => input.name !== undefined);
+  const readFormat = useReading(({ reading }) =>
+    reading.kind === 'recording' ? reading.origin.format : 'markdown',
+  );
+  const showsLive = useShowsLive();
+  const isLiveTerminal = useLive(({ cast }) => showsLive && cast !== '');
+  const format = isLiveTerminal ? 'asciicast' : readFormat;
+  const terminal = TERMINAL_FORMATS.find((id) => id === format);
+  const views = VIEWS.filter(({ value }) =>
+    value === 'terminal' ? terminal : showsLive ? value === 'reply' : format !== 'markdown',
+  );
+  // What was pasted stays in the box as it was pasted.
+  const usual = showsLive || (isFile && format !== 'markdown') ? 'reply' : 'source';
+  const view = views.some(({ value }) => value === wanted) ? wanted : usual;
+  return view === 'terminal'
+    ? { views, view, terminal, showsReply: usual === 'reply' }
+    : { views, view, showsReply: view === 'reply' };
+}

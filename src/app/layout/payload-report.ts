@@ -1,0 +1,11 @@
+import type { LintReport } from '../../sim/lint/report.ts';
+import { useReading } from '../state/reading.ts';
+import { useRuns } from '../state/runs.ts';
+
+/** Present while the debugger is on show. It has no run, so no timeline and no settings. */
+export function usePayloadReport(): LintReport | undefined {
+  const showsBot = useRuns(({ watched }) => watched !== undefined);
+  return useReading(({ reading }) =>
+    reading.kind === 'payload' && !showsBot ? reading.report : undefined,
+  );
+}
