@@ -31,6 +31,11 @@ function endSession(): void {
 
 function startSession(): Session {
   const connection = connect();
+  function showProgress(progress: number): void {
+    // A busy worker runs on for a moment after it is closed.
+    if (session?.connection !== connection) return;
+    useStatus.setState(({ work }) => ({ work: work && { ...work, progress } }));
+  }
   async function greet(): Promise<void> {
     await connection.call((engine) => engine.onProgress(proxy(showProgress)));
     useReading.setState({ formats: await connection.call((engine) => engine.formats()) });
@@ -41,10 +46,6 @@ function startSession(): Session {
 
 function showWork(label: string): void {
   useStatus.setState({ work: { label, cancel } });
-}
-
-function showProgress(progress: number): void {
-  useStatus.setState(({ work }) => ({ work: work && { ...work, progress } }));
 }
 
 /** Results of an earlier input or setting must not pass for the present one's. */
