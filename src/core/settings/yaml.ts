@@ -28,7 +28,13 @@ function tidy(text: string): string {
 
 function toDocument(text: string, lineCounter: LineCounter): Document {
   try {
-    return parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+    // Its warnings would print parts of the file.
+    return parseDocument(text, {
+      lineCounter,
+      prettyErrors: false,
+      merge: true,
+      logLevel: 'error',
+    });
   } catch {
     // The parser lists every other fault, but runs out of stack on thousands of levels.
     throw new InputError('The YAML is nested too deeply.');
