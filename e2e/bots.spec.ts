@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { Bot } from 'grammy';
-import { chat, messagesIn, pickFile, verdict } from './testing/app.ts';
+import { chat, expectAccessible, messagesIn, pickFile, verdict } from './testing/app.ts';
 import { test } from './testing/command.ts';
 
 const botBar = (page) => page.getByRole('region', { name: 'Your bot' });
@@ -35,7 +34,7 @@ test('a polling bot is written to, watched live, and its trace opens again', asy
   await page.reload();
   await expect(messagesIn(chat(page))).toHaveText([/Edited/]);
   await expect(verdict(page)).toContainText('words not compared · 1 message · 1 edit');
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 
   const saving = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Save the trace' }).click();

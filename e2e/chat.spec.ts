@@ -1,6 +1,12 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Locator, type Page } from '@playwright/test';
-import { chat as chatOf, choose, inputBox, openApp, slider } from './testing/app.ts';
+import {
+  chat as chatOf,
+  choose,
+  expectAccessible,
+  inputBox,
+  openApp,
+  slider,
+} from './testing/app.ts';
 
 const telegram = (page: Page) => chatOf(page, 'Telegram');
 const discord = (page: Page) => chatOf(page, 'Discord');
@@ -150,8 +156,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await tags(discord(page)).last().click();
     for (const view of await page.getByRole('button', { name: 'View payload' }).all())
       await view.click();
-    const { violations } = await new AxeBuilder({ page }).include('[data-client]').analyze();
-    expect(violations).toEqual([]);
+    await expectAccessible(page, '[data-client]');
   });
 }
 

@@ -1,6 +1,12 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
-import { inputBox, messagesIn, openApp, pickFile, slider } from './testing/app.ts';
+import {
+  expectAccessible,
+  inputBox,
+  messagesIn,
+  openApp,
+  pickFile,
+  slider,
+} from './testing/app.ts';
 
 test('a pinned run stays beside the changed one, on one playhead', async ({ page }) => {
   await openApp(page);
@@ -13,7 +19,7 @@ test('a pinned run stays beside the changed one, on one playhead', async ({ page
   await expect(differences.getByRole('button')).toHaveText(['chunk_size: 4096 → 1500']);
   await expect(page.getByRole('row', { name: /^Change/ }).last()).toContainText(/[+−]\d/);
   await expect(page.getByLabel('API calls, Pinned · Telegram')).toBeVisible();
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 
   await slider(page, 'Playhead').fill('3000');
   for (const log of [pinned, present]) await expect(messagesIn(log)).toHaveCount(1);

@@ -1,6 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
-import { inputBox, openApp } from './testing/app.ts';
+import { expectAccessible, inputBox, openApp } from './testing/app.ts';
 
 const BROKEN = '<b>Résumé</b>\nIt returns Vec<T>, see setup.py';
 
@@ -84,9 +83,6 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     await debug(page, BROKEN);
     await expect(pane(page)).toContainText('Repaired payload');
-    const { violations } = await new AxeBuilder({ page })
-      .include('[aria-label="Payload debugger"]')
-      .analyze();
-    expect(violations).toEqual([]);
+    await expectAccessible(page, '[aria-label="Payload debugger"]');
   });
 }

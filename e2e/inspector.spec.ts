@@ -1,6 +1,14 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
-import { chat, inputBox, messagesIn, openApp, openSample, slider, verdict } from './testing/app.ts';
+import {
+  chat,
+  expectAccessible,
+  inputBox,
+  messagesIn,
+  openApp,
+  openSample,
+  slider,
+  verdict,
+} from './testing/app.ts';
 
 const tags = (page: Page) => chat(page).getByRole('button', { name: /^Inspect message/ });
 const inspector = (page: Page) => page.getByRole('region', { name: 'Inspector' });
@@ -101,10 +109,7 @@ test('the metrics explain themselves', async ({ page }) => {
 
 for (const colorScheme of ['light', 'dark'] as const) {
   test(`axe finds nothing in the ${colorScheme} inspector`, async ({ page }) => {
-    const expectNoViolation = async () => {
-      const axe = new AxeBuilder({ page }).include('[aria-label="Inspector"]');
-      expect((await axe.analyze()).violations).toEqual([]);
-    };
+    const expectNoViolation = () => expectAccessible(page, '[aria-label="Inspector"]');
     await page.emulateMedia({ colorScheme });
     await verdict(page).getByRole('button').click();
     await expect(title(page)).toHaveText('Whole answer');

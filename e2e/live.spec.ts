@@ -1,9 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { SECRET, startApi, startGateway } from '../src/node/live/testing/stand-ins.ts';
-import { chat, choose, pickFile, samplePath, slider, verdict } from './testing/app.ts';
+import {
+  chat,
+  choose,
+  expectAccessible,
+  pickFile,
+  samplePath,
+  slider,
+  verdict,
+} from './testing/app.ts';
 import { test } from './testing/command.ts';
 
 const linesOf = (name) => readFileSync(`fixtures/recordings/${name}`, 'utf8').split(/(?<=\n)/);
@@ -188,9 +195,7 @@ test('prompts make a conversation with the Messages API, and the key stays on th
   await expect(liveBar(page).getByRole('alert')).toContainText('refused ANTHROPIC_API_KEY');
   expect(received).toContain('invalid key');
   expect(received + output()).not.toContain(SECRET);
-  expect(
-    (await new AxeBuilder({ page }).include('[aria-label="Live run"]').analyze()).violations,
-  ).toEqual([]);
+  await expectAccessible(page, '[aria-label="Live run"]');
 
   child.kill();
   await expect(liveBar(page).getByRole('alert')).toContainText('has stopped');

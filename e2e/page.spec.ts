@@ -116,6 +116,8 @@ test('no request goes to another host', async ({ page, context, baseURL }) => {
 test('a worker that fails to load says so, and can be tried again', async ({ page, context }) => {
   await context.route('**/engine.worker*', (route) => route.abort());
   await page.goto('./');
+  // The sample's arrival is itself a new try, which has to fail too.
+  await expect(page.getByTitle('review.stream.jsonl')).toBeVisible();
   await expect(page.getByRole('alert')).toContainText('The simulator could not be loaded');
   await context.unrouteAll();
   await page.getByRole('button', { name: 'Try again' }).click();

@@ -1,6 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
-import { chat, openApp, pickFile, slider, verdict } from './testing/app.ts';
+import { chat, expectAccessible, openApp, pickFile, slider, verdict } from './testing/app.ts';
 
 const REVIEW = 'review.fullscreen-80x24.cast';
 
@@ -42,8 +41,7 @@ test('content rows are marked, and each stage can be read', async ({ page }) => 
   await expect.poll(() => output(page).textContent()).toContain('decimal prices have no exact');
   await showStage(page, 'Bytes');
   await expect(output(page)).toContainText('"o"');
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations).toEqual([]);
+  await expectAccessible(page);
 });
 
 test('a run that waits for approval says so in the chat', async ({ page }) => {

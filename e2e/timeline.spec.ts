@@ -1,6 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type Locator, type Page } from '@playwright/test';
-import { choose, openApp, slider } from './testing/app.ts';
+import { choose, expectAccessible, openApp, slider } from './testing/app.ts';
 
 // The app opens on a sample with thinking, tools, a split and a 429.
 test.beforeEach(async ({ page }) => {
@@ -162,11 +161,9 @@ for (const colorScheme of ['light', 'dark'] as const) {
     for (const name of ['API calls, Telegram', 'API calls, Discord']) {
       await expect(page.getByRole('group', { name }).getByRole('option').first()).toBeVisible();
     }
-    const violations = async () =>
-      (await new AxeBuilder({ page }).include('[aria-label="Timeline"]').analyze()).violations;
-    expect(await violations()).toEqual([]);
+    await expectAccessible(page, '[aria-label="Timeline"]');
     await choose(page, 'Table');
     await page.getByRole('grid').press('ArrowDown');
-    expect(await violations()).toEqual([]);
+    await expectAccessible(page, '[aria-label="Timeline"]');
   });
 }

@@ -1,6 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
-import { chat, choose, inputBox, openApp, slider } from './testing/app.ts';
+import { chat, choose, expectAccessible, inputBox, openApp, slider } from './testing/app.ts';
 
 const SWEEP = { timeout: 30_000 };
 const pane = (page: Page) => page.getByRole('region', { name: 'Tune' });
@@ -37,8 +36,7 @@ test('a recommendation gives its reasons and applies', async ({ page }) => {
   await expect(pane(page)).toContainText('20 sends and edits in a fixed minute');
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    const axe = new AxeBuilder({ page }).include('[aria-label="Tune"]');
-    expect((await axe.analyze()).violations).toEqual([]);
+    await expectAccessible(page, '[aria-label="Tune"]');
   }
   await page.getByRole('button', { name: 'Apply for Group' }).click();
   await expect(point(page, 0.3)).toBeChecked(SWEEP);

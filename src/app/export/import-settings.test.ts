@@ -36,8 +36,6 @@ test("a bot's configuration gives its settings, and none of its other values", a
   expect(JSON.stringify([note, useWorkspace.getState()])).not.toContain('hush');
   expect(changedSettings(useWorkspace.getState())).toEqual({
     telegram: { edit_rate_limit: 2, chunk_size: 300 },
-    discord: {},
-    simulation: {},
   });
   note.actions[0].run();
   expect(useWorkspace.getState()).toMatchObject({ settings: own, scenario });

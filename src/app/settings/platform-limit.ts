@@ -1,20 +1,17 @@
 import { MESSAGE_CAPS, PLATFORM_NAMES, type Platform } from '../../core/platform.ts';
 import type { Settings } from '../../core/settings/schema.ts';
-import { limitsOf } from '../../sim/world/limit-models.ts';
+import { sustainedRates } from '../../sim/sweep/bounds.ts';
 import type { SliderLimit } from './Slider.tsx';
 
 /** The fastest pace of small edits that the mock's flood limits allow for good. */
 function editRateLimit(platform: Platform, settings: Settings): SliderLimit | undefined {
-  const isGroup = settings.telegram.chat === 'group';
-  const [tightest] = limitsOf(settings.simulation.limits, platform, isGroup)
-    .filter(({ on }) => on.includes('edit'))
-    .map(({ capacity, seconds, cost, confidence }) => ({
-      value: capacity / (cost?.light ?? 1) / seconds,
-      confidence,
-    }))
-    .sort((a, b) => a.value - b.value);
+  const chat = platform === 'discord' ? platform : settings.telegram.chat;
+  const [tightest] = sustainedRates(chat, settings);
   if (!tightest) return undefined;
-  const { value, confidence } = tightest;
+  const {
+    rate: value,
+    limit: { confidence },
+  } = tightest;
   return { value, label: `Flood limit: ${Number(value.toPrecision(2))} (${confidence})` };
 }
 

@@ -52,12 +52,9 @@ export function checkSettings(input: unknown): SettingsInput {
   return result.output;
 }
 
-function overlay<Values extends object>(
-  under: Values | undefined,
-  over: Values | undefined,
-): Values {
+function overlay<Values extends object>(under?: Values, over?: Values): Values | undefined {
   const given = Object.entries(over ?? {}).filter(([, value]) => value !== undefined);
-  return { ...under, ...Object.fromEntries(given) } as Values;
+  return given.length > 0 ? ({ ...under, ...Object.fromEntries(given) } as Values) : under;
 }
 
 /** Later layers win. */
