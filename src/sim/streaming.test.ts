@@ -184,6 +184,15 @@ describe('content and pace', () => {
     expect(problemsOf(trace)).toEqual([]);
   });
 
+  test('concurrent replies take turns, however slow the pace', async () => {
+    const trace = await play(streamed(LONG), {
+      telegram: { edit_rate_limit: 0.15 },
+      simulation: { concurrent_replies: 3 },
+    });
+    const turns = callsOf(trace, 'send', 'edit').map(({ reply }) => reply);
+    expect(turns.slice(0, 5)).toEqual([0, 0, 1, 2, 0]);
+  });
+
   test('a source that fails keeps its text, with its open markers closed', async () => {
     const trace = await play([
       [500, content('So **far so go')],

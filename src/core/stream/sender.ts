@@ -60,7 +60,8 @@ export function createStreamSender(options: SenderOptions): StreamSender {
   function carryOut(effect: Effect): void {
     if (effect.type === 'wake') return chat.wakeAt(effect.at);
     if (effect.type === 'event') return report(effect.event);
-    chat.queue(member);
+    // Typing takes no turn, or the reply that has waited longest would lose its place every 4 s.
+    if (effect.call.kind !== 'typing') chat.queue(member);
     void performWithin(effect.timeoutMs, effect.call, options).then((outcome) => {
       feed({ type: 'outcome', outcome });
       chat.wakeAll();

@@ -50,7 +50,7 @@ describe('the model lane', () => {
     });
     expect(marks.slice(1).map(({ why }) => why)).toEqual([
       'Overloaded',
-      'Nothing happened for 5 min 0 s, shown here as 2 s.',
+      'Nothing happened for 5 min, shown here as 2 s.',
     ]);
   });
 });
