@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { chromium, type Page } from '@playwright/test';
 import { launchOptions } from '../scripts/chromium.ts';
-import { simulate } from '../src/library/sim.ts';
-import { startServer } from '../src/node/server/server.ts';
+import { simulate } from '../lib/library/sim.js';
+import { startServer } from '../lib/node/server/server.js';
 import { atMost, figure, type Result } from './measure.ts';
 
 const ANSWER = readFileSync('public/samples/long-answer.md', 'utf8');
@@ -39,7 +39,6 @@ async function openLongRun(page: Page): Promise<number> {
   return trace.calls.length;
 }
 
-/** Measures the built app: run `npm run build` first. */
 export default async function* suite(): AsyncGenerator<Result> {
   const server = await startServer([], 0);
   const browser = await chromium.launch(launchOptions());
@@ -47,7 +46,7 @@ export default async function* suite(): AsyncGenerator<Result> {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     page.setDefaultTimeout(120_000);
     await page.addInitScript(PROBES);
-    await page.goto(process.env.E2E_URL ?? server.url);
+    await page.goto(server.url);
     await page.getByRole('log').waitFor();
 
     await page.getByRole('textbox', { name: 'Input' }).fill(`${ANSWER.slice(0, 10_000)}\n\nZebra`);

@@ -1,7 +1,7 @@
 import { markdownToFormattable } from '@gramio/format/markdown';
 import telegramify from 'telegramify-markdown';
-import { createFormatter, formatMessages } from '../src/core/format-messages.ts';
-import { PLATFORM_NAMES, PLATFORMS, type Platform } from '../src/core/platform.ts';
+import { createFormatter, formatMessages } from '../lib/core/format-messages.js';
+import { PLATFORM_NAMES, PLATFORMS, type Platform } from '../lib/core/platform.js';
 import { SHAPES } from './answers.ts';
 import {
   atLeast,

@@ -1,6 +1,7 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { TABLE_HEAD, tableRow, type Suite } from './measure.ts';
+import { join } from 'node:path';
 
 const SUFFIX = '.bench.ts';
 
@@ -16,11 +17,9 @@ if (unknown.length > 0) {
 }
 
 console.log(`Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}`);
+// Each suite gets a process of its own, so that none inherits another's heap or compiled code.
 for (const name of asked.length > 0 ? asked : known) {
-  const { default: suite }: { default: Suite } = await import(`./${name}${SUFFIX}`);
-  console.log(`\n## ${name}\n\n${TABLE_HEAD}`);
-  for await (const result of suite()) {
-    console.log(tableRow(result));
-    if (result.target?.isMet === false) process.exitCode = 1;
-  }
+  console.log(`\n## ${name}\n`);
+  const args = [...process.execArgv, join(import.meta.dirname, 'run-suite.ts'), name + SUFFIX];
+  if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status !== 0) process.exitCode = 1;
 }

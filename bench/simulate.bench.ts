@@ -1,7 +1,7 @@
-import type { Recording } from '../src/core/recording/recording.ts';
-import { simulate } from '../src/sim/simulate.ts';
-import { createVirtualClock } from '../src/sim/virtual-clock.ts';
-import { readInput } from '../src/sources/read-input.ts';
+import type { Recording } from '../lib/core/recording/recording.js';
+import { simulate } from '../lib/sim/simulate.js';
+import { createVirtualClock } from '../lib/sim/virtual-clock.js';
+import { readInput } from '../lib/sources/read-input.js';
 import { SHAPES } from './answers.ts';
 import { atLeast, atMost, figure, settledHeap, type Result } from './measure.ts';
 

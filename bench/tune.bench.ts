@@ -1,10 +1,10 @@
-import { CHAT_KINDS, CHATS } from '../src/sim/sweep/chats.ts';
-import { resolveSettings } from '../src/core/settings/resolve.ts';
-import { measureHere } from '../src/sim/sweep/measure-here.ts';
-import { recommend } from '../src/sim/sweep/recommend.ts';
-import { sweep } from '../src/sim/sweep/sweep.ts';
-import { createTrials, type Trials } from '../src/sim/sweep/trials.ts';
-import { readInput } from '../src/sources/read-input.ts';
+import { CHAT_KINDS, CHATS } from '../lib/sim/sweep/chats.js';
+import { resolveSettings } from '../lib/core/settings/resolve.js';
+import { measureHere } from '../lib/sim/sweep/measure-here.js';
+import { recommend } from '../lib/sim/sweep/recommend.js';
+import { sweep } from '../lib/sim/sweep/sweep.js';
+import { createTrials, type Trials } from '../lib/sim/sweep/trials.js';
+import { readInput } from '../lib/sources/read-input.js';
 import { SHAPES } from './answers.ts';
 import { atMost, figure, type Result } from './measure.ts';
 
