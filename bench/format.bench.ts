@@ -101,13 +101,23 @@ function heldKb(text: string): number {
   return bytes / KB;
 }
 
+/** The short text is timed ten times in a row, so that both sides meet as much garbage collection and noise. */
+function timeGrowth(
+  work: string,
+  run: (text: string) => unknown,
+  short: string,
+  long: string,
+): Result {
+  const tenShort = (): unknown => Array.from({ length: 10 }, () => run(short));
+  const times = bestTimes({ tenShort, long: () => run(long) }, 5);
+  return growth(work, times.tenShort / 10, times.long, 'ms');
+}
+
 function* tenTimes(name: string, make: (length: number) => string): Iterable<Result> {
   const [small, medium, large] = [make(10 * KB), make(100 * KB), make(1000 * KB)];
-  const whole = bestTimes({ medium: () => inOnePiece(medium), large: () => inOnePiece(large) }, 6);
-  yield growth(`${name}, 100 kB → 1 MB, time`, whole.medium, whole.large, 'ms');
+  yield timeGrowth(`${name}, 100 kB → 1 MB, time`, inOnePiece, medium, large);
   yield growth(`${name}, 100 kB → 1 MB, memory`, heldKb(medium), heldKb(large), 'kB');
-  const steps = bestTimes({ small: () => streamed(small), medium: () => streamed(medium) }, 4);
-  yield growth(`${name} in steps, 10 → 100 kB, time`, steps.small, steps.medium, 'ms');
+  yield timeGrowth(`${name} in steps, 10 → 100 kB, time`, streamed, small, medium);
 }
 
 function repeatedMarkers(): Result {
