@@ -1,9 +1,9 @@
+import { cached } from '../../core/cached.ts';
+import { countWhile } from '../../core/count-while.ts';
 import { PLATFORM_NAMES } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import { snapshotAfter } from '../../core/recording/snapshot.ts';
-import { countWhile } from '../../sim/markup/scan.ts';
 import type { Point, Trace } from '../../sim/trace/trace.ts';
-import { cached } from '../state/cached.ts';
 import { linkedTo } from '../state/linked.ts';
 import type { Run } from '../state/runs.ts';
 import type { Selection } from '../state/selection.ts';

@@ -1,8 +1,8 @@
+import { cached } from '../../core/cached.ts';
 import type { Range } from '../../core/range.ts';
 import { snapshotAfter } from '../../core/recording/snapshot.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
 import type { Finding, Trace, TraceCall, TraceReply } from '../../sim/trace/trace.ts';
-import { cached } from './cached.ts';
 import type { Selection } from './selection.ts';
 
 /** What a selection stands for in each pane. */

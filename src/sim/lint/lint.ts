@@ -1,9 +1,9 @@
+import { countWhile } from '../../core/count-while.ts';
 import { InputError } from '../../core/input-error.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { PLATFORM_NAMES } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
-import { countWhile } from '../markup/scan.ts';
 import { hasMarkup } from '../markup/telegram/receive.ts';
 import { PAYLOAD_KINDS, type PayloadKind } from './detect.ts';
 import { examineDiscord } from './discord.ts';

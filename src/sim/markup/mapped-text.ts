@@ -1,5 +1,5 @@
+import { countWhile } from '../../core/count-while.ts';
 import type { Range } from '../../core/range.ts';
-import { countWhile } from './scan.ts';
 
 /** A stretch of the source, and where in the text is what it became. */
 interface Piece extends Range {

@@ -38,16 +38,3 @@ export function offsetPastBytes(text: string, limit: number): number | undefined
   const { read } = encoder.encodeInto(text, new Uint8Array(limit));
   return read < text.length ? read : undefined;
 }
-
-/** The length of the leading run of items that pass, by bisection: none after that run may pass. */
-export function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
-  let low = 0;
-  let high = items.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    const item = items[middle];
-    if (item !== undefined && passes(item)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}

@@ -1,4 +1,5 @@
-import { countWhile } from '../markup/scan.ts';
+import { cached } from '../../core/cached.ts';
+import { countWhile } from '../../core/count-while.ts';
 import { messageHistoriesOf, type MessageHistory, type MessageState } from './history.ts';
 import type { ChatChange, MessageContent, RunLog } from './trace.ts';
 
@@ -25,18 +26,11 @@ interface ChatIndex {
   drafts: ChatChange[];
 }
 
-const indexes = new WeakMap<Pick<RunLog, 'changes'>, ChatIndex>();
-
-function indexOf(trace: Pick<RunLog, 'changes'>): ChatIndex {
-  const { changes } = trace;
-  const index = indexes.get(trace) ?? {
-    messages: messageHistoriesOf(changes),
-    typing: changes.filter(({ kind }) => kind === 'typing' || kind === 'send'),
-    drafts: changes.filter(({ kind }) => kind === 'draft' || kind === 'send'),
-  };
-  indexes.set(trace, index);
-  return index;
-}
+const indexOf = cached(({ changes }: Pick<RunLog, 'changes'>): ChatIndex => ({
+  messages: messageHistoriesOf(changes),
+  typing: changes.filter(({ kind }) => kind === 'typing' || kind === 'send'),
+  drafts: changes.filter(({ kind }) => kind === 'draft' || kind === 'send'),
+}));
 
 function latest<Item extends { at: number }>(items: Item[], time: number): Item | undefined {
   return items[countWhile(items, (item) => item.at <= time) - 1];

@@ -1,7 +1,7 @@
+import { countWhile } from '../../core/count-while.ts';
 import type { Arrival } from '../../core/recording/recording.ts';
 import { commonPrefixLength } from '../../core/recording/splice.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
-import { countWhile } from '../markup/scan.ts';
 import { align } from '../verdict/align.ts';
 import { pageAt, shownPlacesOf, type Reading } from '../verdict/reading.ts';
 import { readShown, replyTextOf } from '../verdict/shown.ts';

@@ -1,5 +1,5 @@
+import { countWhile } from '../../core/count-while.ts';
 import type { Range } from '../../core/range.ts';
-import { countWhile } from '../markup/scan.ts';
 
 /** Stretches of time, merged where they overlap. */
 export class TimeSet {

@@ -1,5 +1,5 @@
+import { countWhile } from '../../core/count-while.ts';
 import type { Range } from '../../core/range.ts';
-import { countWhile } from '../markup/scan.ts';
 import type { Shown } from './shown.ts';
 import type { Source } from './source.ts';
 import { wordAt, wordCount } from './words.ts';

@@ -1,5 +1,5 @@
+import { countWhile } from '../../core/count-while.ts';
 import { countOf } from '../../core/units.ts';
-import { countWhile } from '../markup/scan.ts';
 import type { Problem } from '../trace/trace.ts';
 import type { Difference } from './differences.ts';
 import { inChat, type Reading } from './reading.ts';

@@ -1,6 +1,6 @@
+import { countWhile } from '../../core/count-while.ts';
 import type { Range } from '../../core/range.ts';
 import { formatDuration } from '../../core/units.ts';
-import { countWhile } from '../markup/scan.ts';
 import type { Problem, TraceCall } from '../trace/trace.ts';
 import type { Difference } from './differences.ts';
 import { inMessage, type Page, type Reading } from './reading.ts';

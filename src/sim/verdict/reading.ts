@@ -1,6 +1,6 @@
+import { countWhile } from '../../core/count-while.ts';
 import type { Range } from '../../core/range.ts';
 import { snapshotAfter, type Snapshot } from '../../core/recording/snapshot.ts';
-import { countWhile } from '../markup/scan.ts';
 import type { MessageState, ReplyHistory } from '../trace/history.ts';
 import type { Finding } from '../trace/trace.ts';
 import { align, type Copy } from './align.ts';

@@ -1,6 +1,6 @@
+import { countWhile } from '../../core/count-while.ts';
 import type { Range } from '../../core/range.ts';
 import type { Snapshot } from '../../core/recording/snapshot.ts';
-import { countWhile } from '../markup/scan.ts';
 import { addressesIn } from './decorations.ts';
 import { blankOut, rangeOfMatch, readMarkup, type SourceTable } from './source-markup.ts';
 import { placeAt, placesOf, readWords, wordAt, wordCount, wordsIn, type Words } from './words.ts';

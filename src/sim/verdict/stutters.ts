@@ -1,5 +1,5 @@
+import { countWhile } from '../../core/count-while.ts';
 import type { Range } from '../../core/range.ts';
-import { countWhile } from '../markup/scan.ts';
 import type { Reading } from './reading.ts';
 import { ROLE } from './source.ts';
 import { offsetsOf, placesOfWords, wordAt, wordCount } from './words.ts';

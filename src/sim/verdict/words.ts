@@ -1,6 +1,6 @@
 import MarkdownIt from 'markdown-it';
+import { countWhile } from '../../core/count-while.ts';
 import type { Range } from '../../core/range.ts';
-import { countWhile } from '../markup/scan.ts';
 
 /**
  * A text reduced to what formatting leaves alone: its letters, digits and emoji, in lower case.

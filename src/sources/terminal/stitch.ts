@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached.ts';
 import type { History, Screen } from './emulator.ts';
 import { BANNER } from './glyphs.ts';
 import type { Layout } from './layout.ts';
@@ -30,14 +31,10 @@ const JUMPED =
 const UNCOUNTED =
   'One line, repeated, filled the screen. Further repeats draw nothing, so some may be missing.';
 
-const keys = new WeakMap<Row, string>();
-
-function keyOf(row: Row): string {
-  // A running tool's bullet blinks.
-  const key = keys.get(row) ?? (isTableRule(row) ? '' : squash(row.text).replace(/^[●⏺]/, ''));
-  keys.set(row, key);
-  return key;
-}
+// A running tool's bullet blinks.
+const keyOf = cached((row: Row): string =>
+  isTableRule(row) ? '' : squash(row.text).replace(/^[●⏺]/, ''),
+);
 
 function rowUnits(rows: readonly Row[]): Unit[] {
   return rows.map((line, row) => ({ row, key: keyOf(line) })).filter(({ key }) => key !== '');

@@ -1,6 +1,6 @@
+import { cached } from '../../../core/cached.ts';
 import type { Trace } from '../../../sim/trace/trace.ts';
 import type { Run } from '../../state/runs.ts';
-import { cached } from '../../state/cached.ts';
 import { callMarks } from './call-marks.ts';
 import { decisionMarks } from './decision-marks.ts';
 import { freezeMarks } from './freeze-marks.ts';

@@ -1,4 +1,5 @@
-import { countWhile, matchAt, skip, skipBack } from '../scan.ts';
+import { countWhile } from '../../../core/count-while.ts';
+import { matchAt, skip, skipBack } from '../scan.ts';
 import type { Construct } from './scope.ts';
 
 const FENCE = '```';

@@ -1,6 +1,6 @@
+import { countWhile } from '../../../core/count-while.ts';
 import type { Entity, EntityType } from '../../rich-text.ts';
 import { endOf, rangeOf } from '../reading.ts';
-import { countWhile } from '../scan.ts';
 import { inTelegramOrder } from './order.ts';
 
 const STYLES: EntityType[] = ['bold', 'italic', 'underline', 'strikethrough', 'spoiler'];
