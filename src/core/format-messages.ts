@@ -5,6 +5,7 @@ import { LIMITS } from './limits.ts';
 import { PLATFORMS, type Platform } from './platform.ts';
 import { resolveSettings } from './settings/resolve.ts';
 import type { SettingsInput } from './settings/schema.ts';
+import { shorten } from './shorten.ts';
 import { countOf } from './units.ts';
 
 export interface FormatterOptions {
@@ -26,7 +27,7 @@ export interface Formatter {
 function composerFor(options: FormatterOptions | undefined): Composer {
   const platform = PLATFORMS.find((name) => name === options?.platform);
   if (!platform) {
-    const given = JSON.stringify(options?.platform);
+    const given = shorten(JSON.stringify(options?.platform) ?? 'undefined');
     throw new InputError(`platform must be ${PLATFORMS.join(' or ')}, not ${given}.`);
   }
   return createComposer(platform, resolveSettings(options?.settings)[platform]);

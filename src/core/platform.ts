@@ -1,4 +1,5 @@
 import { InputError } from './input-error.ts';
+import { shorten } from './shorten.ts';
 
 export const PLATFORMS = ['telegram', 'discord'] as const;
 export type Platform = (typeof PLATFORMS)[number];
@@ -18,5 +19,6 @@ export const DISCORD_OUTER_CAP = 4000;
 export function checkPlatform(name: unknown): Platform {
   const platform = PLATFORMS.find((known) => known === String(name).toLowerCase());
   if (platform) return platform;
-  throw new InputError(`The platform must be ${PLATFORMS.join(' or ')}, not ${String(name)}.`);
+  const given = shorten(String(name));
+  throw new InputError(`The platform must be ${PLATFORMS.join(' or ')}, not ${given}.`);
 }

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { InputError } from '../core/input-error.ts';
 import type { Arrival } from '../core/recording/recording.ts';
+import { shorten } from '../core/shorten.ts';
 import { systemClock } from '../library/system-clock.ts';
 
 const SPEEDS = { least: 0.01, most: 10_000 };
@@ -18,7 +19,9 @@ export function numberOption(
   if (given === undefined) return undefined;
   const value = Number(given);
   if (value >= least && value <= most) return value;
-  throw new InputError(`--${name} must be a number from ${least} to ${most}, not ${given}.`);
+  throw new InputError(
+    `--${name} must be a number from ${least} to ${most}, not ${shorten(given)}.`,
+  );
 }
 
 export function speedOf({ speed }: { speed?: string }): number {

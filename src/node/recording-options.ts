@@ -3,6 +3,7 @@ import type { Platform } from '../core/platform.ts';
 import type { Recording } from '../core/recording/recording.ts';
 import { resolveSettings } from '../core/settings/resolve.ts';
 import type { SettingsInput } from '../core/settings/schema.ts';
+import { shorten } from '../core/shorten.ts';
 import { FORMATS, type FormatId } from '../sources/formats.ts';
 import { readInput } from '../sources/read-input.ts';
 import type { Invocation } from './command.ts';
@@ -18,7 +19,7 @@ export const RECORDING_OPTIONS = {
 export function checkFormat(name: string): FormatId {
   const ids = FORMATS.map(({ id }) => id);
   const format = ids.find((id) => id === name.toLowerCase());
-  if (!format) throw new InputError(`--as must be one of ${ids.join(', ')}, not ${name}.`);
+  if (!format) throw new InputError(`--as must be one of ${ids.join(', ')}, not ${shorten(name)}.`);
   return format;
 }
 

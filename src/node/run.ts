@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { closest, distance } from 'fastest-levenshtein';
 import { InputError, messageOf } from '../core/input-error.ts';
+import { shorten } from '../core/shorten.ts';
 import { EXIT, type Command, type ExitCode, type OptionSpec } from './command.ts';
 import { COMMANDS, SERVE, type CommandEntry } from './commands/table.ts';
 import { columns, print, warn } from './output.ts';
@@ -29,8 +30,8 @@ function parse(args: string[], command: Command): ReturnType<typeof parseArgs> {
     const options = { ...command.options, ...BUILT_IN_OPTIONS };
     return parseArgs({ args, options, allowPositionals: true });
   } catch (error) {
-    const [firstSentence] = messageOf(error).split(/\.\s/);
-    throw new InputError(`${firstSentence}. See --help.`);
+    const [firstSentence = ''] = messageOf(error).split(/\.\s/);
+    throw new InputError(`${shorten(firstSentence, 200)}. See --help.`);
   }
 }
 
@@ -54,7 +55,8 @@ async function runCommand(argv: string[]): Promise<ExitCode> {
     return EXIT.ok;
   }
   const [file, surplus] = positionals;
-  if (surplus !== undefined) throw new InputError(`Expected one FILE, but also got ${surplus}.`);
+  if (surplus !== undefined)
+    throw new InputError(`Expected one FILE, but also got ${shorten(surplus)}.`);
   const options = values as Parameters<Command['run']>[0]['options'];
   return command.run({ options, file, program: argv.slice(dashes + 1) });
 }

@@ -1,5 +1,6 @@
 import open from 'open';
 import { InputError } from '../core/input-error.ts';
+import { shorten } from '../core/shorten.ts';
 import type { OptionValues } from './command.ts';
 
 export const SERVER_OPTIONS = {
@@ -12,7 +13,7 @@ type ServerOptions = OptionValues<typeof SERVER_OPTIONS>;
 export function portOf({ port }: ServerOptions): number | undefined {
   if (port === undefined) return undefined;
   if (/^\d+$/.test(port) && Number(port) <= 65_535) return Number(port);
-  throw new InputError(`--port must be a whole number from 0 to 65535, not ${port}.`);
+  throw new InputError(`--port must be a whole number from 0 to 65535, not ${shorten(port)}.`);
 }
 
 /** Where there is no browser to open, the printed address is enough. */

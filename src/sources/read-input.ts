@@ -1,5 +1,6 @@
 import { InputError } from '../core/input-error.ts';
 import type { Recording } from '../core/recording/recording.ts';
+import { shorten } from '../core/shorten.ts';
 import { checkDuration, checkFileSize } from './check-size.ts';
 import { detectFormat } from './detect.ts';
 import { type Format, type FormatId, FORMATS } from './formats.ts';
@@ -41,7 +42,7 @@ export async function readInput(text: string, options: ReadOptions): Promise<Rec
   const format = id === undefined ? detectFormat(text) : FORMATS.find((row) => row.id === id);
   if (!format) {
     const known = FORMATS.map((row) => row.id).join(', ');
-    throw new InputError(`There is no format "${id}". The formats are ${known}.`);
+    throw new InputError(`There is no format "${shorten(String(id))}". The formats are ${known}.`);
   }
   const recording = await read(text, format, { charsPerSecond: options.charsPerSecond });
   if (recording.replies.length === 0) {

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { InputError } from '../core/input-error.ts';
+import { shorten } from '../core/shorten.ts';
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
@@ -29,7 +30,7 @@ export function validate<Output>(
   const [issue] = result.issues;
   const fault =
     issue.input === undefined ? 'is missing' : `must be ${issue.expected ?? 'a valid number'}`;
-  throw new InputError(`Not a valid ${what}: ${v.getDotPath(issue) ?? 'it'} ${fault}.`);
+  throw new InputError(`Not a valid ${what}: ${shorten(v.getDotPath(issue) ?? 'it')} ${fault}.`);
 }
 
 /** Tool ranges must be in order, apart, and inside the content. */

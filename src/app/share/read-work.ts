@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { InputError } from '../../core/input-error.ts';
 import { PLATFORMS } from '../../core/platform.ts';
 import { checkSettings } from '../../core/settings/resolve.ts';
+import { shorten } from '../../core/shorten.ts';
 import { WORK_KIND, WORK_VERSION, type SavedWork } from './work.ts';
 
 const optionalText = v.optional(v.string());
@@ -63,5 +64,5 @@ export function readWork(json: unknown): SavedWork {
   const result = v.safeParse(WORK, json, { abortEarly: true });
   if (result.success) return result.output;
   const path = v.getDotPath(result.issues[0]);
-  throw path ? new InputError(`it is damaged: ${path} is missing or wrong.`) : damaged();
+  throw path ? new InputError(`it is damaged: ${shorten(path)} is missing or wrong.`) : damaged();
 }

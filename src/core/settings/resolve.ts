@@ -1,6 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import * as v from 'valibot';
 import { InputError } from '../input-error.ts';
+import { shorten } from '../shorten.ts';
 import { defaultSettings } from './defaults.ts';
 import type { Field } from './fields.ts';
 import { PRESETS } from './presets.ts';
@@ -11,6 +12,8 @@ import {
   type Settings,
   type SettingsInput,
 } from './schema.ts';
+
+const MOST_FAULTS = 5;
 
 export const SECTIONS = Object.keys(SECTION_SCHEMAS) as Section[];
 
@@ -34,9 +37,10 @@ export function nearestSetting(path: string): string | undefined {
 }
 
 function describeIssue(issue: v.BaseIssue<unknown>): string {
-  const path = v.getDotPath(issue) ?? 'The settings';
+  const path = shorten(v.getDotPath(issue) ?? 'The settings');
   if (issue.type !== 'strict_object') {
-    return `${path} ${issue.message}${issue.received === 'Object' ? '' : `, not ${issue.received}`}.`;
+    const given = issue.received === 'Object' ? '' : `, not ${shorten(issue.received)}`;
+    return `${path} ${issue.message}${given}.`;
   }
   if (issue.expected === 'Object') return `${path} must be a mapping of names to values.`;
   if (issue.expected !== 'never') return `${path} is missing.`;
@@ -45,11 +49,14 @@ function describeIssue(issue: v.BaseIssue<unknown>): string {
   return `Unknown setting ${path}.${nearest ? ` Did you mean ${nearest}?` : ''}`;
 }
 
-/** Checks settings that came from outside. Throws an `InputError` that names each fault. */
+/** Checks settings that came from outside. Throws an `InputError` that names the first faults. */
 export function checkSettings(input: unknown): SettingsInput {
   const result = v.safeParse(settingsInputSchema, input);
-  if (!result.success) throw new InputError(result.issues.map(describeIssue).join(' '));
-  return result.output;
+  if (result.success) return result.output;
+  const faults = result.issues.slice(0, MOST_FAULTS).map(describeIssue);
+  const more = result.issues.length - faults.length;
+  if (more > 0) faults.push(`${more} more ${more === 1 ? 'is' : 'are'} wrong.`);
+  throw new InputError(faults.join(' '));
 }
 
 function overlay<Values extends object>(under?: Values, over?: Values): Values | undefined {

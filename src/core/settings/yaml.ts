@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import * as v from 'valibot';
 import { type Document, LineCounter, parseDocument, stringify } from 'yaml';
 import { InputError } from '../input-error.ts';
+import { shorten } from '../shorten.ts';
 import { checkSettings, fieldsOf, nearestSetting, SECTIONS } from './resolve.ts';
 import type { Section, SettingsInput } from './schema.ts';
 
@@ -111,7 +112,7 @@ export function loadSettings(text: string): ImportedSettings {
 /** A sentence on what `importSettings` passed over; empty where it took everything. */
 export function describeIgnored(ignored: ImportedSettings['ignored']): string {
   const keys = ignored.map(({ key, nearest }) =>
-    nearest ? `${key} (did you mean ${nearest}?)` : key,
+    nearest ? `${key} (did you mean ${nearest}?)` : shorten(key),
   );
   return keys.length > 0 ? `Ignored, as not streamscope's settings: ${keys.join(', ')}.` : '';
 }
@@ -121,7 +122,7 @@ export function parseAssignment(assignment: string): SettingsInput {
   const [, path = '', text = ''] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
   if (!path)
     throw new InputError(
-      `Expected KEY=VALUE, such as telegram.edit_rate_limit=3, not ${assignment}.`,
+      `Expected KEY=VALUE, such as telegram.edit_rate_limit=3, not ${shorten(assignment)}.`,
     );
   const keys = path.trim().toLowerCase().split('.');
   const section = matchKey(keys[0] ?? '', SECTIONS);

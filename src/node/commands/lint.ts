@@ -1,4 +1,5 @@
 import { InputError } from '../../core/input-error.ts';
+import { shorten } from '../../core/shorten.ts';
 import { guessPayloadKind, PAYLOAD_KINDS, type PayloadKind } from '../../sim/lint/detect.ts';
 import { lintPayload } from '../../sim/lint/lint.ts';
 import { defineCommand, EXIT } from '../command.ts';
@@ -11,7 +12,7 @@ const KINDS = Object.keys(PAYLOAD_KINDS).filter((id): id is PayloadKind => id in
 /** Either word of a kind's name will do: `html`, `MarkdownV2`, `discord`, `json`. */
 function checkKind(name: string): PayloadKind {
   const kind = KINDS.find((id) => [id, ...id.split('-')].includes(name.toLowerCase()));
-  if (!kind) throw new InputError(`--as must be one of ${KINDS.join(', ')}, not ${name}.`);
+  if (!kind) throw new InputError(`--as must be one of ${KINDS.join(', ')}, not ${shorten(name)}.`);
   return kind;
 }
 

@@ -1,5 +1,6 @@
 import { InputError } from '../../core/input-error.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
+import { shorten } from '../../core/shorten.ts';
 import { CHAT_KINDS, chatKindOf, type ChatKind } from '../../sim/sweep/chats.ts';
 import { measureHere } from '../../sim/sweep/measure-here.ts';
 import { recommend } from '../../sim/sweep/recommend.ts';
@@ -11,7 +12,8 @@ import { readRecordingOptions, RECORDING_OPTIONS } from '../recording-options.ts
 
 function checkChat(name: string): ChatKind {
   const chat = CHAT_KINDS.find((kind) => kind === name.toLowerCase());
-  if (!chat) throw new InputError(`--chat must be one of ${CHAT_KINDS.join(', ')}, not ${name}.`);
+  if (!chat)
+    throw new InputError(`--chat must be one of ${CHAT_KINDS.join(', ')}, not ${shorten(name)}.`);
   return chat;
 }
 

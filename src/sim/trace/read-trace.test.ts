@@ -37,6 +37,7 @@ test('a trace that version 1 saved still opens', async () => {
 test.each([
   ['verdict is missing', { verdict: undefined }],
   ['durationMs is wrong', { durationMs: -1 }],
+  ['xxx…).', { durationMs: 'x'.repeat(5000) }],
   ['settings.telegram is missing', { settings: {} }],
   ['phases.0 names a reply that is not there', { phases: [{ at: 0, reply: 9, phase: 'idle' }] }],
   ['changes.0 names a call that is not there', { calls: [] }],

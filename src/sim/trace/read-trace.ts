@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { InputError } from '../../core/input-error.ts';
 import type { Recording } from '../../core/recording/recording.ts';
+import { shorten } from '../../core/shorten.ts';
 import { traceSchema } from './trace-schema.ts';
 import type { Trace } from './trace.ts';
 
@@ -35,8 +36,9 @@ export function readTrace(json: unknown, recording: Recording): Trace {
   const result = v.safeParse(traceSchema, json, { abortEarly: true });
   if (!result.success) {
     const [issue] = result.issues;
-    const fault = issue.input === undefined ? 'is missing' : `is wrong (${issue.message})`;
-    refuse(`${v.getDotPath(issue) ?? 'it'} ${fault}`);
+    const fault =
+      issue.input === undefined ? 'is missing' : `is wrong (${shorten(issue.message, 200)})`;
+    refuse(`${shorten(v.getDotPath(issue) ?? 'it')} ${fault}`);
   }
   const replies = result.output.replies.map((outcome, index) => ({
     ...(recording.replies[index] ?? refuse(`replies.${index} has no recording`)),

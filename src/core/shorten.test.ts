@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { formatMessages } from './format-messages.ts';
+import { checkPlatform } from './platform.ts';
+import { checkSettings } from './settings/resolve.ts';
+import { parseAssignment } from './settings/yaml.ts';
+import { shorten } from './shorten.ts';
+
+test.each([
+  ['abcde', 'abcde'],
+  ['abcdef', 'abcd…'],
+  ['abc😀de', 'abc…'],
+])('in five units %j is %j', (text, short) => {
+  expect(shorten(text, 5)).toBe(short);
+});
+
+const LONG = 'x'.repeat(5000);
+
+test.each([
+  ['a wrong value', () => checkSettings({ telegram: { chunk_size: LONG } })],
+  ['an unknown key', () => checkSettings({ telegram: { [LONG]: 1 } })],
+  ['an assignment', () => parseAssignment(LONG)],
+  ['a platform', () => checkPlatform(LONG)],
+  ["the formatter's platform", () => formatMessages('a', { platform: LONG })],
+])('an error quotes only the start of %s', (_, refused) => {
+  expect(refused).toThrow(/^.{0,80}x{60,80}…\.$/);
+});
+
+test('of many wrong settings, the first five are named and the rest counted', () => {
+  const faults = Array(500).fill('x');
+  expect(() => checkSettings({ simulation: { faults } })).toThrow(
+    /faults\.4 must be a mapping of names to values\. 495 more are wrong\.$/,
+  );
+});
