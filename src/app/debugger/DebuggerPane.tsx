@@ -11,6 +11,7 @@ import { FindingList } from './FindingList.tsx';
 import { Repair } from './Repair.tsx';
 
 const ICONS = { accepted: CircleCheck, refused: CircleX, unreadable: CircleHelp };
+const TONES = { accepted: 'ok', refused: 'danger', unreadable: 'warning' };
 
 interface DebuggerPaneProps {
   report: LintReport;
@@ -25,7 +26,7 @@ export function DebuggerPane({ report, onReveal }: DebuggerPaneProps): ReactNode
   const warnings = report.findings.filter(({ severity }) => severity === 'warning');
   return (
     <div className={styles.pane} aria-label="Payload debugger" role="region" tabIndex={0}>
-      <div className={styles.verdict} data-status={report.status}>
+      <div className={styles.verdict} data-tone={TONES[report.status]}>
         <Icon size={20} aria-hidden />
         <div role="status">
           <h2>{headline(report)}</h2>

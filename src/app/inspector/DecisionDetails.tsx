@@ -2,12 +2,13 @@ import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { DecisionKind } from '../../core/stream/events.ts';
 import { formatDuration } from '../../core/units.ts';
+import type { Tone } from '../ui/tone.ts';
 import { CallDetails } from './CallDetails.tsx';
 import { CutDetails } from './CutDetails.tsx';
 import { Facts, Section } from './parts/blocks.tsx';
 import { Explanation, type DetailsProps } from './parts/Explanation.tsx';
 import { Related, SubjectLink } from './parts/links.tsx';
-import { nameOfCall, titleOf, type Tone } from './wording.ts';
+import { nameOfCall, titleOf } from './wording.ts';
 
 const TONES: Partial<Record<DecisionKind, Tone>> = {
   flood_wait: 'danger',

@@ -1,7 +1,7 @@
-import { CircleX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding, ProblemKind, WarningKind } from '../../sim/trace/trace.ts';
 import { contentOf } from '../state/linked.ts';
+import { TONE_ICONS } from '../ui/tone.ts';
 import { Section } from './parts/blocks.tsx';
 import { Explanation, type DetailsProps } from './parts/Explanation.tsx';
 import { Related } from './parts/links.tsx';
@@ -36,13 +36,14 @@ export function FindingDetails({
   const message = messages.find(({ id }) => id === shown?.messageId);
   const responsible: SettingName[] =
     isProblem && bot === 'naive' ? ['bot'] : (SETTINGS[kind] ?? []);
+  const tone = isProblem ? 'danger' : 'warning';
   return (
     <Explanation
       run={run}
       linked={linked}
-      icon={isProblem ? CircleX : TriangleAlert}
+      icon={TONE_ICONS[tone]}
       title={FINDING_NAMES[kind]}
-      tone={isProblem ? 'danger' : 'warning'}
+      tone={tone}
       why={[why]}
       settings={[...responsible, faults.length > 0 && 'faults']}
     >

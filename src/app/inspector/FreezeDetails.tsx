@@ -5,12 +5,12 @@ import type { Freeze, FreezeCause, TraceCall } from '../../sim/trace/trace.ts';
 import { IS_REPLAY } from '../state/is-replay.ts';
 import { setView } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';
+import type { Tone } from '../ui/tone.ts';
 import { Facts } from './parts/blocks.tsx';
 import { Explanation, type DetailsProps } from './parts/Explanation.tsx';
 import { CallList } from './parts/links.tsx';
 import styles from './parts/parts.module.css';
 import type { SettingName } from './parts/SettingChips.tsx';
-import type { Tone } from './wording.ts';
 
 const CAUSES: Record<FreezeCause, { name: string; tone: Tone; settings: SettingName[] }> = {
   model: { name: 'The model had nothing new', tone: 'neutral', settings: [] },

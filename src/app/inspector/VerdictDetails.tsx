@@ -2,21 +2,16 @@ import type { ReactNode } from 'react';
 import { countOf } from '../../core/units.ts';
 import type { BudgetTrack, Trace } from '../../sim/trace/trace.ts';
 import type { Run } from '../state/runs.ts';
-import { headlineOf, TONE_ICONS } from './headline.ts';
-import { Badge, Bar, List, Note, Section } from './parts/blocks.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { TONE_ICONS } from '../ui/tone.ts';
+import { headlineOf } from './headline.ts';
+import { Bar, List, Note, Section } from './parts/blocks.tsx';
 import { Explanation } from './parts/Explanation.tsx';
 import { SubjectRow } from './parts/links.tsx';
 import styles from './parts/parts.module.css';
 import { SettingChips } from './parts/SettingChips.tsx';
 import { Undelivered } from './ReplyDetails.tsx';
-import { FINDING_NAMES, titleOf, type Tone } from './wording.ts';
-
-const CONFIDENCE_TONES: Record<BudgetTrack['confidence'], Tone> = {
-  documented: 'ok',
-  observed: 'neutral',
-  inferred: 'warning',
-  assumed: 'warning',
-};
+import { CONFIDENCE_TONES, FINDING_NAMES, titleOf } from './wording.ts';
 
 function Findings({ run, kind }: { run: Run; kind: 'problem' | 'warning' }): ReactNode {
   const findings = [...run.trace.verdict[`${kind}s`].entries()];

@@ -1,13 +1,6 @@
-import { CircleCheck, CircleDashed, CircleX, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { Trace, Verdict } from '../../sim/trace/trace.ts';
-import { FINDING_NAMES, type Tone } from './wording.ts';
-
-export const TONE_ICONS: Record<Tone, LucideIcon> = {
-  neutral: CircleDashed,
-  ok: CircleCheck,
-  warning: TriangleAlert,
-  danger: CircleX,
-};
+import type { Tone } from '../ui/tone.ts';
+import { FINDING_NAMES } from './wording.ts';
 
 /** The index of the first problem that lost text, else that doubled it, else of the first of all. */
 export function gravestProblem({ problems }: Verdict): number {
@@ -18,14 +11,7 @@ export function gravestProblem({ problems }: Verdict): number {
 }
 
 /** The verdict in a few words. A reply that was cut short is never called whole. */
-export function headlineOf({
-  verdict,
-  openUntil,
-  replies,
-}: Pick<Trace, 'verdict' | 'openUntil' | 'replies'>): {
-  words: string;
-  tone: Tone;
-} {
+export function headlineOf({ verdict, openUntil, replies }: Trace): { words: string; tone: Tone } {
   const { problems } = verdict;
   const gravest = problems[gravestProblem(verdict)];
   if (gravest) {

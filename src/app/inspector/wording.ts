@@ -1,8 +1,7 @@
 import type { Boundary } from '../../core/chunk/chunk.ts';
 import type { Fault } from '../../core/settings/world.ts';
-import type { ProblemKind, TraceCall, WarningKind } from '../../sim/trace/trace.ts';
-
-export type Tone = 'neutral' | 'ok' | 'warning' | 'danger';
+import type { BudgetTrack, ProblemKind, TraceCall, WarningKind } from '../../sim/trace/trace.ts';
+import type { Tone } from '../ui/tone.ts';
 
 export const FINDING_NAMES: Record<ProblemKind | WarningKind, string> = {
   missing: 'Text missing',
@@ -24,6 +23,13 @@ export const BOUNDARY_NAMES: Record<Boundary, string> = {
   sentence: 'End of a sentence',
   space: 'Space',
   hard: 'Hard cut',
+};
+
+export const CONFIDENCE_TONES: Record<BudgetTrack['confidence'], Tone> = {
+  documented: 'ok',
+  observed: 'neutral',
+  inferred: 'warning',
+  assumed: 'warning',
 };
 
 /** Each completes "This call…". */

@@ -3,6 +3,8 @@ import { useState, type ReactNode } from 'react';
 import { shallow } from 'zustand/shallow';
 import { CHATS, tuningOf } from '../../sim/sweep/chats.ts';
 import { recommendedTuning, type Recommendation } from '../../sim/sweep/recommend.ts';
+import { CONFIDENCE_TONES } from '../inspector/wording.ts';
+import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { applyTuning, showChat, type Question } from './question.ts';
 import styles from './Tune.module.css';
@@ -34,7 +36,7 @@ function Row({ item, question }: { item: Recommendation; question: Question }): 
   const { name } = CHATS[chat];
   const tuning = recommendedTuning(item);
   const isInUse = question.chat === chat && shallow(tuningOf(chat, question.settings), tuning);
-  const standing = holds ? (advice.edit_rate_limit.limit?.confidence ?? 'assumed') : 'floods';
+  const confidence = advice.edit_rate_limit.limit?.confidence ?? 'assumed';
 
   function apply(): void {
     applyTuning(chat, tuning);
@@ -55,9 +57,11 @@ function Row({ item, question }: { item: Recommendation; question: Question }): 
         <span>
           {tuning.edit_rate_limit}/s · {tuning.chunk_size}
         </span>
-        <span className={styles.standing} data-standing={standing}>
-          {standing}
-        </span>
+        {holds ? (
+          <Badge tone={CONFIDENCE_TONES[confidence]}>{confidence}</Badge>
+        ) : (
+          <Badge tone="danger">floods</Badge>
+        )}
       </button>
       <Button size="small" variant={isInUse ? 'quiet' : 'outline'} onClick={apply}>
         {isInUse ? <Check size={14} aria-hidden /> : 'Apply'}

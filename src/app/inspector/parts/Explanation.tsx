@@ -7,7 +7,7 @@ import { useRuns, type Run } from '../../state/runs.ts';
 import { select } from '../../state/selection.ts';
 import { Button } from '../../ui/Button.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
-import type { Tone } from '../wording.ts';
+import type { Tone } from '../../ui/tone.ts';
 import styles from './parts.module.css';
 import { SettingChips, type SettingName } from './SettingChips.tsx';
 

@@ -1,6 +1,5 @@
 import { useState, type ReactNode } from 'react';
 import { Button } from '../../ui/Button.tsx';
-import type { Tone } from '../wording.ts';
 import styles from './parts.module.css';
 
 interface SectionProps {
@@ -47,20 +46,6 @@ export function Listing({ label, children }: { label: string; children: ReactNod
 
 export function Note({ children }: { children: ReactNode }): ReactNode {
   return <p className={styles.quiet}>{children}</p>;
-}
-
-export function Badge({
-  tone = 'neutral',
-  children,
-}: {
-  tone?: Tone;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <span className={styles.badge} data-tone={tone}>
-      {children}
-    </span>
-  );
 }
 
 /** Shares, each from 0 to 1, laid end to end. It repeats figures that stand beside it. */

@@ -3,9 +3,10 @@ import { formatDuration } from '../../../core/units.ts';
 import type { TraceCall } from '../../../sim/trace/trace.ts';
 import type { Linked } from '../../state/linked.ts';
 import type { Run } from '../../state/runs.ts';
+import { Badge } from '../../ui/Badge.tsx';
 import { goTo, type Subject } from '../subject.ts';
 import { nameOfCall, outcomeOf } from '../wording.ts';
-import { Badge, Facts, List, Section } from './blocks.tsx';
+import { Facts, List, Section } from './blocks.tsx';
 import styles from './parts.module.css';
 
 interface LinkProps {
