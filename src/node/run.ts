@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../core/input-error.ts';
 import { shorten } from '../core/shorten.ts';
 import { EXIT, type Command, type ExitCode, type OptionSpec } from './command.ts';
 import { COMMANDS, SERVE, type CommandEntry } from './commands/table.ts';
-import { columns, print, warn } from './output.ts';
+import { columns, print, warn } from './output/print.ts';
 import { version } from './version.ts';
 
 const BUILT_IN_OPTIONS = {

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, stringOf } from '../core/claude/json.ts';
+import { isObject, type JsonObject, stringOf } from '../core/json.ts';
 import type { Recording } from '../core/recording/recording.ts';
 import { ClaudeCodeParser, isResultLine } from './claude-code/parser.ts';
 import { GatewayParser, isGatewayLine } from './gateway/parser.ts';

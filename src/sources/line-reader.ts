@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../core/claude/json.ts';
+import { isObject, type JsonObject } from '../core/json.ts';
 import type { Recording } from '../core/recording/recording.ts';
 import { type FormatName, type LinePlace, type Pace, Recorder } from './recorder.ts';
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../core/claude/json.ts';
+import type { JsonObject } from '../core/json.ts';
 import { MessageReader } from '../core/claude/message-reader.ts';
 import { ReplyWriter } from '../core/claude/reply-writer.ts';
 import type { LineParser } from './line-reader.ts';

@@ -1,7 +1,7 @@
 import { InputError } from '../core/input-error.ts';
 import type { Recording } from '../core/recording/recording.ts';
 import { shorten } from '../core/shorten.ts';
-import { checkDuration, checkFileSize } from './check-size.ts';
+import { checkDuration, checkFileSize } from './check-limits.ts';
 import { detectFormat } from './detect.ts';
 import { type Format, type FormatId, FORMATS } from './formats.ts';
 import { eachRecord, withNotes } from './json/each-record.ts';

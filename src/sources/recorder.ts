@@ -2,7 +2,7 @@ import type { ReplySink } from '../core/claude/reply-writer.ts';
 import type { Range } from '../core/range.ts';
 import type { Recording, RecordingOrigin, ReplyChange } from '../core/recording/recording.ts';
 import { countOf, formatDuration } from '../core/units.ts';
-import { checkReplyLength, checkTextWritten } from './check-size.ts';
+import { checkReplyLength, checkTextWritten } from './check-limits.ts';
 import { arrange, type Arrangement, arrangeLive, IDLE_MS } from './timing/arrange.ts';
 import type { Step, Take } from './timing/take.ts';
 

@@ -1,13 +1,13 @@
 import * as v from 'valibot';
-import type { JsonObject } from '../core/claude/json.ts';
+import type { JsonObject } from '../core/json.ts';
 import { InputError } from '../core/input-error.ts';
 import { applyChange, EMPTY_SNAPSHOT } from '../core/recording/snapshot.ts';
 import { toChange } from '../core/recording/splice.ts';
 import type { LineParser } from './line-reader.ts';
 import type { Recorder } from './recorder.ts';
-import { timeOf } from './time-of.ts';
+import { timeOf } from './timing/time-of.ts';
 import type { Take } from './timing/take.ts';
-import { rangesFit, SHAPES, validate } from './validate.ts';
+import { rangesFit, SHAPES, validate } from './json/validate.ts';
 
 const DELTA = v.variant('phase', [
   v.object({

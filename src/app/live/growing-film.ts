@@ -1,4 +1,4 @@
-import { parseAsciicast } from '../../sources/terminal/asciicast.ts';
+import { parseAsciicast } from '../../sources/terminal/capture/asciicast.ts';
 import { TerminalPipeline } from '../../sources/terminal/pipeline.ts';
 import { createReel, type Film } from '../terminal/film.ts';
 

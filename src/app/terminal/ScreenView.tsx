@@ -1,7 +1,7 @@
 import { Terminal } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import { useEffect, useRef, useState, type ReactNode, type RefObject } from 'react';
-import { CELL_WIDTHS } from '../../sources/terminal/cell-width.ts';
+import { CELL_WIDTHS } from '../../sources/terminal/screen/cell-width.ts';
 import styles from './ScreenView.module.css';
 import type { View } from './view.ts';
 

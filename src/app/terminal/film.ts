@@ -1,10 +1,10 @@
 import type { Recording } from '../../core/recording/recording.ts';
 import { snapshotAfter } from '../../core/recording/snapshot.ts';
-import { nextBlock, type Block } from '../../sources/terminal/blocks.ts';
-import { PROMPT } from '../../sources/terminal/glyphs.ts';
+import { nextBlock, type Block } from '../../sources/terminal/reply/blocks.ts';
+import { PROMPT } from '../../sources/terminal/screen/glyphs.ts';
 import type { Frame } from '../../sources/terminal/pipeline.ts';
 import { readTerminal, type TerminalFormat } from '../../sources/terminal/read.ts';
-import { isBlank, type Row } from '../../sources/terminal/row.ts';
+import { isBlank, type Row } from '../../sources/terminal/screen/row.ts';
 
 /** Frames in which only a spinner moves are kept at most this often. */
 const SPINNER_STEP_MS = 100;

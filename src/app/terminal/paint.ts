@@ -1,5 +1,5 @@
-import type { Screen } from '../../sources/terminal/emulator.ts';
-import { RGB, type Color, type Span } from '../../sources/terminal/row.ts';
+import type { Screen } from '../../sources/terminal/screen/emulator.ts';
+import { RGB, type Color, type Span } from '../../sources/terminal/screen/row.ts';
 
 const FLAGS = [
   ['bold', 1],

@@ -1,4 +1,4 @@
-import '../../sources/terminal/worker-window.ts';
+import '../../sources/terminal/screen/worker-window.ts';
 import { expose } from 'comlink';
 import type { TerminalFormat } from '../../sources/terminal/read.ts';
 import { growingFilm } from '../live/growing-film.ts';

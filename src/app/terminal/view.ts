@@ -1,9 +1,9 @@
-import type { Block, BlockKind } from '../../sources/terminal/blocks.ts';
-import { reflow } from '../../sources/terminal/reflow.ts';
-import { squash } from '../../sources/terminal/row.ts';
-import type { ScreenState } from '../../sources/terminal/screen-state.ts';
-import { isTableRule } from '../../sources/terminal/table.ts';
-import { callMarkdown } from '../../sources/terminal/tools.ts';
+import type { Block, BlockKind } from '../../sources/terminal/reply/blocks.ts';
+import { reflow } from '../../sources/terminal/markdown/reflow.ts';
+import { squash } from '../../sources/terminal/screen/row.ts';
+import type { ScreenState } from '../../sources/terminal/reply/screen-state.ts';
+import { isTableRule } from '../../sources/terminal/markdown/table.ts';
+import { callMarkdown } from '../../sources/terminal/reply/tools.ts';
 import { momentAt, type Film, type Moment } from './film.ts';
 import { paint } from './paint.ts';
 

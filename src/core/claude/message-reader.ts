@@ -1,4 +1,5 @@
-import { blocksOf, type JsonObject, numberOf, objectOf, stringOf } from './json.ts';
+import { blocksOf } from './content.ts';
+import { type JsonObject, numberOf, objectOf, stringOf } from '../json.ts';
 import type { Passage, PassageKind, ReplyWriter } from './reply-writer.ts';
 
 const PASSAGE_KINDS = new Map<unknown, PassageKind>([

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, objectOf, objectsOf, stringOf } from './json.ts';
+import { isObject, type JsonObject, objectOf, objectsOf, stringOf } from '../json.ts';
 
 /** The arguments that say most about a call, best first. */
 const TELLING_ARGUMENTS = [

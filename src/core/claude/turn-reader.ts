@@ -1,4 +1,5 @@
-import { blocksOf, type JsonObject, numberOf, objectOf, stringOf, textOf } from './json.ts';
+import { blocksOf, textOf } from './content.ts';
+import { type JsonObject, numberOf, objectOf, stringOf } from '../json.ts';
 import { MessageReader, tokenCounts } from './message-reader.ts';
 import type { ReplyWriter } from './reply-writer.ts';
 

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { answerOf, snapshotAfter } from '../../core/recording/snapshot.ts';
 import { content, final, recordingOf } from '../../sim/testing/scenario.ts';
 import { readInput } from '../../sources/read-input.ts';
-import { retimed } from '../pace.ts';
+import { retimed } from './pace.ts';
 import { startServer } from '../server/server.ts';
 import { messagesRoute } from './messages-api.ts';
 import { partsOf } from './replay.ts';

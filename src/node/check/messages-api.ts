@@ -1,9 +1,9 @@
 import type { ServerResponse } from 'node:http';
-import { objectOf, stringOf } from '../../core/claude/json.ts';
+import { objectOf, stringOf } from '../../core/json.ts';
 import { InputError } from '../../core/input-error.ts';
 import type { RecordedReply } from '../../core/recording/recording.ts';
-import { hangUpSignal, readRequest, TooLargeError } from '../mock-api/read-request.ts';
-import { atTheirTimes } from '../pace.ts';
+import { hangUpSignal, readRequest, TooLargeError } from '../server/read-request.ts';
+import { atTheirTimes } from './pace.ts';
 import { sendJson, type Route } from '../server/server.ts';
 import { scriptOf, type BlockKind, type Script } from './script.ts';
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Recording } from '../../core/recording/recording.ts';
-import { retimed } from '../pace.ts';
+import { retimed } from './pace.ts';
 
 /** Under `check`, where `replay` says that it has begun to print. */
 export const REPLAY_URL_VARIABLE = 'STREAMSCOPE_REPLAY_URL';

@@ -10,7 +10,7 @@ import { chatName, type ChatAddress } from '../../sim/world/watch-protocol.ts';
 import type { MockChat } from '../mock-api/chats.ts';
 import { mockApiService } from '../mock-api/service.ts';
 import type { Poll } from '../mock-api/updates.ts';
-import { retimed, speedOf } from '../pace.ts';
+import { retimed, speedOf } from './pace.ts';
 import { sendText, type Route, type Service } from '../server/server.ts';
 import { messagesRoute } from './messages-api.ts';
 import { REPLAY_URL_VARIABLE } from './replay.ts';

@@ -9,10 +9,10 @@ import { writeClaudeStandIn } from '../check/replay.ts';
 import { settle, type Waits } from '../check/settle.ts';
 import { Stage } from '../check/stage.ts';
 import { defineCommand } from '../command.ts';
-import { numberOption, SPEED_OPTION, speedOf } from '../pace.ts';
+import { numberOption, SPEED_OPTION, speedOf } from '../check/pace.ts';
 import { causeOf } from '../read-text.ts';
-import { readRecordingOptions, RECORDING_OPTIONS } from '../recording-options.ts';
-import { report, REPORT_OPTIONS } from '../report.ts';
+import { readRecordingOptions, RECORDING_OPTIONS } from '../options/recording.ts';
+import { report, REPORT_OPTIONS } from '../output/run-report.ts';
 import { startServer } from '../server/server.ts';
 
 const SECONDS = { least: 0.1, most: 86_400 };

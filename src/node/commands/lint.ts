@@ -3,8 +3,8 @@ import { shorten } from '../../core/shorten.ts';
 import { guessPayloadKind, PAYLOAD_KINDS, type PayloadKind } from '../../sim/lint/detect.ts';
 import { lintPayload } from '../../sim/lint/lint.ts';
 import { defineCommand, EXIT } from '../command.ts';
-import { describeLint } from '../lint-report.ts';
-import { print, printJson } from '../output.ts';
+import { describeLint } from '../output/lint-report.ts';
+import { print, printJson } from '../output/print.ts';
 import { readText } from '../read-text.ts';
 
 const KINDS = Object.keys(PAYLOAD_KINDS).filter((id): id is PayloadKind => id in PAYLOAD_KINDS);

@@ -4,10 +4,10 @@ import { defineCommand, EXIT } from '../command.ts';
 import { feedService } from '../live/feed-service.ts';
 import { withoutSecrets } from '../live/secrets.ts';
 import { openSource, SOURCE_OPTIONS, type LiveSource } from '../live/sources.ts';
-import { warn } from '../output.ts';
-import { readOpening, serveApp } from '../serve-app.ts';
-import { SERVER_OPTIONS } from '../server-options.ts';
-import { SETTINGS_OPTIONS } from '../settings-options.ts';
+import { warn } from '../output/print.ts';
+import { readOpening, serveApp } from '../server/serve-app.ts';
+import { SERVER_OPTIONS } from '../options/server.ts';
+import { SETTINGS_OPTIONS } from '../options/settings.ts';
 
 /** The app is served on after the source's end, so that what came can be studied. */
 async function feedToTheEnd({ run, feed }: LiveSource): Promise<void> {

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { defineCommand, EXIT } from '../command.ts';
 import { readText } from '../read-text.ts';
-import { checkFormat, RECORDING_OPTIONS } from '../recording-options.ts';
-import { readOpening, serveApp } from '../serve-app.ts';
-import { SERVER_OPTIONS } from '../server-options.ts';
+import { checkFormat, RECORDING_OPTIONS } from '../options/recording.ts';
+import { readOpening, serveApp } from '../server/serve-app.ts';
+import { SERVER_OPTIONS } from '../options/server.ts';
 
 export const command = defineCommand({
   options: { ...RECORDING_OPTIONS, ...SERVER_OPTIONS },

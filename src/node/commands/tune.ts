@@ -7,8 +7,8 @@ import { recommend } from '../../sim/sweep/recommend.ts';
 import { recommendationYaml } from '../../sim/sweep/recommendation-yaml.ts';
 import { createTrials } from '../../sim/sweep/trials.ts';
 import { defineCommand, EXIT } from '../command.ts';
-import { print, printJson } from '../output.ts';
-import { readRecordingOptions, RECORDING_OPTIONS } from '../recording-options.ts';
+import { print, printJson } from '../output/print.ts';
+import { readRecordingOptions, RECORDING_OPTIONS } from '../options/recording.ts';
 
 function checkChat(name: string): ChatKind {
   const chat = CHAT_KINDS.find((kind) => kind === name.toLowerCase());

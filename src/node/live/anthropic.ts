@@ -1,5 +1,5 @@
 import Anthropic, { APIConnectionError, APIError } from '@anthropic-ai/sdk';
-import { objectOf, stringOf } from '../../core/claude/json.ts';
+import { objectOf, stringOf } from '../../core/json.ts';
 import { toDeltas } from '../../core/claude/to-deltas.ts';
 import { messageOf } from '../../core/input-error.ts';
 import { createProvider, type DeltaSink } from '../../core/stream/provider.ts';

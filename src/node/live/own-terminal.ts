@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { constants } from 'node:os';
-import type { Size } from '../../sources/terminal/emulator.ts';
+import type { Size } from '../../sources/terminal/screen/emulator.ts';
 
 const USUAL_SIZE: Size = { columns: 80, rows: 24 };
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;

@@ -3,7 +3,7 @@ import { InputError } from '../../core/input-error.ts';
 import { systemClock } from '../../library/system-clock.ts';
 import { TextFeed } from '../../sources/live/text-feed.ts';
 import type { Pace } from '../../sources/recorder.ts';
-import { warn } from '../output.ts';
+import { warn } from '../output/print.ts';
 import { isUnderWay, type LiveRun, type ReadSource } from './live-run.ts';
 
 const PARTIAL_MESSAGES_HINT =

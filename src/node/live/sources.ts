@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../../core/input-error.ts';
 import { systemClock } from '../../library/system-clock.ts';
 import type { Pace } from '../../sources/recorder.ts';
 import type { Invocation } from '../command.ts';
-import { warn } from '../output.ts';
+import { warn } from '../output/print.ts';
 import { Conversation } from './conversation.ts';
 import { openFollowed } from './follow.ts';
 import { checkGatewayUrl, gatewayAnswerer } from './gateway/answerer.ts';

@@ -1,4 +1,4 @@
-import { isObject } from '../../core/claude/json.ts';
+import { isObject } from '../../core/json.ts';
 import { BOT, failure } from '../../sim/world/discord-answers.ts';
 import { routeOf } from '../../sim/world/discord-routes.ts';
 import type { WireRequest, WireResponse } from '../../sim/world/wire.ts';

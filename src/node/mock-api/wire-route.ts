@@ -3,7 +3,7 @@ import { InputError } from '../../core/input-error.ts';
 import { NoResponseError } from '../../sim/world/waiting.ts';
 import type { WireRequest, WireResponse } from '../../sim/world/wire.ts';
 import { sendJson, type Route } from '../server/server.ts';
-import { hangUpSignal, readRequest, TooLargeError } from './read-request.ts';
+import { hangUpSignal, readRequest, TooLargeError } from '../server/read-request.ts';
 
 const LARGEST_REQUEST_MB = 1;
 

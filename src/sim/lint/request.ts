@@ -1,5 +1,5 @@
 import { applyEdits, findNodeAtLocation, modify, type Node } from 'jsonc-parser';
-import { objectOf, type JsonObject } from '../../core/claude/json.ts';
+import { objectOf, type JsonObject } from '../../core/json.ts';
 import { InputError } from '../../core/input-error.ts';
 import type { Range } from '../../core/range.ts';
 import { decoded } from '../markup/mapped-text.ts';

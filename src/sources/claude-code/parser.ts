@@ -1,8 +1,8 @@
-import { isObject, type JsonObject, stringOf } from '../../core/claude/json.ts';
+import { isObject, type JsonObject, stringOf } from '../../core/json.ts';
 import { isFiller, isNested } from '../../core/claude/turn-reader.ts';
 import type { LineParser } from '../line-reader.ts';
 import type { Recorder } from '../recorder.ts';
-import { timeOf } from '../time-of.ts';
+import { timeOf } from '../timing/time-of.ts';
 import { Turn } from './turn.ts';
 import { readUserLine } from './user-line.ts';
 

@@ -1,8 +1,8 @@
-import { type JsonObject, numberOf } from '../../core/claude/json.ts';
+import { type JsonObject, numberOf } from '../../core/json.ts';
 import { ReplyWriter } from '../../core/claude/reply-writer.ts';
 import { TurnReader } from '../../core/claude/turn-reader.ts';
 import type { Recorder } from '../recorder.ts';
-import { timeOf } from '../time-of.ts';
+import { timeOf } from '../timing/time-of.ts';
 import type { Ending, Take } from '../timing/take.ts';
 
 /** One turn of Claude Code, with every time that its lines give. */

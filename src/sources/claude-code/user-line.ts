@@ -1,4 +1,5 @@
-import { blocksOf, type JsonObject, objectOf, textOf } from '../../core/claude/json.ts';
+import { blocksOf, textOf } from '../../core/claude/content.ts';
+import { type JsonObject, objectOf } from '../../core/json.ts';
 
 /** What a `user` line is. Besides prompts, Claude Code logs much of its own under that type. */
 export type UserLine =

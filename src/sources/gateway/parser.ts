@@ -1,7 +1,7 @@
-import { isObject, type JsonObject, objectOf, stringOf } from '../../core/claude/json.ts';
+import { isObject, type JsonObject, objectOf, stringOf } from '../../core/json.ts';
 import type { LineParser } from '../line-reader.ts';
 import type { Recorder } from '../recorder.ts';
-import { timeOf } from '../time-of.ts';
+import { timeOf } from '../timing/time-of.ts';
 import { GatewayRun } from './run.ts';
 
 /** A log may hold a frame as it is, or under `frame` beside the logger's own fields. */

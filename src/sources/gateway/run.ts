@@ -1,4 +1,5 @@
-import { type JsonObject, objectOf, stringOf, textOf } from '../../core/claude/json.ts';
+import { textOf } from '../../core/claude/content.ts';
+import { type JsonObject, objectOf, stringOf } from '../../core/json.ts';
 import { type Passage, type ReplySink, ReplyWriter } from '../../core/claude/reply-writer.ts';
 import type { ReplyChange } from '../../core/recording/recording.ts';
 import { RunText, startsAfresh } from './run-text.ts';

@@ -1,4 +1,4 @@
-import { type JsonObject, objectOf } from '../../core/claude/json.ts';
+import { type JsonObject, objectOf } from '../../core/json.ts';
 import { InputError, messageOf } from '../../core/input-error.ts';
 import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';

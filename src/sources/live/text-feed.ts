@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../core/claude/json.ts';
+import { isObject, type JsonObject } from '../../core/json.ts';
 import { isFiller } from '../../core/claude/turn-reader.ts';
 import type { Recording } from '../../core/recording/recording.ts';
 import { isResultLine } from '../claude-code/parser.ts';
@@ -7,7 +7,7 @@ import { FORMATS, MARKDOWN } from '../formats.ts';
 import { LineReader } from '../line-reader.ts';
 import { readInput } from '../read-input.ts';
 import { Recorder, type Pace } from '../recorder.ts';
-import { timeOf } from '../time-of.ts';
+import { timeOf } from '../timing/time-of.ts';
 import type { Take } from '../timing/take.ts';
 
 /** How JSON and server-sent events begin. Such text is not shown as an answer. */

@@ -1,11 +1,11 @@
-import type { JsonObject } from '../../core/claude/json.ts';
+import type { JsonObject } from '../../core/json.ts';
 import { InputError } from '../../core/input-error.ts';
 import type { Range } from '../../core/range.ts';
 import type { RecordedReply, Recording } from '../../core/recording/recording.ts';
-import { checkReplyLength } from '../check-size.ts';
+import { checkReplyLength } from '../check-limits.ts';
 import type { JsonRecord } from '../json/records.ts';
 import type { FormatName } from '../recorder.ts';
-import { rangesFit, validate } from '../validate.ts';
+import { rangesFit, validate } from '../json/validate.ts';
 import { RECORDING } from './schema.ts';
 
 const KIND = 'streamscope-recording';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { SHAPES } from '../validate.ts';
+import { SHAPES } from '../json/validate.ts';
 
 const { count, ms, meta, toolRanges } = SHAPES;
 

@@ -1,14 +1,14 @@
 import type { Range } from '../../core/range.ts';
 import type { Recording, Splice } from '../../core/recording/recording.ts';
 import { Recorder, type FormatName } from '../recorder.ts';
-import { Conversation } from './conversation.ts';
-import { Emulator, type Screen, type Size } from './emulator.ts';
-import { BULLET, MARGIN } from './glyphs.ts';
-import { bareLayout, findLayout, type Layout } from './layout.ts';
-import { redrawsOf } from './redraws.ts';
-import { indentRow, isBlank, type Row } from './row.ts';
-import { screenState, type ScreenState } from './screen-state.ts';
-import { Transcript } from './stitch.ts';
+import { Conversation } from './reply/conversation.ts';
+import { Emulator, type Screen, type Size } from './screen/emulator.ts';
+import { BULLET, MARGIN } from './screen/glyphs.ts';
+import { bareLayout, findLayout, type Layout } from './screen/layout.ts';
+import { redrawsOf } from './capture/redraws.ts';
+import { indentRow, isBlank, type Row } from './screen/row.ts';
+import { screenState, type ScreenState } from './reply/screen-state.ts';
+import { Transcript } from './screen/stitch.ts';
 
 const NOT_CLAUDE_CODE =
   "This does not look like Claude Code's screen, so all of its text is taken as one reply.";

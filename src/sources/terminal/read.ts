@@ -1,7 +1,7 @@
 import type { Recording } from '../../core/recording/recording.ts';
-import { parseAnsiLog } from './ansi-log.ts';
-import { parseAsciicast } from './asciicast.ts';
-import { parseCopiedScreen } from './copied-screen.ts';
+import { parseAnsiLog } from './capture/ansi-log.ts';
+import { parseAsciicast } from './capture/asciicast.ts';
+import { parseCopiedScreen } from './capture/copied-screen.ts';
 import { TerminalPipeline, type Frame } from './pipeline.ts';
 
 const CAPTURES = {

@@ -1,5 +1,5 @@
 import { WebSocket } from 'ws';
-import { numberOf, objectOf, type JsonObject } from '../../../core/claude/json.ts';
+import { numberOf, objectOf, type JsonObject } from '../../../core/json.ts';
 import { sleep, type Cancel, type Clock } from '../../../core/clock.ts';
 import { formatDuration } from '../../../core/units.ts';
 import { parseMessage } from '../../server/sockets.ts';

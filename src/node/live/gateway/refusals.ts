@@ -1,4 +1,4 @@
-import { objectOf, stringOf } from '../../../core/claude/json.ts';
+import { objectOf, stringOf } from '../../../core/json.ts';
 import { GATEWAY_TOKEN_VARIABLE } from '../secrets.ts';
 
 export const PROTOCOLS = { minProtocol: 3, maxProtocol: 4 } as const;

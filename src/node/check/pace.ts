@@ -1,0 +1,51 @@
+import { setTimeout } from 'node:timers/promises';
+import { InputError } from '../../core/input-error.ts';
+import type { Arrival } from '../../core/recording/recording.ts';
+import { shorten } from '../../core/shorten.ts';
+import { systemClock } from '../../library/system-clock.ts';
+
+const SPEEDS = { least: 0.01, most: 10_000 };
+
+export const SPEED_OPTION = {
+  speed: { type: 'string', value: 'N', help: 'Play N times as fast as recorded' },
+} as const;
+
+/** The value of an option that takes a number. */
+export function numberOption(
+  name: string,
+  given: string | undefined,
+  { least, most }: { least: number; most: number },
+): number | undefined {
+  if (given === undefined) return undefined;
+  const value = Number(given);
+  if (value >= least && value <= most) return value;
+  throw new InputError(
+    `--${name} must be a number from ${least} to ${most}, not ${shorten(given)}.`,
+  );
+}
+
+export function speedOf({ speed }: { speed?: string }): number {
+  return numberOption('speed', speed, SPEEDS) ?? 1;
+}
+
+/** The same arrivals, timed from `startAt` and played at `speed`. */
+export function retimed(arrivals: readonly Arrival[], startAt: number, speed: number): Arrival[] {
+  return arrivals.map((arrival) => ({
+    ...arrival,
+    at: Math.round((arrival.at - startAt) / speed),
+  }));
+}
+
+/** Yields each item `at` ms after the start. Once `signal` fires, it ends. */
+export async function* atTheirTimes<Item extends { at: number }>(
+  items: Iterable<Item>,
+  signal?: AbortSignal,
+): AsyncGenerator<Item> {
+  const start = systemClock.now();
+  for (const item of items) {
+    const waitMs = start + item.at - systemClock.now();
+    if (waitMs > 0) await setTimeout(waitMs, undefined, { signal }).catch(() => undefined);
+    if (signal?.aborted) return;
+    yield item;
+  }
+}

@@ -1,0 +1,87 @@
+import { LIMITS } from '../../../core/limits.ts';
+import type { Capture, CaptureEvent } from './capture.ts';
+import { cellWidth } from '../screen/cell-width.ts';
+import type { Size } from '../screen/emulator.ts';
+import { redrawsOf } from './redraws.ts';
+
+/* oxlint-disable no-control-regex -- a log is made of these */
+const STYLING = /\x1b\[[\d;:]*m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
+const ROW_MOVE = /\x1b\[(\d+)(?:;\d*)?[Hfd]/g;
+const COLUMN_MOVE = /\x1b\[(?:\d*;(?=\d+[Hf]))?(\d+)(?:G|(?<=;\d+)[Hf])/g;
+const RELATIVE_ROW_MOVE = /\x1b\[(\d+)[AB]/g;
+const MOVES_CURSOR = /\x1b\[[\d;]*[A-Hdf]/;
+/* oxlint-enable no-control-regex */
+
+/** What `script` writes above a log. */
+const SCRIPT_HEADER = /^Script started.*COLUMNS="(\d+)" LINES="(\d+)".*$/m;
+const SCRIPT_NOTICE = /^Script (?:started|done) on .*$/gm;
+/** The input box spans the terminal. */
+const INPUT_EDGE = /(?<![─┌├└┬┼┴])(?:╰─{18,}╯|─{20,}(?![─┐┤┘┬┼┴╮╯]))/g;
+/** A program that only moves the cursor by steps draws the same on any screen that is tall enough. */
+const TALL_ENOUGH = 50;
+/** Without an input box, lines no longer than this are not taken to have been wrapped. */
+const NARROWEST_GUESS = 60;
+
+function largest(
+  text: string,
+  pattern: RegExp,
+  measure = (match: RegExpExecArray): number => Number(match[1]),
+): number {
+  let most = 0;
+  for (const match of text.matchAll(pattern)) {
+    const value = measure(match);
+    // A program asks for the size by moving to 999;999.
+    if (value < 999) most = Math.max(most, value);
+  }
+  return most;
+}
+
+function inferColumns(text: string): number {
+  const plain = text.replace(STYLING, '');
+  const edge = largest(plain, INPUT_EDGE, ([rule]) => rule.length);
+  if (MOVES_CURSOR.test(plain))
+    return edge > 0 ? Math.max(edge, largest(plain, COLUMN_MOVE)) : LIMITS.terminalColumns;
+  const widest = largest(plain, /[^\r\n]+/g, ([line]) =>
+    cellWidth(line.trimEnd().slice(0, LIMITS.terminalColumns)),
+  );
+  return Math.min(
+    edge >= widest - 2 && edge > 0 ? edge : Math.max(widest, NARROWEST_GUESS),
+    LIMITS.terminalColumns,
+  );
+}
+
+function inferRows(text: string): number {
+  if (!MOVES_CURSOR.test(text))
+    return Math.min(text.split('\n', LIMITS.terminalRows).length + 1, LIMITS.terminalRows);
+  const addressed = largest(text, ROW_MOVE);
+  if (addressed > 1 && text.includes('\x1b[?1049h')) return addressed;
+  return Math.max(
+    addressed,
+    Math.min(LIMITS.terminalRows, Math.max(TALL_ENOUGH, largest(text, RELATIVE_ROW_MOVE) + 2)),
+  );
+}
+
+/** Bytes as a terminal got them: a saved file may have lost the carriage returns. */
+function eventOf(text: string, start: number, end: number): CaptureEvent {
+  const data = text
+    .slice(start, end)
+    .replace(/^\ufeff/, '')
+    .replace(SCRIPT_NOTICE, '')
+    .replace(/(?<!\r)\n/g, '\r\n');
+  return { data, input: { start, end } };
+}
+
+function* eventsOf(text: string): Generator<CaptureEvent> {
+  for (const { start, end } of redrawsOf(text)) yield eventOf(text, start, end);
+}
+
+/** Raw output, or text copied from the screen: neither has times, or says how large the terminal was. */
+export function parseAnsiLog(text: string): Capture {
+  const [, columns, rows] = SCRIPT_HEADER.exec(text.slice(0, 2000)) ?? [];
+  const events = eventsOf(text);
+  if (Number(rows) > 0)
+    return { size: { columns: Number(columns), rows: Number(rows) }, events, notes: [] };
+  const size: Size = { columns: inferColumns(text), rows: inferRows(text) };
+  const note = `The input does not give the terminal's size; ${size.columns} × ${size.rows} is inferred from what it draws.`;
+  return { size, events, notes: [note] };
+}

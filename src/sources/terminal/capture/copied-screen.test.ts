@@ -1,0 +1,152 @@
+import { describe, expect, it } from 'vitest';
+import { formatMessages } from '../../../core/format-messages.ts';
+import { isAnsiLog, isAsciicast, isCopiedScreen } from '../detect.ts';
+import { readAnsiLog, readCopiedScreen } from '../read.ts';
+import { answersOf, bytesOf, castText, PACE, scriptOf, snapshotsOf } from '../testing/casts.ts';
+
+const RULE = '─'.repeat(44);
+const SCREEN = `❯ How do I total it?
+
+⏺ Bash(cat cart.js)
+  ⎿  const a = 1;
+
+  Ran 1 shell command
+
+⏺ Keep every price in whole cents, and round
+  only once. See
+  https://example.com/a/long/address/that/wr
+  aps/here for more.
+
+  function total(items) {
+    return sum(items);
+  }
+
+  ┌───────┬───────┐
+  │ Kind  │ Exact │
+  ├───────┼───────┤
+  │ cents │ yes   │
+  └───────┴───────┘
+
+✻ Cooked for 3s
+
+${RULE}
+❯
+${RULE}
+  ? for shortcuts
+`;
+const ANSWER = `Keep every price in whole cents, and round only once. See https://example.com/a/long/address/that/wraps/here for more.
+
+\`\`\`
+function total(items) {
+  return sum(items);
+}
+\`\`\`
+
+| Kind | Exact |
+| --- | --- |
+| cents | yes |`;
+
+describe('text copied from the screen', () => {
+  it.each([
+    ['as it is', SCREEN],
+    ['with CRLF and a byte-order mark', `\ufeff${SCREEN.replaceAll('\n', '\r\n')}`],
+    ['under a command and blank lines', `\n$ claude\n\n${SCREEN}\n\n`],
+    ['with CR', SCREEN.replaceAll('\n', '\r')],
+    ['padded with spaces', SCREEN.replace(/^.*$/gm, (line) => line.padEnd(44))],
+    ['indented', SCREEN.replace(/^/gm, '  ')],
+    ['cut short in its footer', SCREEN.slice(0, -8)],
+  ])('gives the prompt, the tools and the answer %s', async (_, text) => {
+    const recording = await readCopiedScreen(text, PACE);
+    expect(isCopiedScreen(text)).toBe(true);
+    expect(recording.replies.map(({ prompt }) => prompt)).toEqual(['How do I total it?']);
+    expect(answersOf(recording)).toEqual([ANSWER]);
+    expect(snapshotsOf(recording)[0]?.toolRanges.map(({ kind }) => kind)).toEqual([
+      'call',
+      'result',
+      'call',
+    ]);
+  });
+
+  it('shows in the chat as it stood, paths and formulas too', async () => {
+    const line = 'Put $x_{1}$ and *this* in C:\\Users\\_me, or match \\d+\\.\\d+';
+    const [answer = ''] = answersOf(await readCopiedScreen(`● ${line}`, PACE));
+    expect(formatMessages(answer, { platform: 'telegram' })).toEqual([line]);
+  });
+
+  it('streams at the given pace', async () => {
+    const { origin, replies } = await readCopiedScreen(`● ${'word '.repeat(8)}end`, {
+      charsPerSecond: 43,
+    });
+    expect(origin.timing).toBe('paced');
+    expect(replies[0]?.arrivals.length).toBeGreaterThan(10);
+    expect(replies[0]?.arrivals.at(-1)).toMatchObject({ phase: 'final', at: 1000 });
+  });
+
+  it('may begin in mid-answer', async () => {
+    expect(
+      answersOf(await readCopiedScreen(SCREEN.slice(SCREEN.indexOf('  function')), PACE)),
+    ).toEqual([ANSWER.slice(ANSWER.indexOf('```'))]);
+  });
+});
+
+describe('an ANSI log', () => {
+  const bytes = bytesOf('unicode.inline-60x20');
+
+  it.each([
+    ['without carriage returns before line feeds', bytes.replace(/\r+\n/g, '\n')],
+    ['under a command and a byte-order mark', `\ufeff$ cat claude.log\n\n${bytes}`],
+    ['cut short', bytes.slice(0, -7)],
+    [
+      'as `script` saves it',
+      `Script started on 2031-01-01 [TERM="xterm" COLUMNS="60" LINES="20"]\n${bytes}\nScript done on 2031-01-01\n`,
+    ],
+  ])('reads the same %s', async (_, text) => {
+    expect(answersOf(await readAnsiLog(text, PACE))).toEqual(
+      answersOf(await readAnsiLog(bytes, PACE)),
+    );
+  });
+
+  it("is taken whole when it is not Claude Code's", async () => {
+    const recording = await readAnsiLog(
+      'A \x1b[1mbold\x1b[0m word.\n\nAn \x1b[3mitalic\x1b[0m one.\n',
+      PACE,
+    );
+    expect(answersOf(recording)).toEqual(['A **bold** word.\n\nAn *italic* one.']);
+    expect(recording.origin.notes.join()).toContain('does not look like');
+  });
+});
+
+describe('detection', () => {
+  const kindsOf = (text: string) =>
+    [isAsciicast, isAnsiLog, isCopiedScreen].filter((is) => is(text)).map((is) => is.name);
+
+  it('knows a cast and a log', () => {
+    expect(kindsOf(`$ cat a.cast\n${castText('short.fullscreen-80x24')}`)).toEqual(['isAsciicast']);
+    expect(kindsOf(bytesOf('short.fullscreen-80x24'))).toContain('isAnsiLog');
+  });
+
+  it.each([
+    ['an answer', scriptOf('review')],
+    ['tool output', 'I ran it.\n⎿ 3 files\n  a.txt\n\nDone.'],
+    ['indented tool output', 'Running ls\n  ⎿  a.txt\n     b.txt'],
+    [
+      'a tool call in our own form',
+      '> Why?\n\nLet me look.\n\n● **Bash** `ls`\n⎿ a.txt\n  b.txt\n\nFine.',
+    ],
+    [
+      'a tool call among Markdown',
+      '## Result\n\nI ran **this**:\n\n● Bash(ls)\n  ⎿  a.txt\n\nThat is all.',
+    ],
+    ['one line before a tool call', 'Let me look.\n\n● Bash(ls)\n  ⎿  a.txt'],
+    ['a fence before bullets', '```sh\nls\n```\n\n● Bash(ls)\n  ⎿  a.txt\n\n● One file.'],
+    ['bullets', 'Options:\n\n● one\n● two'],
+    ['a quoted screen', `It showed:\n\n\`\`\`\n${SCREEN}\`\`\``],
+    [
+      'a quoted cast',
+      'A header:\n\n```json\n{"version": 2, "width": 80, "height": 24}\n[1, "o", "a"]\n```',
+    ],
+    ['one colour code', 'Red is \x1b[31mthis\x1b[0m.'],
+  ])('leaves Markdown with %s alone', (_, text) => {
+    expect(kindsOf(text)).toEqual([]);
+  });
+});
