@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { formatMessages } from '../core/format-messages.ts';
+import { PLATFORMS } from '../core/platform.ts';
+import { strategiesOn } from '../core/stream/strategies.ts';
 import { simulate } from './simulate.ts';
 import {
   callsOf,
@@ -21,15 +23,9 @@ import { createVirtualClock } from './virtual-clock.ts';
 const LONG = prose(240);
 
 describe('strategies', () => {
-  test.each([
-    ['telegram', 'rollover'],
-    ['telegram', 'tail'],
-    ['telegram', 'final'],
-    ['telegram', 'draft'],
-    ['discord', 'rollover'],
-    ['discord', 'tail'],
-    ['discord', 'final'],
-  ])('on %s, %s ends in the chat that formatMessages gives', async (platform, strategy) => {
+  test.each(
+    PLATFORMS.flatMap((platform) => strategiesOn(platform).map((strategy) => [platform, strategy])),
+  )('on %s, %s ends in the chat that formatMessages gives', async (platform, strategy) => {
     const trace = await play(streamed(LONG), { platform, [platform]: { strategy } });
     expect(payloadsOf(trace)).toEqual(formatMessages(LONG, { platform }));
     expect(trace.replies[0].messageIds).toEqual(trace.messages.map(({ id }) => id));

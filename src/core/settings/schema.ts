@@ -1,10 +1,8 @@
 import * as v from 'valibot';
 import { MESSAGE_CAPS, type Platform } from '../platform.ts';
+import { strategiesOn } from '../stream/strategies.ts';
 import { choiceField, described, numberField, oneOf, switchField } from './fields.ts';
 import { faultSchema, LIMIT_MODELS, limitsSchema } from './world.ts';
-
-export const STRATEGIES = ['rollover', 'tail', 'final', 'draft'] as const;
-export type Strategy = (typeof STRATEGIES)[number];
 
 const SMALLEST_CHUNK = 200;
 const LONGEST_FOOTER = 200;
@@ -15,10 +13,7 @@ function platformEntries(platform: Platform) {
   const size = { min: SMALLEST_CHUNK, max: MESSAGE_CAPS[platform], step: 1, unit: 'characters' };
   const ms = { step: 1, unit: 'ms' };
   return {
-    strategy: choiceField<Strategy>(
-      STRATEGIES.filter((strategy) => strategy !== 'draft' || platform === 'telegram'),
-      'How the reply is shown while it streams.',
-    ),
+    strategy: choiceField(strategiesOn(platform), 'How the reply is shown while it streams.'),
     edit_rate_limit: numberField({
       min: 0.05,
       max: 30,

@@ -4,9 +4,9 @@ import { earliestTime, explainWait, spend } from './pace.ts';
 import { explainCall, TYPING_INTERVAL_MS } from './reasons.ts';
 import { isSameBody, nextChange } from './reconcile.ts';
 import type { Change, View } from './state.ts';
-import { currentView, isDrafting, isSameView, planFor } from './strategies.ts';
 import type { CallKind } from './transport.ts';
 import { announce, decide, wakeAt, type Turn } from './turn.ts';
+import { currentView, isDrafting, isSameView, planFor } from './views.ts';
 
 /** Telegram drops a draft 30 s after its last update. */
 const DRAFT_REFRESH_MS = 20_000;

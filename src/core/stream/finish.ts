@@ -4,8 +4,8 @@ import { countOf, formatDuration } from '../units.ts';
 import type { Decision, Undelivered } from './events.ts';
 import { bodyOf, isSameBody } from './reconcile.ts';
 import type { Slot } from './state.ts';
-import { currentView, planFor } from './strategies.ts';
 import { decide, emit, enterPhase, type Turn } from './turn.ts';
+import { currentView, planFor } from './views.ts';
 
 const LONGEST_FLOOD_WAIT_MS = 600_000;
 

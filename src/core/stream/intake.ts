@@ -2,8 +2,8 @@ import { LIMITS } from '../limits.ts';
 import { countOf, formatDuration } from '../units.ts';
 import type { ContentDelta, FinalDelta, StreamDelta, ThinkingDelta } from './delta.ts';
 import type { ReplyResult } from './events.ts';
-import { isThinkingShown } from './strategies.ts';
 import { decide, enterPhase, type Turn } from './turn.ts';
+import { isThinkingShown } from './views.ts';
 
 export function takeDelta(turn: Turn, delta: StreamDelta): void {
   if (delta.phase === 'error') return endReply(turn, 'error', delta.error);

@@ -13,11 +13,12 @@ type Reason = Pick<Decision, 'why' | 'setting'>;
 
 /** What a call carries, such as `the newest text (812 of 4096 characters)`. */
 function describeCargo({ reply, settings }: Turn, { chunk }: Change): string {
-  const show = reply.plan?.view.show;
-  if (!chunk || show === 'placeholder') return 'the placeholder';
-  if (show === 'thinking') return `the thinking so far (${countOf(chunk.length, 'character')})`;
+  const view = reply.plan?.view;
+  if (!chunk || !view || view.show === 'placeholder') return 'the placeholder';
+  if (view.show === 'thinking')
+    return `the thinking so far (${countOf(chunk.length, 'character')})`;
   const growing = chunk.cut ? 'all the text that fits' : 'the newest text';
-  const size = `${chunk.length} of ${show === 'tail' ? settings.tail_window : settings.chunk_size}`;
+  const size = `${chunk.length} of ${settings[view.as.bound]}`;
   return `${reply.ending ? 'its finished text' : growing} (${size} characters)`;
 }
 

@@ -1,8 +1,8 @@
 import type { Chunk } from '../chunk/chunk.ts';
 import type { Change, Plan } from './state.ts';
-import { isDrafting } from './strategies.ts';
 import type { MessageBody } from './transport.ts';
 import type { Turn } from './turn.ts';
+import { isDrafting } from './views.ts';
 
 export function isSameBody(a: MessageBody | undefined, b: MessageBody): boolean {
   return a?.payload === b.payload && a.plain === b.plain && a.buttons === b.buttons;

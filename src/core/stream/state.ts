@@ -1,15 +1,15 @@
 import type { Chunk } from '../chunk/chunk.ts';
 import type { ReplyText } from '../chunk/composer-contract.ts';
 import { EMPTY_SNAPSHOT, type Snapshot } from '../recording/snapshot.ts';
-import type { Strategy } from '../settings/schema.ts';
 import type { Phase, ReplyResult } from './events.ts';
+import type { Arrangement, Strategy } from './strategies.ts';
 import type { Call, MessageBody, MessageId } from './transport.ts';
 
 /** What the reader should see, before it is formatted: cheap to make and to compare. */
 export type View =
   | { show: 'placeholder' }
   | { show: 'thinking'; thinking: string }
-  | { show: 'chunks' | 'tail'; text: ReplyText };
+  | { show: 'text'; text: ReplyText; as: Arrangement };
 
 /** A view, formatted. */
 export interface Plan {

@@ -1,95 +1,51 @@
-import type { Chunk } from '../chunk/chunk.ts';
-import type { Layout, ReplyText } from '../chunk/composer-contract.ts';
-import type { Strategy } from '../settings/schema.ts';
-import type { ReplyResult } from './events.ts';
-import type { Plan, View } from './state.ts';
-import type { Turn } from './turn.ts';
+import type { Composer, Layout, ReplyText } from '../chunk/composer-contract.ts';
+import type { Platform } from '../platform.ts';
 
-/** A strategy only says what to show until the reply is finished. They all end in the same chat. */
-const PREVIEWS: Record<Strategy, { show: 'chunks' | 'tail' | 'placeholder'; asDraft: boolean }> = {
-  rollover: { show: 'chunks', asDraft: false },
-  tail: { show: 'tail', asDraft: false },
-  final: { show: 'placeholder', asDraft: false },
-  draft: { show: 'tail', asDraft: true },
+/** A way to lay text out as messages. */
+export interface Arrangement {
+  layOut(text: ReplyText, composer: Composer): Layout;
+  /** The setting that bounds each message. */
+  bound: 'chunk_size' | 'tail_window';
+}
+
+export const ALL_CHUNKS: Arrangement = {
+  layOut: (text, composer) => composer.compose(text),
+  bound: 'chunk_size',
 };
 
-/** An error's own words stay out of the chat: they can hold anything, keys included. */
-const ENDING_NOTES: Record<ReplyResult['ending'], string | undefined> = {
-  final: undefined,
-  error: '(reply cut short by an error)',
-  aborted: '(reply stopped)',
-  stopped: '(reply ended unexpectedly)',
+const NEWEST_TEXT: Arrangement = {
+  layOut(text, composer) {
+    const window = composer.tail(text);
+    return { chunks: window ? [window] : [], omitted: 0 };
+  },
+  bound: 'tail_window',
 };
 
-export function isDrafting({ reply }: Turn): boolean {
-  return PREVIEWS[reply.strategy].asDraft && !reply.ending;
+interface StrategyRule {
+  /** Without one, the placeholder stays. */
+  preview?: Arrangement;
+  /** The preview goes out as a draft, which only Telegram has. */
+  asDraft?: true;
 }
 
-export function isThinkingShown({ reply: { snapshot }, settings }: Turn): boolean {
-  return (
-    settings.show_thinking &&
-    snapshot.thinkingMs >= settings.thinking_min_ms &&
-    /\S/.test(snapshot.thinking)
-  );
+/**
+ * A strategy only says what to show until the reply is finished; they all end in `ALL_CHUNKS`.
+ * The setting's choices, the app's control and the random runs follow from these rows.
+ */
+const STRATEGIES = {
+  rollover: { preview: ALL_CHUNKS },
+  tail: { preview: NEWEST_TEXT },
+  final: {},
+  draft: { preview: NEWEST_TEXT, asDraft: true },
+} satisfies Record<string, StrategyRule>;
+
+export type Strategy = keyof typeof STRATEGIES;
+
+export function ruleOf(strategy: Strategy): StrategyRule {
+  return STRATEGIES[strategy];
 }
 
-/** A reply opens with the placeholder, unless that is held up for this long. */
-const OPENING_MS = 1000;
-
-function isOpening({ reply, settings, now }: Turn): boolean {
-  const isFresh = reply.lastSendAt === undefined && now - reply.startedAt < OPENING_MS;
-  return isFresh && !PREVIEWS[settings.strategy].asDraft;
-}
-
-export function currentView(turn: Turn): View {
-  const { snapshot, thought, ending, phase, strategy, startedAt } = turn.reply;
-  const { content, toolRanges } = snapshot;
-  const text: ReplyText = { content, toolRanges, thought, partial: true };
-  if (ending) {
-    const meta = { seconds: Math.round((ending.at - startedAt) / 1000), ...snapshot.meta };
-    // Text that broke off still has unfinished markers to close.
-    const partial = ending.kind !== 'final';
-    return { show: 'chunks', text: { ...text, partial, meta, note: ENDING_NOTES[ending.kind] } };
-  }
-  const { show } = PREVIEWS[strategy];
-  if (show === 'placeholder' || isOpening(turn)) return { show: 'placeholder' };
-  if (phase === 'streaming') return { show, text };
-  return isThinkingShown(turn)
-    ? { show: 'thinking', thinking: snapshot.thinking }
-    : { show: 'placeholder' };
-}
-
-export function isSameView(a: View, b: View): boolean {
-  if ('text' in a && 'text' in b) {
-    return (
-      a.show === b.show &&
-      a.text.content === b.text.content &&
-      a.text.partial === b.text.partial &&
-      a.text.note === b.text.note
-    );
-  }
-  return a.show === 'thinking' && b.show === 'thinking'
-    ? a.thinking === b.thinking
-    : a.show === b.show;
-}
-
-/** Telegram draws an empty draft as its own "Thinking…". */
-const EMPTY_DRAFT: Chunk = {
-  payload: '',
-  length: 0,
-  source: { start: 0, end: 0 },
-  toPlainText: () => '',
-};
-
-function layOut({ composer }: Turn, view: View): Layout {
-  if (view.show === 'chunks') return composer.compose(view.text);
-  if (view.show === 'thinking') return { chunks: [composer.thinking(view.thinking)], omitted: 0 };
-  const window = view.show === 'tail' ? composer.tail(view.text) : undefined;
-  return { chunks: window ? [window] : [], omitted: 0 };
-}
-
-export function planFor(turn: Turn, view: View): Plan {
-  const { chunks, omitted } = layOut(turn, view);
-  if (chunks.length > 0 || turn.reply.ending) return { view, chunks, omitted };
-  return { view, chunks: [isDrafting(turn) ? EMPTY_DRAFT : turn.composer.placeholder()], omitted };
+export function strategiesOn(platform: Platform): Strategy[] {
+  const names = Object.keys(STRATEGIES) as Strategy[];
+  return names.filter((name) => platform === 'telegram' || !ruleOf(name).asDraft);
 }

@@ -1,5 +1,6 @@
 import type { Settings } from '../../core/settings/schema.ts';
 import { TYPING_INTERVAL_MS } from '../../core/stream/reasons.ts';
+import { ruleOf } from '../../core/stream/strategies.ts';
 import type { CallKind } from '../../core/stream/transport.ts';
 import { limitsOf, type Limit } from '../world/limit-models.ts';
 import { CHATS, type ChatKind } from './chats.ts';
@@ -20,7 +21,8 @@ function seriesUnder({ on }: Limit, chat: ChatKind, { telegram }: Settings): num
   const counts = (kind: CallKind): boolean => on.includes(kind);
   // Discord's sends are not paced, but while a reply streams each follows an edit.
   if (chat === 'discord') return counts('edit') ? 1 + Number(counts('send')) : 0;
-  const drafts = chat === 'private' && telegram.strategy === 'draft' && counts('draft');
+  const drafts =
+    chat === 'private' && ruleOf(telegram.strategy).asDraft === true && counts('draft');
   return Number(counts('send') || counts('edit')) + Number(drafts);
 }
 

@@ -3,8 +3,9 @@ import fc from 'fast-check';
 import { formatMessages } from '../../core/format-messages.ts';
 import type { Platform } from '../../core/platform.ts';
 import { snapshotAfter } from '../../core/recording/snapshot.ts';
-import type { PlatformSettings, SettingsInput, Strategy } from '../../core/settings/schema.ts';
+import type { PlatformSettings, SettingsInput } from '../../core/settings/schema.ts';
 import { FAULT_ACTIONS, FAULT_TARGETS, type Fault } from '../../core/settings/world.ts';
+import { strategiesOn } from '../../core/stream/strategies.ts';
 import { readInput } from '../../sources/read-input.ts';
 import { simulate } from '../simulate.ts';
 import type { Trace } from '../trace/trace.ts';
@@ -52,9 +53,8 @@ function faultsOn(platform: Platform): fc.Arbitrary<Fault[]> {
 
 function platformSettings(platform: Platform): fc.Arbitrary<Partial<PlatformSettings>> {
   const size = whole(200, platform === 'telegram' ? 4096 : 2000);
-  const strategies: Strategy[] = ['rollover', 'tail', 'final'];
   return fc.record({
-    strategy: oneOf(...strategies, platform === 'telegram' ? 'draft' : 'rollover'),
+    strategy: oneOf(...strategiesOn(platform)),
     edit_rate_limit: oneOf(0.05, 0.3, 0.9, 0.9, 3, 30),
     chunk_size: size,
     last_chunk_size: size,
