@@ -1,3 +1,5 @@
+import type { Range } from '../core/range.ts';
+
 /** Telegram's names, in the Bot API's spelling, then what only Discord has. */
 export type EntityType =
   | 'bold'
@@ -43,4 +45,12 @@ export interface Entity {
 export interface RichText {
   text: string;
   entities: Entity[];
+}
+
+export function endOf(entity: Entity): number {
+  return entity.offset + entity.length;
+}
+
+export function rangeOf(entity: Entity): Range {
+  return { start: entity.offset, end: endOf(entity) };
 }

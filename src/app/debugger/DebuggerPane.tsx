@@ -10,7 +10,11 @@ import styles from './DebuggerPane.module.css';
 import { FindingList } from './FindingList.tsx';
 import { Repair } from './Repair.tsx';
 
-const ICONS = { accepted: CircleCheck, refused: CircleX, unreadable: CircleHelp };
+const LOOKS = {
+  accepted: { Icon: CircleCheck, tone: 'ok' },
+  refused: { Icon: CircleX, tone: 'danger' },
+  unreadable: { Icon: CircleHelp, tone: 'warning' },
+};
 const TONES = { accepted: 'ok', refused: 'danger', unreadable: 'warning' };
 
 interface DebuggerPaneProps {
@@ -20,7 +24,7 @@ interface DebuggerPaneProps {
 
 /** What a platform makes of a ready payload: the message or the error, its causes, and a repair. */
 export function DebuggerPane({ report, onReveal }: DebuggerPaneProps): ReactNode {
-  const Icon = ICONS[report.status];
+  const { Icon, tone } = LOOKS[report.status];
   const [repair, ...others] = report.repaired;
   const errors = report.findings.filter(({ severity }) => severity === 'error');
   const warnings = report.findings.filter(({ severity }) => severity === 'warning');

@@ -2,8 +2,12 @@ import stringWidth from 'string-width';
 import { PLATFORM_NAMES } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
-import { groupByCause } from '../../sim/lint/group.ts';
-import type { LintFinding, LintReport, RepairedMessage } from '../../sim/lint/report.ts';
+import {
+  groupByCause,
+  type LintFinding,
+  type LintReport,
+  type RepairedMessage,
+} from '../../sim/lint/report.ts';
 import { inert } from './print.ts';
 
 type Verdict = Exclude<LintReport, { status: 'unreadable' }>;

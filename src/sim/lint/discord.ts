@@ -1,7 +1,7 @@
 import { DISCORD_OUTER_CAP, MESSAGE_CAPS } from '../../core/platform.ts';
 import { countOf } from '../../core/units.ts';
 import { parseDiscord, readDiscord } from '../markup/discord/parse.ts';
-import type { Reading } from '../markup/reading.ts';
+import { outerRange, type Reading } from '../markup/reading.ts';
 import { offsetPastCodePoints } from '../markup/scan.ts';
 import { applyEdits, textAt } from './edits.ts';
 import { markersEaten } from './markdown-damage.ts';
@@ -80,9 +80,9 @@ function refusalOf({
 
 function pingsIn({ source, spans }: Reading): Note[] {
   return spans
-    .map(({ entity, open, close }) => ({ entity, range: { start: open.start, end: close.end } }))
-    .filter(({ entity, range }) => entity.type === 'mention' && source[range.start] === '@')
-    .map(({ range }) => ({
+    .filter(({ entity, open }) => entity.type === 'mention' && source[open.start] === '@')
+    .map(outerRange)
+    .map((range) => ({
       kind: 'everyone',
       why: `${textAt(source, range)} notifies the whole channel, if the bot is allowed to. Send allowed_mentions: {"parse": []}, with every edit too.`,
       range,

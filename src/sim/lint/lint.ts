@@ -13,8 +13,6 @@ import type { LintFinding, LintReport } from './report.ts';
 import { readRequest, type Envelope } from './request.ts';
 import { examineTelegram } from './telegram.ts';
 
-export type { LintFinding, LintReport } from './report.ts';
-
 /** So that a text full of tabs does not bury the other findings. */
 const MAX_FINDINGS_OF_A_KIND = 50;
 

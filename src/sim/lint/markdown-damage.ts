@@ -1,5 +1,5 @@
 import type { Range } from '../../core/range.ts';
-import type { Reading, Span } from '../markup/reading.ts';
+import { outerRange, type Reading, type Span } from '../markup/reading.ts';
 import { escapeMarker, insert, replace, textAt } from './edits.ts';
 import { notesAt, quoted, type Note } from './payload.ts';
 
@@ -18,7 +18,7 @@ export function markersEaten({ source, spans }: Reading): Note[] {
   return spans.filter(isEaten).map(({ entity, open, close }) => ({
     kind: 'markers_eaten',
     why: `This ${quoted(textAt(source, open))} and the next one vanish, and the text between them turns ${entity.type.replace(/line$/, 'lined')}. If they are text, escape them.`,
-    range: { start: open.start, end: close.end },
+    range: outerRange({ open, close }),
     edits: [escapeMarker(source, open), escapeMarker(source, close)],
   }));
 }

@@ -1,4 +1,5 @@
 import type { Range } from '../../core/range.ts';
+import { rangeOfMatch } from '../markup/scan.ts';
 import type { TelegramText } from '../markup/telegram/receive.ts';
 import type { RichText } from '../rich-text.ts';
 import type { Edit } from './edits.ts';
@@ -45,7 +46,7 @@ export function notesAt(
   describe: (range: Range, match: RegExpExecArray) => Note | undefined,
 ): Note[] {
   return [...text.matchAll(pattern)].flatMap((match) => {
-    const range = { start: match.index, end: match.index + match[0].length };
+    const range = rangeOfMatch(match);
     const note = describe(range, match);
     return note ? [{ range, ...note }] : [];
   });

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { markupIn } from '../markup/testing/telegram-markup.ts';
 import { tdlibParse } from '../testing/tdlib.ts';
-import { lintPayload, type LintReport } from './lint.ts';
+import { lintPayload } from './lint.ts';
+import type { LintReport } from './report.ts';
 
 const numRuns = Number(process.env.MARKUP_RUNS ?? 400);
 

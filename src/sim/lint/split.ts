@@ -1,6 +1,7 @@
 import type { Range } from '../../core/range.ts';
-import { endOf, type Reading, type Span } from '../markup/reading.ts';
+import type { Reading, Span } from '../markup/reading.ts';
 import { skip } from '../markup/scan.ts';
+import { endOf } from '../rich-text.ts';
 import { textAt } from './edits.ts';
 
 const SEPARATORS = ['\n\n', '\n', ' '];

@@ -1,5 +1,5 @@
 import { countOf } from '../../core/units.ts';
-import { rangeOf, type Reading, type Span } from '../markup/reading.ts';
+import { outerRange, type Reading, type Span } from '../markup/reading.ts';
 import { REMOVED, TURNED_TO_SPACE } from '../markup/telegram/clean.ts';
 import { MAX_ENTITIES } from '../markup/telegram/entity-limits.ts';
 import {
@@ -12,6 +12,7 @@ import {
 } from '../markup/telegram/nesting.ts';
 import { inTelegramOrder } from '../markup/telegram/order.ts';
 import type { Delivery } from '../markup/telegram/receive.ts';
+import { rangeOf } from '../rich-text.ts';
 import type { Dialect } from './dialects.ts';
 import { insert, replace, textAt } from './edits.ts';
 import { notesAt, quoted, type Note } from './payload.ts';
@@ -62,7 +63,7 @@ function droppedLinks({ source, droppedLinks: links }: Reading): Note[] {
 /** A target with no scheme that Telegram knows is taken for a host on the web. */
 function misreadLink({ source }: Reading, { entity: { url }, open, close }: Span): Note[] {
   const host = /^http:\/\/([^/]*)/.exec(url ?? '')?.[1];
-  const range = { start: open.start, end: close.end };
+  const range = outerRange({ open, close });
   if (host === undefined || open.start === open.end) return [];
   const markup = textAt(source, range).toLowerCase();
   const isMeant =
@@ -78,7 +79,7 @@ function lostToNesting({ spans }: Reading): Note[] {
   const code = repaired.filter(isUnstyled);
   return spans.flatMap(({ entity, open, close }) => {
     const note = (why: string): Note[] => [
-      { kind: 'lost_formatting', why, range: { start: open.start, end: close.end } },
+      { kind: 'lost_formatting', why, range: outerRange({ open, close }) },
     ];
     if (isStyle(entity)) {
       const around = firstOverlap(code, entity);

@@ -41,10 +41,7 @@ export class Reading extends MappedText {
   }
 }
 
-export function endOf(entity: Entity): number {
-  return entity.offset + entity.length;
-}
-
-export function rangeOf(entity: Entity): Range {
-  return { start: entity.offset, end: endOf(entity) };
+/** A span's markup, from its opening marker to its closing one. */
+export function outerRange({ open, close }: Pick<Span, 'open' | 'close'>): Range {
+  return { start: open.start, end: close.end };
 }

@@ -1,3 +1,14 @@
+import type { Range } from '../../core/range.ts';
+
+export function rangeOfMatch(match: RegExpExecArray): Range {
+  return { start: match.index, end: match.index + match[0].length };
+}
+
+/** Where a global pattern matches. */
+export function rangesOf(pattern: RegExp, text: string): Range[] {
+  return Array.from(text.matchAll(pattern), rangeOfMatch);
+}
+
 /** The match of a sticky pattern at `at`, or the first match of a global one from there on. */
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;

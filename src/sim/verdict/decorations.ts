@@ -1,6 +1,6 @@
 import type { Range } from '../../core/range.ts';
-import type { EntityType, RichText } from '../rich-text.ts';
-import { rangeOfMatch } from './source-markup.ts';
+import { rangeOfMatch, rangesOf } from '../markup/scan.ts';
+import { rangeOf, type EntityType, type RichText } from '../rich-text.ts';
 import { readWords, wordAt, wordCount } from './words.ts';
 
 // What bots put in a message besides the reply. Ranges are offsets in the message's text.
@@ -44,7 +44,7 @@ export function closingNoteIn(text: string): Range[] {
 }
 
 export function marksIn(text: string): Range[] {
-  return Array.from(text.matchAll(MARKS), rangeOfMatch).filter(({ start, end }) => end > start);
+  return rangesOf(MARKS, text).filter(({ start, end }) => end > start);
 }
 
 /** Runs without a space that could be a link's target. */
@@ -58,10 +58,10 @@ export function addressesIn(text: string): (Range & { letters: string })[] {
 function passagesIn({ text, entities }: RichText): Range[] {
   const styled = entities
     .filter(({ type }) => SET_APART.includes(type))
-    .map(({ offset, length }) => ({ start: offset, end: offset + length }))
+    .map(rangeOf)
     .filter(({ start }) => (text[start - 1] ?? '\n') === '\n')
     .filter(({ end }) => (text[end] ?? '\n') === '\n' || text[end - 1] === '\n');
-  return [...styled, ...Array.from(text.matchAll(RAW_QUOTE), rangeOfMatch)];
+  return [...styled, ...rangesOf(RAW_QUOTE, text)];
 }
 
 function wordPairs(text: string): string[] {
@@ -109,7 +109,7 @@ export class QuoteFinder {
     const [head = ''] = text.split('\n\n', 1);
     // In plain text, or next to a quote of the answer's, only its lines tell where the thinking ends.
     const hasLabel = this.#hasThinking && THINKING_LABEL.test(head);
-    const lines = hasLabel ? Array.from(head.matchAll(/.+/g), rangeOfMatch) : [];
+    const lines = hasLabel ? rangesOf(/.+/g, head) : [];
     const quoted = [...lines.slice(1), ...passagesIn(message)].filter(({ start, end }) => {
       const pairs = wordPairs(text.slice(start, end));
       return pairs.filter((pair) => this.#pairs.has(pair)).length > QUOTED_SHARE * pairs.length;

@@ -1,3 +1,4 @@
+import { rangeOf } from '../rich-text.ts';
 import type { MessageContent, Problem } from '../trace/trace.ts';
 import { inMessage, type Reading } from './reading.ts';
 import { blankOut } from './source-markup.ts';
@@ -8,9 +9,7 @@ const FENCE = '```';
 function strayFenceIn({ payload, text, entities }: MessageContent): number {
   const fences = payload.match(/(?<![\\`])`{3,}/g) ?? [];
   if (fences.length % 2 === 0) return -1;
-  const code = entities
-    .filter(({ type }) => type === 'pre' || type === 'code')
-    .map(({ offset, length }) => ({ start: offset, end: offset + length }));
+  const code = entities.filter(({ type }) => type === 'pre' || type === 'code').map(rangeOf);
   return blankOut(text, code).indexOf(FENCE);
 }
 

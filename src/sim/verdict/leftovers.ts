@@ -1,10 +1,10 @@
 import { countWhile } from '../../core/count-while.ts';
 import type { Range } from '../../core/range.ts';
 import { formatDuration } from '../../core/units.ts';
+import { rangesOf } from '../markup/scan.ts';
 import type { Problem, TraceCall } from '../trace/trace.ts';
 import type { Difference } from './differences.ts';
 import { inMessage, type Page, type Reading } from './reading.ts';
-import { rangeOfMatch } from './source-markup.ts';
 import { excerpt } from './wording.ts';
 import { placesOfWords, wordsIn } from './words.ts';
 
@@ -50,7 +50,7 @@ function placeholder({ reading, page, text, writtenAt, showsAnswer }: Scene): Le
   if (isOnlyBusy && writtenAt < reading.sourceEnd && !reading.source.content.includes(text)) {
     return { what: 'A placeholder' };
   }
-  const range = Array.from(text.matchAll(BUSY_LINE), rangeOfMatch).find(
+  const range = rangesOf(BUSY_LINE, text).find(
     (line) => !(page.quotesThinking && line.start === 0) && !showsAnswerIn(reading, page, line),
   );
   return range && { what: 'A placeholder', range };

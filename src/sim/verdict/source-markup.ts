@@ -1,6 +1,7 @@
 import MarkdownIt from 'markdown-it';
 import type { Range } from '../../core/range.ts';
 import type { ToolRange } from '../../core/stream/delta.ts';
+import { rangeOfMatch } from '../markup/scan.ts';
 
 /** Where a reply's Markdown has words that a bot need not show as they stand. All in offsets. */
 export interface SourceMarkup {
@@ -45,10 +46,6 @@ const SYNTAX = new RegExp(
     .join('|'),
   'gm',
 );
-
-export function rangeOfMatch(match: RegExpExecArray): Range {
-  return { start: match.index, end: match.index + match[0].length };
-}
 
 /** Spaces in place of the ranges, which are in order, so that every other offset stays. */
 export function blankOut(text: string, ranges: readonly Range[]): string {

@@ -1,8 +1,9 @@
 import { countWhile } from '../../core/count-while.ts';
 import type { Range } from '../../core/range.ts';
 import type { Snapshot } from '../../core/recording/snapshot.ts';
+import { rangesOf } from '../markup/scan.ts';
 import { addressesIn } from './decorations.ts';
-import { blankOut, rangeOfMatch, readMarkup, type SourceTable } from './source-markup.ts';
+import { blankOut, readMarkup, type SourceTable } from './source-markup.ts';
 import { placeAt, placesOf, readWords, wordAt, wordCount, wordsIn, type Words } from './words.ts';
 
 /** What a letter of the source is part of. Only `text` has to be shown where it stands. */
@@ -58,7 +59,7 @@ export class Source {
   /** `omittedFrom` is the offset at which the chat says that the reply was cut short. */
   constructor({ content, toolRanges }: Snapshot, omittedFrom = content.length) {
     const { syntax, definitions, tools, fences, tables } = readMarkup(content, toolRanges);
-    const schemes = Array.from(content.matchAll(EMAIL_SCHEME), rangeOfMatch);
+    const schemes = rangesOf(EMAIL_SCHEME, content);
     const words = readWords(blankOut(blankOut(content, definitions), schemes));
     this.content = content;
     this.words = words;

@@ -1,7 +1,6 @@
 // oxlint-disable no-control-regex, no-misleading-character-class -- These are what Telegram removes.
-import type { Entity, RichText } from '../../rich-text.ts';
+import { endOf, type Entity, type RichText } from '../../rich-text.ts';
 import { without } from '../mapped-text.ts';
-import { endOf } from '../reading.ts';
 import { skip, skipBack } from '../scan.ts';
 import { repairNesting } from './nesting.ts';
 

@@ -1,6 +1,6 @@
-import { isObject, type JsonObject } from '../../../core/claude/json.ts';
-import type { Entity, EntityType } from '../../rich-text.ts';
-import { endOf, rangeOf, Reading, type Format } from '../reading.ts';
+import { isObject, type JsonObject } from '../../../core/json.ts';
+import { endOf, rangeOf, type Entity, type EntityType } from '../../rich-text.ts';
+import { Reading, type Format } from '../reading.ts';
 import { emojiFormat, linkFormat, timeFormat } from './links.ts';
 import { repairNesting } from './nesting.ts';
 import { checkEncoding } from './parse.ts';

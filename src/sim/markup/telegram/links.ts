@@ -1,5 +1,5 @@
 import type { Range } from '../../../core/range.ts';
-import type { Format, Opening, Reading } from '../reading.ts';
+import { outerRange, type Format, type Opening, type Reading } from '../reading.ts';
 import { lowerAscii } from '../scan.ts';
 import { checkUrl } from './url.ts';
 
@@ -17,7 +17,7 @@ export function addLink(
   const target = givenTarget ?? reading.text.slice(open.offset);
   const link = linkFormat(target);
   if ('type' in link) reading.format(link, open, close);
-  else reading.droppedLinks.push({ ...link, target, range: { start: open.start, end: close.end } });
+  else reading.droppedLinks.push({ ...link, target, range: outerRange({ open, close }) });
 }
 
 export function linkFormat(target: string): Format | { reason: string } {

@@ -1,6 +1,6 @@
 // oxlint-disable no-control-regex -- A backslash escapes the characters 1 to 126.
 import type { Range } from '../../../core/range.ts';
-import { Reading, type Format, type Opening } from '../reading.ts';
+import { outerRange, Reading, type Format, type Opening } from '../reading.ts';
 import { matchAt, skip } from '../scan.ts';
 import { addLink, emojiOrTimeFormat } from './links.ts';
 import { FENCE, fenceAt } from './markdown-fence.ts';
@@ -170,5 +170,5 @@ function requireEmojiOrTime(url: string | undefined, open: Range, close: Range):
     url === undefined
       ? 'The entity must contain a tg://emoji or tg://time URL'
       : 'Invalid tg://emoji or tg://time URL specified';
-  throw new MarkupFault('bad_emoji_link', words, { start: open.start, end: close.end });
+  throw new MarkupFault('bad_emoji_link', words, outerRange({ open, close }));
 }

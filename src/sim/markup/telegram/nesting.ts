@@ -1,6 +1,5 @@
 import { countWhile } from '../../../core/count-while.ts';
-import type { Entity, EntityType } from '../../rich-text.ts';
-import { endOf, rangeOf } from '../reading.ts';
+import { endOf, rangeOf, type Entity, type EntityType } from '../../rich-text.ts';
 import { inTelegramOrder } from './order.ts';
 
 const STYLES: EntityType[] = ['bold', 'italic', 'underline', 'strikethrough', 'spoiler'];

@@ -1,7 +1,7 @@
 import { MESSAGE_CAPS } from '../../../core/platform.ts';
 import type { Range } from '../../../core/range.ts';
-import type { Entity, RichText } from '../../rich-text.ts';
-import { rangeOf, type Reading } from '../reading.ts';
+import { rangeOf, type Entity, type RichText } from '../../rich-text.ts';
+import type { Reading } from '../reading.ts';
 import { offsetPastBytes, offsetPastCodePoints } from '../scan.ts';
 import { findAutolinks } from './autolinks.ts';
 import { clean, isBlank } from './clean.ts';
