@@ -1,20 +1,21 @@
 import { Pin, PinOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { setPinnedRun, useRuns } from '../state/runs.ts';
+import { pinRun, unpinRun, useRuns } from '../state/runs.ts';
 import { select, useSelection } from '../state/selection.ts';
 import { Button } from '../ui/Button.tsx';
 import { useMediaQuery } from '../ui/use-media-query.ts';
 
-const PINNED_KEY = 'pinned';
-
-function unpin(): void {
-  if (useSelection.getState().selection?.run === PINNED_KEY) select(undefined);
-  setPinnedRun(undefined);
+async function unpin(): Promise<void> {
+  if (useSelection.getState().selection?.run === useRuns.getState().pinned?.key) select(undefined);
+  unpinRun();
+  await (await import('../storage/pinned-run.ts')).forgetPinnedRun();
 }
 
-function pinFirstRun(): void {
+async function pinFirstRun(): Promise<void> {
   const [run] = useRuns.getState().runs;
-  if (run) setPinnedRun({ key: PINNED_KEY, label: `Pinned · ${run.label}`, trace: run.trace });
+  if (!run) return;
+  pinRun(run.label, run.trace);
+  await (await import('../storage/pinned-run.ts')).storePinnedRun(run);
 }
 
 export function PinButton(): ReactNode {
@@ -27,7 +28,7 @@ export function PinButton(): ReactNode {
       icon={isPinned ? PinOff : Pin}
       title={isPinned ? 'Stop comparing' : `Keep this ${label ?? ''} run, to compare the next with`}
       disabled={label === undefined}
-      onClick={isPinned ? unpin : pinFirstRun}
+      onClick={() => void (isPinned ? unpin() : pinFirstRun())}
     >
       <span className={hasRoom ? undefined : 'visually-hidden'}>{isPinned ? 'Unpin' : 'Pin'}</span>
     </Button>

@@ -7,27 +7,26 @@ import { reportTrouble } from '../state/status.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { download } from '../ui/download.ts';
 import { MenuItem } from '../ui/Menu.tsx';
-import { fileName } from './file-name.ts';
 import { importSettingsFile } from './import-settings.ts';
+import { runsName } from './names.ts';
 import { fillReplay } from './replay-file.ts';
 import { REPLAY_TEMPLATE } from './replay-names.ts';
 import { writeSettingsFile } from './settings-file.ts';
 
 async function saveReplay(runs: readonly Run[]): Promise<void> {
-  const title = useWorkspace.getState().input.name ?? 'a pasted reply';
+  const { stem, title } = runsName();
   const replay = { title, runs, playhead: usePlayback.getState().position };
-  const name = fileName('replay.html');
   try {
     const response = await fetch(REPLAY_TEMPLATE);
     if (!response.ok) throw new Error(`the server answered ${response.status}.`);
-    download(name, fillReplay(await response.text(), replay));
+    download(`${stem}.replay.html`, fillReplay(await response.text(), replay));
   } catch (error) {
     reportTrouble({ message: `The replay could not be exported: ${messageOf(error)}` });
   }
 }
 
 function saveTrace({ key, trace }: Run): void {
-  download(fileName(`${key}.trace.json`), `${JSON.stringify(trace)}\n`);
+  download(`${runsName().stem}.${key}.trace.json`, `${JSON.stringify(trace)}\n`);
 }
 
 function saveSettings(): void {

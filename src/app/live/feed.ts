@@ -63,9 +63,10 @@ function workerAtRest(): Promise<void> {
 const simulateSoon = paced(systemClock, REST_PER_WORK, async () => {
   await workerAtRest();
   useLive.setState({ recording: arrived });
-  // Between replies the input's text catches up, for all that reads it: sharing, tuning, exports.
-  const isShown = liveInputs.has(useWorkspace.getState().input);
-  if (isShown && arrived.openUntil === undefined) useWorkspace.setState({ input: liveInput() });
+  // Writing the whole run out is costly, so the input catches up only at first and between replies.
+  const { input } = useWorkspace.getState();
+  const isDue = input.name === undefined || arrived.openUntil === undefined;
+  if (liveInputs.has(input) && isDue) useWorkspace.setState({ input: liveInput() });
   await workerAtRest();
 });
 

@@ -15,7 +15,7 @@ export async function fetchSample({ id, file }: Sample): Promise<Input> {
 
 /** Selects the entry's own problem, once its run is in: the naive bot may have others too. */
 function selectProblem({ id, problem }: GalleryEntry): void {
-  const stop = useRuns.subscribe(({ runs: [run] }) => {
+  const stop = useRuns.subscribe(({ simulated: [run] }) => {
     const { input } = useWorkspace.getState();
     if (input.text !== useReading.getState().text) return;
     stop();

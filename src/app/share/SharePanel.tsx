@@ -3,19 +3,15 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { LIMITS } from '../../core/limits.ts';
 import { MESSAGE_CAPS, PLATFORM_NAMES, PLATFORMS } from '../../core/platform.ts';
 import { countOf } from '../../core/units.ts';
-import { fileName } from '../export/file-name.ts';
-import { runAsFile } from '../live/feed.ts';
-import { liveInputs } from '../state/live.ts';
+import { inputName } from '../export/names.ts';
 import { reportTrouble } from '../state/status.ts';
-import { useWorkspace } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { download } from '../ui/download.ts';
-import { addressOf } from './address.ts';
-import { LONGEST_LINK, packLink } from './link.ts';
-import { maskSecrets } from './mask-secrets.ts';
+import { LONGEST_LINK } from './link.ts';
+import { prepareShare } from './prepare.ts';
 import styles from './SharePanel.module.css';
-import { currentWork, type SavedWork } from './work.ts';
+import type { SavedWork } from './work.ts';
 
 const HEADLINES = {
   copying: { icon: Link, words: 'Copying the link…' },
@@ -25,19 +21,9 @@ const HEADLINES = {
 };
 const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 
-function prepare(): { work: SavedWork; link?: string; isMasked: boolean } {
-  const { view, ...rest } = currentWork();
-  // A live run's input trails it by the reply that is still coming.
-  const input = liveInputs.has(useWorkspace.getState().input) ? runAsFile() : rest.input;
-  const text = input.text && maskSecrets(input.text);
-  const work = { ...rest, view: { ...view, theme: undefined }, input: { ...input, text } };
-  const packed = packLink(work);
-  return { work, link: packed && addressOf(packed), isMasked: text !== input.text };
-}
-
 function saveFile(work: SavedWork): void {
   const file = new Blob([JSON.stringify(work), '\n']);
-  if (file.size <= LIMITS.fileBytes) return download(fileName('streamscope.json'), file);
+  if (file.size <= LIMITS.fileBytes) return download(`${inputName().stem}.streamscope.json`, file);
   reportTrouble({
     message: `The file would be over the limit of ${LIMITS.fileBytes / 2 ** 20} MB. Send the input itself, with the settings from Export.`,
   });
@@ -49,7 +35,7 @@ async function copy(link: string): Promise<void> {
 
 /** Copies the link as soon as it is shown. */
 export default function SharePanel(): ReactNode {
-  const [{ work, link, isMasked }] = useState(prepare);
+  const [{ work, link, remarks }] = useState(prepareShare);
   const [{ icon: Icon, words }, setHeadline] = useState(HEADLINES[link ? 'copying' : 'tooLong']);
 
   useEffect(() => {
@@ -72,7 +58,11 @@ export default function SharePanel(): ReactNode {
         {work.input.sample ? "the sample's name" : 'your whole input'}, the changed settings, the
         view and the playhead. Whoever has it can read them. Nothing is uploaded.
       </p>
-      {isMasked && <p>What looked like a key or a token in the input is masked.</p>}
+      {remarks.map((remark) => (
+        <p key={remark} className={styles.remark}>
+          {remark}
+        </p>
+      ))}
       {link && <LinkField link={link} />}
       <div className={styles.row}>
         <Button

@@ -68,6 +68,6 @@ function unpack(data: string): string {
 export function unpackLink(link: string): SavedWork {
   const [, version, data] = /^(\d+)\.([\w-]*)/.exec(link) ?? [];
   if (data === undefined) throw damaged();
-  checkVersion(Number(version));
+  checkVersion(Number(version), WORK_VERSION);
   return readWork(parseJson(unpack(data)));
 }

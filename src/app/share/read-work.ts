@@ -43,10 +43,10 @@ export function damaged(): InputError {
   return new InputError('it is damaged or cut short.');
 }
 
-export function checkVersion(version: number): void {
-  if (version <= WORK_VERSION) return;
+export function checkVersion(version: number, known: number): void {
+  if (version <= known) return;
   throw new InputError(
-    `a later streamscope saved it, as version ${version}, and this one reads version ${WORK_VERSION}.`,
+    `a later streamscope saved it, as version ${version}, and this one reads version ${known}.`,
   );
 }
 
@@ -59,10 +59,18 @@ export function parseJson(text: string): unknown {
 }
 
 /** Throws an `InputError` whose message follows `… could not be opened:`. */
-export function readWork(json: unknown): SavedWork {
-  if (v.is(v.object({ version: v.number() }), json)) checkVersion(json.version);
-  const result = v.safeParse(WORK, json, { abortEarly: true });
+export function readVersioned<Value>(
+  schema: v.GenericSchema<unknown, Value>,
+  version: number,
+  json: unknown,
+): Value {
+  if (v.is(v.object({ version: v.number() }), json)) checkVersion(json.version, version);
+  const result = v.safeParse(schema, json, { abortEarly: true });
   if (result.success) return result.output;
   const path = v.getDotPath(result.issues[0]);
-  throw path ? new InputError(`it is damaged: ${shorten(path)} is missing or wrong.`) : damaged();
+  throw path ? new InputError(`it is damaged: ${path} is missing or wrong.`) : damaged();
+}
+
+export function readWork(json: unknown): SavedWork {
+  return readVersioned(WORK, WORK_VERSION, json);
 }

@@ -1,5 +1,5 @@
 import { usePlayback } from '../state/playback.ts';
-import { useWorkspace, type Input, type Workspace } from '../state/workspace.ts';
+import type { Input, Workspace } from '../state/workspace.ts';
 
 export const WORK_KIND = 'streamscope-work';
 export const WORK_VERSION = 1;
@@ -14,8 +14,7 @@ export interface SavedWork extends Omit<Workspace, 'input'> {
   playhead: number | 'end';
 }
 
-export function currentWork(): SavedWork {
-  const { input, settings, scenario, view } = useWorkspace.getState();
+export function savedWork({ input, settings, scenario, view }: Workspace): SavedWork {
   return {
     kind: WORK_KIND,
     version: WORK_VERSION,

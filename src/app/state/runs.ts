@@ -40,8 +40,13 @@ export function setSimulatedRuns(simulated: readonly Run[]): void {
   setSources({ simulated });
 }
 
-export function setPinnedRun(pinned: Run | undefined): void {
-  setSources({ pinned });
+/** `label` is the run's own, such as `Telegram`. */
+export function pinRun(label: string, trace: Trace): void {
+  setSources({ pinned: { key: 'pinned', label: `Pinned · ${label}`, trace } });
+}
+
+export function unpinRun(): void {
+  setSources({ pinned: undefined });
 }
 
 export function setWatchedRun(watched: Run | undefined): void {

@@ -1,13 +1,13 @@
 import { linkInAddress } from '../share/address.ts';
-import { currentWork, type SavedWork } from '../share/work.ts';
+import { savedWork, type SavedWork } from '../share/work.ts';
 import { liveInputs } from '../state/live.ts';
-import { showNote } from '../state/notes.ts';
 import { usePlayback } from '../state/playback.ts';
-import { useWorkspace } from '../state/workspace.ts';
+import { useWorkspace, type Workspace } from '../state/workspace.ts';
 import { openDatabase, storeLargeText, type LargeText } from './large-text.ts';
 import { ownSettings } from './lent-settings.ts';
+import { tryStoring } from './try-storing.ts';
+import { WORK_KEY } from './web-storage.ts';
 
-export const STORAGE_KEY = 'streamscope.work';
 /** Web storage is small, but unlike IndexedDB it can be written while the page closes. */
 const LONGEST_INLINE_TEXT = 200_000;
 const SAVE_DELAY_MS = 250;
@@ -17,44 +17,43 @@ type StoredWork = SavedWork & { textStamp?: number };
 
 let large: LargeText | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
-const failing = new Set<string>();
-
-/** Warns once for each spell of failures, and takes the warning back when a write succeeds. */
-async function attempt(what: string, write: () => void | Promise<void>): Promise<void> {
-  try {
-    await write();
-    if (failing.delete(what)) showNote(what, undefined);
-  } catch {
-    if (failing.has(what)) return;
-    failing.add(what);
-    const message = `${what} will not survive a reload: the browser's storage is full or blocked. Share can save it as a file.`;
-    showNote(what, { tone: 'danger', message });
-  }
-}
+/** What a live run took the place of. */
+let beforeLive: Workspace | undefined;
 
 function keepLargeText(text: string | undefined): void {
   if (text === large?.text) return;
   large = text === undefined ? undefined : { text, stamp: Date.now() };
-  void attempt('This large input', () => storeLargeText(large));
+  void tryStoring('This large input will not survive a reload', () =>
+    storeLargeText('text', large),
+  );
+}
+
+/** A live run is the server's to keep, so only the settings and the view are taken from it. */
+function ownWork(): SavedWork {
+  const now = useWorkspace.getState();
+  const { input, scenario } = beforeLive ?? now;
+  return savedWork({ ...now, input, scenario, settings: ownSettings(now.settings) });
+}
+
+/** The tab's own copy lets two tabs each come back to their own work. */
+async function write(work: StoredWork): Promise<void> {
+  const into = (storage: Storage): void => storage.setItem(WORK_KEY, JSON.stringify(work));
+  if (await tryStoring('Your work will not survive a reload', () => into(sessionStorage))) {
+    await tryStoring('Your work will not outlast this tab', () => into(localStorage));
+  }
 }
 
 function save(): void {
   clearTimeout(timer);
   timer = undefined;
-  // Looking at someone's link, or at a live run, does not replace the user's own work.
-  if (linkInAddress() !== undefined || liveInputs.has(useWorkspace.getState().input)) return;
-  const work = currentWork();
-  work.settings = ownSettings(work.settings);
+  // Looking at someone's link does not replace the user's own work.
+  if (linkInAddress() !== undefined) return;
+  const work = ownWork();
   const { text = '' } = work.input;
   keepLargeText(text.length > LONGEST_INLINE_TEXT ? text : undefined);
-  const stored: StoredWork = large
-    ? { ...work, input: { ...work.input, text: '' }, textStamp: large.stamp }
-    : work;
-  void attempt('Your work', () => {
-    const json = JSON.stringify(stored);
-    // The tab's own copy lets two tabs each come back to their own work.
-    for (const storage of [sessionStorage, localStorage]) storage.setItem(STORAGE_KEY, json);
-  });
+  void write(
+    large ? { ...work, input: { ...work.input, text: '' }, textStamp: large.stamp } : work,
+  );
 }
 
 function saveSoon(): void {
@@ -71,6 +70,7 @@ export function keepWork(held?: LargeText): void {
   // If it cannot be opened, the first write says so.
   openDatabase().catch(() => undefined);
   useWorkspace.subscribe(({ input }, before) => {
+    beforeLive = liveInputs.has(input) ? (beforeLive ?? before) : undefined;
     saveSoon();
     if (input !== before.input && input.text.length > LONGEST_INLINE_TEXT) queueMicrotask(save);
   });

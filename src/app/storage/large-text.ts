@@ -2,9 +2,11 @@ import { createStore, get, promisifyRequest } from 'idb-keyval';
 import * as v from 'valibot';
 
 const withStore = createStore('streamscope', 'inputs');
-const KEY = 'text';
 
-/** The stamp ties the text to the stored work that names it, which has the version. */
+/** Each holds one text, the newest of any tab: the input, or a pinned run's trace. */
+type Slot = 'text' | 'pinned';
+
+/** The stamp ties the text to the entry in web storage that names it, which has the version. */
 export interface LargeText {
   text: string;
   stamp: number;
@@ -15,13 +17,13 @@ export async function openDatabase(): Promise<void> {
   await withStore('readonly', () => undefined);
 }
 
-export async function storeLargeText(large: LargeText | undefined): Promise<void> {
+export async function storeLargeText(slot: Slot, large: LargeText | undefined): Promise<void> {
   const askBeforeLeaving = (event: Event): void => event.preventDefault();
   window.addEventListener('beforeunload', askBeforeLeaving);
   try {
     await withStore('readwrite', (store) => {
-      if (large) store.put(large, KEY);
-      else store.delete(KEY);
+      if (large) store.put(large, slot);
+      else store.delete(slot);
       // Left to itself, a transaction commits only when the page is next idle.
       store.transaction.commit();
       return promisifyRequest(store.transaction);
@@ -32,7 +34,7 @@ export async function storeLargeText(large: LargeText | undefined): Promise<void
 }
 
 /** Undefined where it was never written, or another tab's has replaced it. */
-export async function loadLargeText(stamp: number): Promise<LargeText | undefined> {
-  const found = await get<unknown>(KEY, withStore);
+export async function loadLargeText(slot: Slot, stamp: number): Promise<LargeText | undefined> {
+  const found = await get<unknown>(slot, withStore);
   return v.is(v.object({ text: v.string(), stamp: v.literal(stamp) }), found) ? found : undefined;
 }

@@ -6,14 +6,14 @@ import { replaceInput, type Opening } from '../state/input.ts';
 import { showNote } from '../state/notes.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { download } from '../ui/download.ts';
-import { keepWork, keepWorkInstead, STORAGE_KEY } from './keep-work.ts';
+import { keepWork, keepWorkInstead } from './keep-work.ts';
 import { loadLargeText, type LargeText } from './large-text.ts';
 
 async function readStored(text: string): Promise<{ opening: Opening; large?: LargeText }> {
   const json = parseJson(text);
   const opening = await openingOf(readWork(json));
   if (!v.is(v.object({ textStamp: v.number() }), json)) return { opening };
-  const large = await loadLargeText(json.textStamp).catch(() => undefined);
+  const large = await loadLargeText('text', json.textStamp).catch(() => undefined);
   if (large)
     return { opening: { ...opening, input: { ...opening.input, text: large.text } }, large };
   showNote('stored', {
@@ -38,12 +38,12 @@ function leaveAlone(json: string, cause: string): void {
   });
 }
 
-/** `newest` is what any tab stored last. This tab's own copy comes before it. */
-export async function restoreWork(newest: string): Promise<void> {
+/** Opens `own`, this tab's work. `newest` is what any tab stored last. */
+export async function restoreWork(own: string, newest: string): Promise<void> {
   try {
     // It is checked even where it is not shown, since the next change would write over it.
     readWork(parseJson(newest));
-    const { opening, large } = await readStored(sessionStorage.getItem(STORAGE_KEY) ?? newest);
+    const { opening, large } = await readStored(own);
     const hasMovedOn = useWorkspace.getState().input.text !== '';
     if (!hasMovedOn) replaceInput(opening);
     keepWork(large);

@@ -1,17 +1,15 @@
-import { keepWork, STORAGE_KEY } from './keep-work.ts';
+import { keepWork } from './keep-work.ts';
+import { PINNED_KEY, storedItem, WORK_KEY } from './web-storage.ts';
 
-function storedJson(): string | null {
-  try {
-    return localStorage.getItem(STORAGE_KEY);
-  } catch {
-    // Blocked storage is reported when there is something to keep in it.
-    return null;
-  }
-}
-
-/** Opens the last visit's work, if there is any, and keeps this visit's. */
+/** Opens the last visit's work and its pinned run, if there are any, and keeps this visit's. */
 export async function resumeWork(): Promise<void> {
-  const json = storedJson();
-  if (json === null) keepWork();
-  else await (await import('./restore-work.ts')).restoreWork(json);
+  const pinned = storedItem('localStorage', PINNED_KEY);
+  if (pinned)
+    void import('./pinned-run.ts').then(({ restorePinnedRun }) => restorePinnedRun(pinned));
+
+  const own = storedItem('sessionStorage', WORK_KEY);
+  // Where the storage that tabs share is full, only the tab's own has the work.
+  const newest = storedItem('localStorage', WORK_KEY) ?? own;
+  if (newest === null) keepWork();
+  else await (await import('./restore-work.ts')).restoreWork(own ?? newest, newest);
 }

@@ -89,9 +89,7 @@ interface StatusProps {
 function Status({ isOutdated, hasAllResults, onStart }: StatusProps): ReactNode {
   const { progress, failure } = useTune();
   if (!progress && !isOutdated) return null;
-  const idle = hasAllResults
-    ? 'Stale: the input or a setting has changed.'
-    : 'The sweep was cancelled.';
+  const idle = hasAllResults ? 'Stale: the run has changed.' : 'The sweep was cancelled.';
   const actions = (
     <>
       {progress && <progress aria-label="Sweep" value={progress.done} max={progress.total} />}

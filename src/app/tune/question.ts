@@ -1,13 +1,15 @@
 import { shallow } from 'zustand/shallow';
+import type { Arrival, Recording } from '../../core/recording/recording.ts';
 import { mergeSettings, resolveSettings } from '../../core/settings/resolve.ts';
 import type { Settings } from '../../core/settings/schema.ts';
 import { chatKindOf, CHATS, settingsFor } from '../../sim/sweep/chats.ts';
 import type { ChatKind, Tuning } from '../../sim/sweep/chats.ts';
 import { undisturbed } from '../../sim/sweep/trials.ts';
-import { liveInputs, useLive } from '../state/live.ts';
+import { useLive } from '../state/live.ts';
 import { changedSettings, setSetting } from '../state/settings.ts';
 import { setView, useWorkspace } from '../state/workspace.ts';
 import type { Source } from '../worker/engine.ts';
+import { sourceOf } from '../worker/follow-workspace.ts';
 
 /** What is on show, as far as tuning goes. */
 export interface Question {
@@ -16,44 +18,47 @@ export interface Question {
   chat: ChatKind;
 }
 
-/** All that a result depends on. */
-export interface Basis {
-  source: Source;
-  settings: string;
-}
+/** All that a result depends on. It is stale once any item differs. */
+export type Basis = unknown[];
 
 export function useQuestion(): Question {
   const workspace = useWorkspace();
-  const { input, view } = workspace;
-  const live = useLive(({ recording }) => (liveInputs.has(input) ? recording : undefined));
+  // `sourceOf` reads the live run, but does not subscribe to it.
+  useLive(({ recording }) => newestArrival(recording));
+  const { live, ...source } = sourceOf(workspace);
   const settings = undisturbed(resolveSettings(changedSettings(workspace)));
-  const charsPerSecond = settings.simulation.chars_per_second;
   return {
-    source: { text: input.text, readAs: input.readAs, live, charsPerSecond },
+    // Played to its end: cut off at the present moment, a slow pace would hide its own lag.
+    source: { ...source, live: live && { ...live, openUntil: undefined } },
     settings,
-    chat: chatKindOf(view.chats === 'discord' ? 'discord' : 'telegram', settings),
+    chat: chatKindOf(workspace.view.chats === 'discord' ? 'discord' : 'telegram', settings),
   };
+}
+
+/** A live recording is new whenever time passes. Only new text makes it another input. */
+function newestArrival(live: Recording | undefined): Arrival | undefined {
+  return live?.replies.at(-1)?.arrivals.at(-1);
+}
+
+function basisOf({ text, readAs, live }: Source, settings: unknown): Basis {
+  return [live ? newestArrival(live) : text, readAs, JSON.stringify(settings)];
 }
 
 /** Leaves out the swept setting, so that applying a point does not make its own sweep stale. */
 export function sweepBasis({ source, settings, chat }: Question, key: keyof Tuning): Basis {
   const own = { ...settings[CHATS[chat].platform], [key]: undefined };
-  return { source, settings: JSON.stringify([own, settings.simulation]) };
+  return basisOf(source, [own, settings.simulation]);
 }
 
 /** Leaves out all that applying a recommendation changes. */
 export function recommendationBasis({ source, settings }: Question): Basis {
   const blank = { edit_rate_limit: 0, chunk_size: 0 };
-  const rest = mergeSettings(
-    settings,
-    settingsFor('private', blank),
-    settingsFor('discord', blank),
-  );
-  return { source, settings: JSON.stringify(rest) };
+  const blanks = [settingsFor('private', blank), settingsFor('discord', blank)];
+  return basisOf(source, mergeSettings(settings, ...blanks));
 }
 
 export function isFresh(result: { basis: Basis } | undefined, basis: Basis): boolean {
-  return result?.basis.settings === basis.settings && shallow(result.basis.source, basis.source);
+  return shallow(result?.basis, basis);
 }
 
 export function applyTuning(chat: ChatKind, tuning: Partial<Tuning>): void {

@@ -1,5 +1,9 @@
 import { wrap, type Remote } from 'comlink';
+import type { Platform } from '../../core/platform.ts';
+import type { SettingsInput } from '../../core/settings/schema.ts';
+import type { Trace } from '../../sim/trace/trace.ts';
 import type { Engine } from './engine.ts';
+import { joinTrace, type TracePart } from './trace-parts.ts';
 
 /** A worker that takes one call at a time. */
 export interface Connection {
@@ -33,4 +37,19 @@ export function connect(): Connection {
       }),
     close: () => fail('The simulator was stopped.'),
   };
+}
+
+/** Simulates what the worker has read. */
+export function fetchTrace(
+  connection: Connection,
+  platform: Platform,
+  settings: SettingsInput,
+): Promise<Trace> {
+  return connection.call(async (engine) => {
+    const { head, isWhole } = await engine.simulate(platform, settings);
+    if (isWhole) return head;
+    const rest: TracePart[] = [];
+    for (let part = await engine.nextPart(); part; part = await engine.nextPart()) rest.push(part);
+    return joinTrace(head, rest);
+  });
 }

@@ -3,17 +3,19 @@ import { createEngine } from './engine.ts';
 
 const pace = { charsPerSecond: 300 };
 
+const simulate = async (engine, ...run) => (await engine.simulate(...run)).head;
+
 async function savedTrace() {
   const engine = createEngine();
   await engine.read({ text: 'A **saved** reply.', ...pace });
-  return engine.simulate('discord', { discord: { chunk_size: 500 } });
+  return simulate(engine, 'discord', { discord: { chunk_size: 500 } });
 }
 
 test('an input is read once, and simulated under any settings', async () => {
   const engine = createEngine();
   await engine.read({ text: 'Some words here. '.repeat(40), ...pace });
-  const whole = await engine.simulate('telegram', {});
-  const cut = await engine.simulate('telegram', { telegram: { chunk_size: 400 } });
+  const whole = await simulate(engine, 'telegram', {});
+  const cut = await simulate(engine, 'telegram', { telegram: { chunk_size: 400 } });
   expect([whole.messages.length, cut.messages.length]).toEqual([1, 2]);
 });
 
@@ -24,9 +26,9 @@ test('a saved trace is shown as it is, until a setting or the platform changes',
   expect(reading).toMatchObject({ saved: { platform: 'discord', settings: saved.settings } });
 
   const changed = { ...saved.settings, discord: { chunk_size: 600 } };
-  expect((await engine.simulate('discord', saved.settings)).durationMs).toBe(123_456);
-  expect((await engine.simulate('discord', changed)).durationMs).not.toBe(123_456);
-  expect((await engine.simulate('telegram', saved.settings)).platform).toBe('telegram');
+  expect((await simulate(engine, 'discord', saved.settings)).durationMs).toBe(123_456);
+  expect((await simulate(engine, 'discord', changed)).durationMs).not.toBe(123_456);
+  expect((await simulate(engine, 'telegram', saved.settings)).platform).toBe('telegram');
 });
 
 test('a damaged trace is unreadable, with the cause', async () => {
@@ -53,7 +55,7 @@ test('a long run reports rising progress', async () => {
   const reports: number[] = [];
   engine.onProgress((progress) => reports.push(progress));
   await engine.read({ text: 'A line of the reply.\n\n'.repeat(4000), ...pace });
-  await engine.simulate('telegram', {});
+  await simulate(engine, 'telegram', {});
   expect(reports[0]).toBeLessThan(0.5);
   expect(reports.at(-1)).toBeGreaterThan(0.5);
 });

@@ -4,7 +4,7 @@ import type { Recording, RecordingOrigin } from '../../core/recording/recording.
 import { resolveSettings } from '../../core/settings/resolve.ts';
 import type { Settings, SettingsInput } from '../../core/settings/schema.ts';
 import { guessPayloadKind, PAYLOAD_KINDS, type PayloadKind } from '../../sim/lint/detect.ts';
-import type { LintReport } from '../../sim/lint/lint.ts';
+import type { LintReport } from '../../sim/lint/report.ts';
 import { simulate } from '../../sim/simulate.ts';
 import { outcomeOf, type Outcome } from '../../sim/sweep/outcome.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
@@ -13,6 +13,7 @@ import { FORMATS } from '../../sources/formats.ts';
 import { eachRecord } from '../../sources/json/each-record.ts';
 import { readInput } from '../../sources/read-input.ts';
 import { withEntities } from './entities-on-demand.ts';
+import { splitTrace, type TracePart } from './trace-parts.ts';
 
 export interface Source {
   text: string;
@@ -40,7 +41,9 @@ export interface Engine {
   formats(): { id: string; label: string }[];
   /** Keeps what it read, for any number of runs. */
   read(source: Source): Promise<Reading>;
-  simulate(platform: Platform, settings: SettingsInput): Promise<Trace>;
+  /** Of a long trace, `head` is only the start: `nextPart` gives the rest. */
+  simulate(platform: Platform, settings: SettingsInput): Promise<{ head: Trace; isWhole: boolean }>;
+  nextPart(): TracePart | undefined;
   /** For a sweep, which has no use for a copy of the whole trace. */
   measure(platform: Platform, settings: SettingsInput): Promise<Outcome>;
   /** `listener` hears how far a run has come, from 0 to 1. */
@@ -82,6 +85,7 @@ async function readPayload(text: string, readAs: PayloadKind): Promise<Reading> 
 /** All that the worker does. */
 export function createEngine(): Engine {
   let kept: { recording: Recording; saved?: Trace } | undefined;
+  let unsent: TracePart[] = [];
   let report: (progress: number) => void = () => {};
 
   async function readRecording({ text, readAs, charsPerSecond }: Source): Promise<Reading> {
@@ -130,7 +134,13 @@ export function createEngine(): Engine {
       }
     },
 
-    simulate: play,
+    async simulate(platform, settings) {
+      const { head, rest } = splitTrace(await play(platform, settings));
+      unsent = rest;
+      return { head, isWhole: rest.length === 0 };
+    },
+
+    nextPart: () => unsent.shift(),
     measure: (platform, settings) => play(platform, settings).then(outcomeOf),
 
     onProgress(listener) {

@@ -10,7 +10,7 @@ import { setSimulatedRuns, type Run } from '../state/runs.ts';
 import { changedSettings, overlayFor } from '../state/settings.ts';
 import { useStatus, type Trouble } from '../state/status.ts';
 import { platformsOf, useWorkspace, type Workspace } from '../state/workspace.ts';
-import { connect, type Connection } from './connection.ts';
+import { connect, fetchTrace, type Connection } from './connection.ts';
 import type { Reading, Source } from './engine.ts';
 import { newestOnly } from './newest-only.ts';
 
@@ -61,7 +61,7 @@ function cancel(): void {
   giveUp({ message: 'The simulation was cancelled.', retry: scheduler.request });
 }
 
-function sourceOf(workspace: Workspace): Source {
+export function sourceOf(workspace: Workspace): Source {
   const { text, readAs } = workspace.input;
   const { simulation } = resolveSettings(changedSettings(workspace));
   const live = liveInputs.has(workspace.input) ? useLive.getState().recording : undefined;
@@ -98,8 +98,7 @@ async function simulateRuns({ connection }: Session, workspace: Workspace): Prom
   for (const platform of platformsOf(workspace.view.chats)) {
     const label = PLATFORM_NAMES[platform];
     showWork(`Simulating ${label}`);
-    const trace = await connection.call((engine) => engine.simulate(platform, settings));
-    runs.push({ key: platform, label, trace });
+    runs.push({ key: platform, label, trace: await fetchTrace(connection, platform, settings) });
   }
   return runs;
 }

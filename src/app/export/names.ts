@@ -1,0 +1,22 @@
+import { liveInputs } from '../state/live.ts';
+import { useRuns } from '../state/runs.ts';
+import { useWorkspace } from '../state/workspace.ts';
+
+interface Name {
+  /** Starts a file's name: `review.stream.jsonl` gives `review`. */
+  stem: string;
+  /** Follows "A replay of". */
+  title: string;
+}
+
+export function inputName(): Name {
+  const { input } = useWorkspace.getState();
+  if (liveInputs.has(input)) return { stem: 'live', title: 'a live run' };
+  const [stem = 'reply'] = /[^.]+/.exec(input.name ?? '') ?? [];
+  return { stem, title: input.name ?? 'a pasted reply' };
+}
+
+/** A watched bot's chat has nothing to do with the input. */
+export function runsName(): Name {
+  return useRuns.getState().watched ? { stem: 'chat', title: "a bot's chat" } : inputName();
+}
