@@ -3,12 +3,11 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
 import { openServed } from './live/open-served.ts';
-import { mayBeMiniApp } from './mini-app/detect.ts';
 import { openSample } from './samples/open-sample.ts';
 import { OPENING_SAMPLE } from './samples/samples.ts';
-import { followLinks } from './share/follow-links.ts';
+import { linkInAddress } from './share/address.ts';
+import { isServed, mayBeMiniApp } from './state/host.ts';
 import { useSelection } from './state/selection.ts';
-import { isServed } from './state/served.ts';
 import { setView, useWorkspace } from './state/workspace.ts';
 import { resumeWork } from './storage/resume-work.ts';
 import { followWorkspace } from './worker/follow-workspace.ts';
@@ -17,11 +16,16 @@ async function openSampleIfEmpty(): Promise<void> {
   if (useWorkspace.getState().input.text === '') await openSample(OPENING_SAMPLE);
 }
 
+async function openAddress(): Promise<void> {
+  await (await import('./share/open-shared.ts')).openAddress();
+}
+
 /** Each step may replace what the one before it opened. */
 async function openWork(): Promise<void> {
   await resumeWork();
   await (isServed ? openServed(openSampleIfEmpty) : openSampleIfEmpty());
-  await followLinks();
+  window.addEventListener('hashchange', () => void openAddress());
+  if (linkInAddress() !== undefined) await openAddress();
   if (isServed) (await import('./bots/feed.ts')).followBots();
 }
 

@@ -11,7 +11,7 @@ import {
 } from '../../sim/world/watch-protocol.ts';
 import { seek } from '../state/playback.ts';
 import { setWatchedRun } from '../state/runs.ts';
-import { useSelection } from '../state/selection.ts';
+import { select } from '../state/selection.ts';
 import { useWorkspace } from '../state/workspace.ts';
 
 /** Where the user can write to a polling bot before it has any chat. */
@@ -65,7 +65,7 @@ async function showLatest(): Promise<void> {
 /** Without a chat, the simulated runs come back. */
 export function watch(chat: ChatAddress | undefined): void {
   useBots.setState({ watching: chat });
-  useSelection.setState({ selection: undefined });
+  select(undefined);
   if (chat) send({ type: 'watch', chat });
   seek(Infinity);
   void showLatest();
@@ -91,7 +91,7 @@ function receive({ watched, ...status }: WatchUpdate): void {
 
 /** Shows a bot as soon as the mocks have seen one, until the user turns to the input again. */
 export function followBots(): void {
-  socket = new WebSocket(new URL(WATCH_PATH, location.href.replace('http', 'ws')));
+  socket = new WebSocket(`ws://${location.host}${WATCH_PATH}`);
   socket.addEventListener('message', ({ data }: MessageEvent<string>) => receive(JSON.parse(data)));
   socket.addEventListener('close', ({ reason }) =>
     useBots.setState({ isPolling: false, ending: reason || 'The server has stopped' }),

@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
 import { useRuns } from '../state/runs.ts';
 import { revealSetting } from '../state/settings.ts';
+import { Chip } from '../ui/Chip.tsx';
 import styles from './CompareBar.module.css';
 import { differencesOf, type Difference } from './differences.ts';
 
-function Chip({ name, before, after, section }: Difference): ReactNode {
+function DifferenceChip({ name, before, after, section }: Difference): ReactNode {
   const words = `${name}: ${before} → ${after}`;
-  if (!section) return <span title={words}>{words}</span>;
   return (
-    <button type="button" title={words} onClick={() => revealSetting(section, name)}>
+    <Chip title={words} onClick={section && (() => revealSetting(section, name))}>
       {words}
-    </button>
+    </Chip>
   );
 }
 
@@ -26,7 +26,7 @@ export default function CompareBar(): ReactNode {
           : 'Pinned. Change a setting or the input to compare.'}
       </p>
       {differences.map((difference) => (
-        <Chip key={difference.name} {...difference} />
+        <DifferenceChip key={difference.name} {...difference} />
       ))}
     </div>
   );

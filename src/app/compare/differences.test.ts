@@ -17,6 +17,15 @@ describe('the differences between two runs', () => {
     ]);
   });
 
+  it('put faults and limits into words', async () => {
+    const faults = [{ on: 'edit', nth: 2, do: 'flood', seconds: 4 }];
+    const after = await play(SCRIPT, {
+      simulation: { faults, limits: [{ calls: 9, seconds: 5 }] },
+    });
+    const words = differencesOf(await play(SCRIPT), after).map((each) => each.after);
+    expect(words.toSorted()).toEqual(['9 calls in 5 s', 'flood on edit 2, 4 s']);
+  });
+
   it('name another input and another platform', async () => {
     const after = await play(streamed(prose(5)), { platform: 'discord' });
     const names = differencesOf(await play(SCRIPT), after).map(({ name }) => name);

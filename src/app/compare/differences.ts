@@ -2,6 +2,7 @@ import { PLATFORM_NAMES } from '../../core/platform.ts';
 import type { Section } from '../../core/settings/schema.ts';
 import { countOf } from '../../core/units.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
+import { describeValue } from '../settings/wording.ts';
 
 export interface Difference {
   name: string;
@@ -11,23 +12,18 @@ export interface Difference {
   section?: Section;
 }
 
-function wordsFor(value: unknown): string {
-  if (Array.isArray(value) && value.length === 0) return 'none';
-  return typeof value === 'string' && value !== '' ? value : JSON.stringify(value);
-}
-
 /** Only the settings that both have: Discord has no `chat`. */
 function settingDifferences(before: object, after: object, section: Section): Difference[] {
   const earlier = new Map(Object.entries(before));
   return Object.entries(after)
     .filter(([name]) => earlier.has(name))
+    .filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(earlier.get(name)))
     .map(([name, value]) => ({
       name,
-      before: wordsFor(earlier.get(name)),
-      after: wordsFor(value),
+      before: describeValue(earlier.get(name)),
+      after: describeValue(value),
       section,
-    }))
-    .filter((setting) => setting.before !== setting.after);
+    }));
 }
 
 /** Without the copies that `concurrent_replies` makes. */

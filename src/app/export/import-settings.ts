@@ -1,20 +1,14 @@
 import { messageOf } from '../../core/input-error.ts';
-import { SECTIONS } from '../../core/settings/resolve.ts';
 import type { SettingsInput } from '../../core/settings/schema.ts';
 import { describeIgnored } from '../../core/settings/yaml.ts';
 import { countOf } from '../../core/units.ts';
 import { readFile } from '../state/input.ts';
 import { showNote, type Note } from '../state/notes.ts';
-import { without } from '../state/settings.ts';
+import { countSettings, without } from '../state/settings.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { isOwnSettingsFile, readSettingsFile } from './settings-file.ts';
 
 const MOST_KEYS_NAMED = 20;
-
-function countSettings(settings: SettingsInput): number {
-  const keys = SECTIONS.flatMap((section) => Object.keys(settings[section] ?? {}));
-  return keys.length + (settings.preset ? 1 : 0);
-}
 
 /** Replaces the user's settings, and drops those of the sample that would hide them. */
 function apply(imported: SettingsInput): { undo: () => void } {

@@ -1,11 +1,15 @@
-import type { ReactNode } from 'react';
+import { Download, Radio, Share2 } from 'lucide-react';
+import { lazy, type ReactNode } from 'react';
 import { OpenButton } from '../input/OpenButton.tsx';
-import { LiveMenu } from '../live/LiveMenu.tsx';
 import { SamplesMenu } from '../samples/SamplesMenu.tsx';
 import { VerdictSummary } from '../summary/VerdictSummary.tsx';
+import { LazyMenu } from '../ui/LazyMenu.tsx';
 import styles from './Header.module.css';
-import { ShareAndExport } from './ShareAndExport.tsx';
 import { ThemeSwitch } from './ThemeSwitch.tsx';
+
+const LivePanel = lazy(() => import('../live/LivePanel.tsx'));
+const SharePanel = lazy(() => import('../share/SharePanel.tsx'));
+const ExportItems = lazy(() => import('../export/ExportItems.tsx'));
 
 export function Header(): ReactNode {
   return (
@@ -18,13 +22,20 @@ export function Header(): ReactNode {
       <div className={styles.actions}>
         <SamplesMenu />
         <OpenButton />
-        <LiveMenu />
+        <LazyMenu label="Live" icon={Radio}>
+          <LivePanel />
+        </LazyMenu>
       </div>
       <div className={styles.verdict}>
         <VerdictSummary />
       </div>
       <div className={styles.tools}>
-        <ShareAndExport />
+        <LazyMenu label="Share" icon={Share2} hasChevron={false}>
+          <SharePanel />
+        </LazyMenu>
+        <LazyMenu label="Export" icon={Download}>
+          <ExportItems />
+        </LazyMenu>
         <ThemeSwitch />
       </div>
     </header>

@@ -1,6 +1,6 @@
 import { Moon, Sun } from 'lucide-react';
 import { useLayoutEffect, type ReactNode } from 'react';
-import { useHostTheme } from '../state/host-theme.ts';
+import { useHostTheme } from '../state/host.ts';
 import { setView, useWorkspace } from '../state/workspace.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { useMediaQuery } from '../ui/use-media-query.ts';

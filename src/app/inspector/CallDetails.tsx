@@ -2,9 +2,9 @@ import { ArrowLeftRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PLATFORM_NAMES } from '../../core/platform.ts';
 import { formatDuration } from '../../core/units.ts';
-import type { MessageContent, Trace, TraceCall } from '../../sim/trace/trace.ts';
+import type { ChatChange, MessageContent, Trace, TraceCall } from '../../sim/trace/trace.ts';
+import { IS_REPLAY } from '../state/host.ts';
 import type { Run } from '../state/runs.ts';
-import { IS_REPLAY } from '../state/is-replay.ts';
 import { AddFault } from './AddFault.tsx';
 import { Change, Exchange } from './Exchange.tsx';
 import { Bar, Facts, List, Section } from './parts/blocks.tsx';
@@ -19,19 +19,15 @@ function contentBefore(
   call: TraceCall,
   index: number,
 ): MessageContent | undefined {
-  const before = changes.findLast((change) =>
-    change.call < index && call.kind === 'draft'
+  const isOfSameTarget = (change: ChatChange): boolean =>
+    call.kind === 'draft'
       ? change.kind === 'draft' && change.reply === call.reply
-      : change.call < index && 'messageId' in change && change.messageId === call.messageId,
-  );
+      : 'messageId' in change && change.messageId === call.messageId;
+  const before = changes.findLast((change) => change.call < index && isOfSameTarget(change));
   return before && 'content' in before ? before.content : undefined;
 }
 
-function Timing({
-  call: { at, doneAt, stalled, retryAfter, status },
-}: {
-  call: TraceCall;
-}): ReactNode {
+function Timing({ at, doneAt, stalled, retryAfter, status }: TraceCall): ReactNode {
   const totalMs = doneAt - at;
   const stalledMs = stalled ? Math.min(stalled.end, doneAt) - stalled.start : 0;
   const outMs = (stalled?.start ?? doneAt) - at;
@@ -47,7 +43,7 @@ function Timing({
         of={{
           [status === 0 ? 'Unanswered' : 'Network']: formatDuration(totalMs - stalledMs),
           Stalled: stalled && `${formatDuration(stalledMs)}, in place of a 429`,
-          'Told to wait': retryAfter === undefined ? undefined : formatDuration(retryAfter * 1000),
+          'Told to wait': retryAfter !== undefined && formatDuration(retryAfter * 1000),
         }}
       />
     </Section>
@@ -105,7 +101,7 @@ export function CallDetails({ run, linked, index }: DetailsProps & { index: numb
     >
       <Related run={run} linked={{ ...linked, call: undefined }} />
       {outcome.tone === 'danger' && <Reaction run={run} call={call} />}
-      <Timing call={call} />
+      <Timing {...call} />
       {before && <Change before={before.payload} after={call.payload} />}
       {!fault && !IS_REPLAY && <AddFault call={call} />}
       <Exchange platform={trace.platform} call={call} />

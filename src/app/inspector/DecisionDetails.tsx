@@ -60,7 +60,8 @@ export function DecisionDetails({
     >
       <Facts
         of={{
-          Waits: until && `${formatDuration(until - at)}, until ${formatDuration(until)}`,
+          Waits:
+            until !== undefined && `${formatDuration(until - at)}, until ${formatDuration(until)}`,
           'Call before': callLink(
             calls.findLastIndex((call) => call.reply === reply && call.at < at),
           ),

@@ -2,7 +2,7 @@ import { Gauge, Snowflake } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatDuration } from '../../core/units.ts';
 import type { Freeze, FreezeCause, TraceCall } from '../../sim/trace/trace.ts';
-import { IS_REPLAY } from '../state/is-replay.ts';
+import { IS_REPLAY } from '../state/host.ts';
 import { setView } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import type { Tone } from '../ui/tone.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useLive, useShowsLive } from '../state/live.ts';
-import { isServed } from '../state/served.ts';
+import { isServed } from '../state/host.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { MenuItem } from '../ui/Menu.tsx';
 import { saveRun, showLiveRun } from './feed.ts';

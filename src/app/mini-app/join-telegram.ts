@@ -1,6 +1,6 @@
 import './telegram-theme.css';
 import { on, postEventFp, retrieveLaunchParamsFp, supports } from '@tma.js/bridge';
-import { useHostTheme } from '../state/host-theme.ts';
+import { useHostTheme } from '../state/host.ts';
 
 const root = document.documentElement;
 

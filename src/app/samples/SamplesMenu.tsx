@@ -12,7 +12,6 @@ export function SamplesMenu(): ReactNode {
     <Menu label="Samples" icon={Library} className={styles.menu}>
       <div className={styles.columns}>
         <SampleGroup title="Replies" samples={REPLY_SAMPLES} />
-
         <SampleGroup title="How bots lose answers" samples={GALLERY} />
         <SampleGroup title="Presets" samples={PRESET_SAMPLES} />
         <SampleGroup title="Other formats" samples={FORMAT_SAMPLES} />

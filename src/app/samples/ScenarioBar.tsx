@@ -3,13 +3,14 @@ import type { ReactNode } from 'react';
 import type { Platform } from '../../core/platform.ts';
 import { defaultSettings } from '../../core/settings/defaults.ts';
 import type { Section, SettingsInput } from '../../core/settings/schema.ts';
-import type { Fault } from '../../core/settings/world.ts';
+import { describeValue } from '../settings/wording.ts';
 import { changedSettings, differ, revealSetting, setSetting } from '../state/settings.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';
+import { Chip } from '../ui/Chip.tsx';
 import { GALLERY } from './gallery.ts';
+import { sampleById } from './open-sample.ts';
 import styles from './Samples.module.css';
-import { SAMPLES } from './samples.ts';
 
 const SAVED_TRACE = {
   title: 'A saved trace',
@@ -24,9 +25,9 @@ export function ScenarioBar(): ReactNode {
   );
   const chats = useWorkspace(({ view }) => view.chats);
   if (!scenario) return null;
-  const sample = [...SAMPLES, ...GALLERY].find(({ id }) => id === scenario.sample);
+  const sample = sampleById(scenario.sample);
   const { title, shows } = sample ?? SAVED_TRACE;
-  const faults = scenario.settings.simulation?.faults ?? [];
+  const brought = broughtSettings(scenario.settings, chats === 'discord' ? chats : 'telegram');
   const remedy = GALLERY.find((entry) => entry === sample)?.remedy;
 
   return (
@@ -35,22 +36,16 @@ export function ScenarioBar(): ReactNode {
         <strong>{title}.</strong> {remedy && !isNaive ? remedy : shows}
       </p>
       <div className={styles.chips}>
-        {sample && <span className={styles.scripted}>Scripted</span>}
-        {broughtSettings(scenario.settings, chats === 'discord' ? chats : 'telegram').map(
-          ({ section, key, value }) => (
-            <button
-              key={section + key}
-              type="button"
-              title="It came with this input, and leaves with it."
-              className={styles.chip}
-              onClick={() => revealSetting(section, key)}
-            >
-              {key === 'faults'
-                ? faults.map(describeFault).join('; ')
-                : `${key}: ${wordsFor(value)}`}
-            </button>
-          ),
-        )}
+        {sample && <Chip>Scripted</Chip>}
+        {brought.map(({ section, key, words }) => (
+          <Chip
+            key={section + key}
+            title="It came with this input, and leaves with it."
+            onClick={() => revealSetting(section, key)}
+          >
+            {key === 'faults' ? words : `${key}: ${words}`}
+          </Chip>
+        ))}
         {remedy && <BotSwitch isNaive={isNaive} />}
       </div>
     </div>
@@ -75,20 +70,11 @@ function BotSwitch({ isNaive }: { isNaive: boolean }): ReactNode {
 function broughtSettings(
   settings: SettingsInput,
   platform: Platform,
-): { section: Section; key: string; value: unknown }[] {
+): { section: Section; key: string; words: string }[] {
   const defaults = defaultSettings();
   return [platform, 'simulation' as const].flatMap((section) =>
     Object.entries(settings[section] ?? {})
       .filter(([key]) => differ(settings, defaults, section, key))
-      .map(([key, value]) => ({ section, key, value })),
+      .map(([key, value]) => ({ section, key, words: describeValue(value) })),
   );
-}
-
-function describeFault({ on, nth, rate = 0, do: action, seconds }: Fault): string {
-  const calls = nth === undefined ? `${Math.round(rate * 100)}% of ${on} calls` : `${on} ${nth}`;
-  return `${action} on ${calls}${seconds === undefined ? '' : `, ${seconds} s`}`;
-}
-
-function wordsFor(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
 }

@@ -4,8 +4,12 @@ import { useRuns } from '../state/runs.ts';
 import { select } from '../state/selection.ts';
 import { overlayFor } from '../state/settings.ts';
 import { useWorkspace, type Input } from '../state/workspace.ts';
-import type { GalleryEntry } from './gallery.ts';
-import type { Sample } from './samples.ts';
+import { GALLERY, type GalleryEntry } from './gallery.ts';
+import { SAMPLES, type Sample } from './samples.ts';
+
+export function sampleById(id: string | undefined): Sample | undefined {
+  return [...SAMPLES, ...GALLERY].find((sample) => sample.id === id);
+}
 
 export async function fetchSample({ id, file }: Sample): Promise<Input> {
   const response = await fetch(`samples/${file}`);

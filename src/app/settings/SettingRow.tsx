@@ -8,7 +8,7 @@ import { IconButton } from '../ui/IconButton.tsx';
 import styles from './Settings.module.css';
 
 /** What a row gives the control inside it. */
-export interface ControlProps {
+interface ControlProps {
   id: string;
   describedBy: string;
   /** False where the schema refuses the value. The row then says why. */

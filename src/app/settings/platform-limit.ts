@@ -8,11 +8,11 @@ function editRateLimit(platform: Platform, settings: Settings): SliderLimit | un
   const chat = platform === 'discord' ? platform : settings.telegram.chat;
   const [tightest] = sustainedRates(chat, settings);
   if (!tightest) return undefined;
-  const {
-    rate: value,
-    limit: { confidence },
-  } = tightest;
-  return { value, label: `Flood limit: ${Number(value.toPrecision(2))} (${confidence})` };
+  const { rate, limit } = tightest;
+  return {
+    value: rate,
+    label: `Flood limit: ${Number(rate.toPrecision(2))} (${limit.confidence})`,
+  };
 }
 
 /** The platform's own limit on a setting, where it has one. */

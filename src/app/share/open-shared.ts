@@ -1,7 +1,7 @@
-import { SECTIONS } from '../../core/settings/resolve.ts';
-import { loadInput, readFile, replaceInput, type Opening } from '../state/input.ts';
+import { isUsersOwn, loadInput, readFile, replaceInput, type Opening } from '../state/input.ts';
 import { showNote } from '../state/notes.ts';
 import { usePlayback } from '../state/playback.ts';
+import { countSettings } from '../state/settings.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { dropLinkFromAddress, linkInAddress } from './address.ts';
 import { unpackLink } from './link.ts';
@@ -17,10 +17,7 @@ function workOnShow(): Opening {
 }
 
 function offerWayBack(own: Opening, message: string): void {
-  const { input, settings = {} } = own;
-  const hasText = !input.sample && input.text.trim() !== '';
-  const hasSettings = SECTIONS.some((section) => Object.keys(settings[section] ?? {}).length > 0);
-  if (!hasText && !hasSettings && !settings.preset) return;
+  if (!isUsersOwn(own.input) && countSettings(own.settings ?? {}) === 0) return;
   const actions = [{ label: 'Back to my work', run: () => replaceInput(own) }];
   showNote('shared', { message, actions });
 }

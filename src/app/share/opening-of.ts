@@ -1,14 +1,12 @@
 import { InputError } from '../../core/input-error.ts';
-import { GALLERY } from '../samples/gallery.ts';
-import { fetchSample } from '../samples/open-sample.ts';
-import { SAMPLES } from '../samples/samples.ts';
+import { fetchSample, sampleById } from '../samples/open-sample.ts';
 import type { Opening } from '../state/input.ts';
 import type { Input } from '../state/workspace.ts';
 import type { SavedWork } from './work.ts';
 
 async function inputOf({ text = '', ...input }: SavedWork['input']): Promise<Input> {
   if (input.sample === undefined) return { ...input, text };
-  const sample = [...SAMPLES, ...GALLERY].find(({ id }) => id === input.sample);
+  const sample = sampleById(input.sample);
   if (!sample) throw new InputError('it names a sample that this streamscope does not have.');
   return { ...input, ...(await fetchSample(sample)) };
 }

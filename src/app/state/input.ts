@@ -22,11 +22,14 @@ export interface Opening {
 /** Inputs that already have their scenario, which a saved trace's own settings must not replace. */
 export const settledInputs = new WeakSet<Input>();
 
+export function isUsersOwn({ sample, text }: Input): boolean {
+  return !sample && text.trim() !== '';
+}
+
 /** Starts afresh on another input: the last one's scenario goes, and the playhead is at the end. */
 export function replaceInput({ input, scenario, view, settings, playhead = 'end' }: Opening): void {
   const before = useWorkspace.getState();
-  const isWorthKeeping = !before.input.sample && before.input.text.trim() !== '';
-  if (isWorthKeeping && before.input.text !== input.text) {
+  if (isUsersOwn(before.input) && before.input.text !== input.text) {
     useReplaced.setState({ input: before.input });
   }
   if (scenario) settledInputs.add(input);

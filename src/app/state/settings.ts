@@ -24,6 +24,11 @@ export function valueIn(settings: SettingsInput, section: Section, key: string):
   return values?.[key];
 }
 
+export function countSettings(settings: SettingsInput): number {
+  const keys = SECTIONS.flatMap((section) => Object.keys(settings[section] ?? {}));
+  return keys.length + (settings.preset ? 1 : 0);
+}
+
 export function filterSettings(
   settings: SettingsInput,
   keeps: (section: Section, key: string) => boolean,

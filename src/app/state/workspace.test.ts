@@ -1,6 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
 import { resolveSettings } from '../../core/settings/resolve.ts';
-import type { SettingsInput } from '../../core/settings/schema.ts';
 import { editInput, loadInput, replaceInput, restoreInput } from './input.ts';
 import {
   addFault,
@@ -65,7 +64,7 @@ test('a slow file does not overwrite what was typed meanwhile', async () => {
   expect(useWorkspace.getState().input.text).toBe('Typed');
 });
 
-test.each<[SettingsInput, SettingsInput]>([
+test.each([
   [{}, { telegram: { chat: 'group', edit_rate_limit: 0.9 } }],
   [{ telegram: { chat: 'group', chunk_size: 300 } }, { simulation: { bot: 'naive' } }],
   [{ preset: 'discord-chunks' }, { discord: { chunk_size: 500 } }],

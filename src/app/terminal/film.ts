@@ -53,10 +53,8 @@ export async function readFilm(
   charsPerSecond: number,
 ): Promise<Film> {
   const reel = createReel();
-  return reel.film(
-    text,
-    await readTerminal(text, format, { charsPerSecond, onFrame: reel.onFrame }),
-  );
+  const recording = await readTerminal(text, format, { charsPerSecond, onFrame: reel.onFrame });
+  return reel.film(text, recording);
 }
 
 /**
@@ -79,12 +77,8 @@ function blocksAt(frames: readonly Frame[], index: number): Block[] {
     for (const row of transcript.add) rows.push(row);
   }
   const top = rows.length - (frames[index]?.contentEnd ?? 0);
-  const turns = rows.slice(
-    Math.max(
-      0,
-      rows.findLastIndex((row, y) => y <= top && PROMPT.test(row.text)),
-    ),
-  );
+  const promptAbove = rows.findLastIndex((row, y) => y <= top && PROMPT.test(row.text));
+  const turns = rows.slice(Math.max(0, promptAbove));
   const blocks: Block[] = [];
   for (let block = nextBlock(turns, undefined); block; block = nextBlock(turns, block))
     blocks.push(block);

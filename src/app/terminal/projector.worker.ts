@@ -1,8 +1,8 @@
 import '../../sources/terminal/screen/worker-window.ts';
 import { expose } from 'comlink';
 import type { TerminalFormat } from '../../sources/terminal/read.ts';
-import { growingFilm } from '../live/growing-film.ts';
 import { readFilm, type Film } from './film.ts';
+import { growingFilm } from './growing-film.ts';
 import { viewAt, type Stage, type View } from './view.ts';
 
 let film: Promise<Film> | undefined;

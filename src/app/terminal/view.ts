@@ -7,7 +7,7 @@ import { callMarkdown } from '../../sources/terminal/reply/tools.ts';
 import { momentAt, type Film, type Moment } from './film.ts';
 import { paint } from './paint.ts';
 
-export type Mark = 'answer' | 'tool';
+type Mark = 'answer' | 'tool';
 export type Stage = keyof typeof STAGES;
 
 /** All that the pane shows at one time. */
@@ -43,16 +43,11 @@ function joinBlocks(
   moment: Moment,
   linesOf: (block: Block) => readonly { text: string }[],
 ): string {
-  return replyBlocks(moment)
-    .map(
-      (block) =>
-        '\n'.repeat(block.gap) +
-        linesOf(block)
-          .map(({ text }) => text)
-          .join('\n'),
-    )
-    .join('\n')
-    .replace(/^\n+/, '');
+  const lines = replyBlocks(moment).flatMap((block) => [
+    ...Array<string>(block.gap).fill(''),
+    ...linesOf(block).map(({ text }) => text),
+  ]);
+  return lines.join('\n').replace(/^\n+/, '');
 }
 
 function bytes({ frame, previous }: Moment, { text }: Film): string {

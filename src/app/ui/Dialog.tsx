@@ -5,22 +5,17 @@ import { IconButton } from './IconButton.tsx';
 
 interface DialogProps {
   title: string;
-  /** It is open for as long as it is rendered, unless this says otherwise. */
-  open?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
-/** A modal that closes on Escape, on a click outside, and by its button. */
-export function Dialog({ title, open = true, onClose, children }: DialogProps): ReactNode {
+/** Open for as long as it is rendered. Escape, a click outside and its button each close it. */
+export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
 
-  useEffect(() => {
-    if (open) dialog.current?.showModal();
-  }, [open]);
+  useEffect(() => dialog.current?.showModal(), []);
 
-  if (!open) return null;
   return (
     <dialog
       ref={dialog}

@@ -1,11 +1,12 @@
-import { ChevronDown } from 'lucide-react';
+import { ChevronDown, type LucideIcon } from 'lucide-react';
 import { useId, type KeyboardEvent, type ReactNode, type SyntheticEvent } from 'react';
-import { Button, type ButtonProps } from './Button.tsx';
+import { Button } from './Button.tsx';
 import { classNames } from './class-names.ts';
 import styles from './Menu.module.css';
 
-export interface MenuProps extends Pick<ButtonProps, 'icon' | 'variant' | 'size' | 'disabled'> {
+export interface MenuProps {
   label: string;
+  icon: LucideIcon;
   /** For the panel that drops down. */
   className?: string;
   hasChevron?: boolean;
@@ -27,16 +28,16 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
 /** A button with a native popover under it. */
 export function Menu({
   label,
+  icon,
   className,
   hasChevron = true,
   onToggle,
   children,
-  ...button
 }: MenuProps): ReactNode {
   const id = useId();
   return (
     <div role="presentation" className={styles.menu} onKeyDown={moveFocus}>
-      <Button popoverTarget={id} {...button}>
+      <Button popoverTarget={id} icon={icon}>
         {label}
         {hasChevron && <ChevronDown size={14} aria-hidden />}
       </Button>

@@ -1,7 +1,7 @@
 /** A job that was overtaken may run on for this long, since starting again has a price too. */
 const PATIENCE_MS = 1500;
 
-export interface Scheduler {
+interface Scheduler {
   /** Runs the job now, or once more when the present run ends, however often it was asked for. */
   request: () => void;
   /** Aborts the present run and forgets any request. */

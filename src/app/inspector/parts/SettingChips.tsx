@@ -2,7 +2,7 @@ import { SlidersHorizontal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PlatformSettings, SimulationSettings } from '../../../core/settings/schema.ts';
 import type { Trace } from '../../../sim/trace/trace.ts';
-import { IS_REPLAY } from '../../state/is-replay.ts';
+import { IS_REPLAY } from '../../state/host.ts';
 import { revealSetting, valueIn } from '../../state/settings.ts';
 import styles from './parts.module.css';
 

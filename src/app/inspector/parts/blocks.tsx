@@ -21,9 +21,9 @@ export function Section({ title, actions, children }: SectionProps): ReactNode {
   );
 }
 
-/** Names and values. A value that is undefined leaves its line out. */
+/** Names and values. A value that is undefined or false leaves its line out. */
 export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
-  const given = Object.entries(of).filter(([, value]) => value !== undefined);
+  const given = Object.entries(of).filter(([, value]) => value !== undefined && value !== false);
   return (
     <dl className={styles.facts}>
       {given.map(([name, value]) => (

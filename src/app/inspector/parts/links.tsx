@@ -62,25 +62,34 @@ export function CallList({ run, title, where }: CallListProps): ReactNode {
   );
 }
 
-/** The call, the message and the reply that a selection concerns. */
-export function Related({ run, linked }: { run: Run; linked: Partial<Linked> }): ReactNode {
-  const { call: index, messageId: id, reply } = linked;
-  const call = index === undefined ? undefined : run.trace.calls[index];
-  const link = (to: Subject, words: string): ReactNode => (
-    <SubjectLink run={run} to={to}>
-      {words}
-    </SubjectLink>
+function CallLink({ run, index }: { run: Run; index: number }): ReactNode {
+  const call = run.trace.calls[index];
+  return (
+    call && (
+      <SubjectLink run={run} to={{ kind: 'call', index }}>
+        {nameOfCall(call)}
+      </SubjectLink>
+    )
   );
+}
+
+/** The call, the message and the reply that a selection concerns. */
+export function Related({ run, linked }: { run: Run; linked: Linked }): ReactNode {
+  const { call, messageId: id, reply } = linked;
   return (
     <Facts
       of={{
-        Call:
-          call && index !== undefined ? link({ kind: 'call', index }, nameOfCall(call)) : undefined,
-        Message: id === undefined ? undefined : link({ kind: 'message', id }, `id ${id}`),
-        Reply:
-          reply === undefined
-            ? undefined
-            : link({ kind: 'reply', index: reply }, `Reply ${reply + 1}`),
+        Call: call !== undefined && <CallLink run={run} index={call} />,
+        Message: id !== undefined && (
+          <SubjectLink run={run} to={{ kind: 'message', id }}>
+            id {id}
+          </SubjectLink>
+        ),
+        Reply: reply !== undefined && (
+          <SubjectLink run={run} to={{ kind: 'reply', index: reply }}>
+            Reply {reply + 1}
+          </SubjectLink>
+        ),
       }}
     />
   );

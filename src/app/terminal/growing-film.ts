@@ -1,6 +1,6 @@
 import { parseAsciicast } from '../../sources/terminal/capture/asciicast.ts';
 import { TerminalPipeline } from '../../sources/terminal/pipeline.ts';
-import { createReel, type Film } from '../terminal/film.ts';
+import { createReel, type Film } from './film.ts';
 
 const NAME = { format: 'asciicast', label: 'Live terminal' };
 
