@@ -140,18 +140,16 @@ export class ReplyComposer implements Composer {
   /** A chunk that has not changed since the last call is the same object. */
   private chunksOf(pages: readonly Page[], lines: readonly Line[], shownEnd: number): Chunk[] {
     const before = this.shown;
-    let start = 0;
-    const chunks = pages.map((page, index) => {
-      const old = before.chunks[index];
-      if (old && page.end && page === before.pages[index]) {
-        start = old.source.end;
-        return old;
-      }
+    // Pages are kept from the front, so all before one that stands are as they were.
+    const kept = pages.findLastIndex((page, index) => page.end && page === before.pages[index]) + 1;
+    const chunks = before.chunks.slice(0, kept);
+    for (const page of pages.slice(kept)) {
       const cut = page.end && explainCut(lines, page.end, shownEnd);
-      const chunk = toChunk(page.draft, this.room, { start, end: cut?.offset ?? shownEnd }, cut);
-      start = chunk.source.end;
-      return old && isSameChunk(old, chunk) ? old : chunk;
-    });
+      const source = { start: chunks.at(-1)?.source.end ?? 0, end: cut?.offset ?? shownEnd };
+      const chunk = toChunk(page.draft, this.room, source, cut);
+      const old = before.chunks[chunks.length];
+      chunks.push(old && isSameChunk(old, chunk) ? old : chunk);
+    }
     this.shown = { pages: [...pages], chunks };
     return chunks;
   }

@@ -1,8 +1,9 @@
 import type { PlatformSettings } from '../settings/schema.ts';
 import type { Checkpoint } from './checkpoint.ts';
-import type { InlineContext } from './inline.ts';
 import type { LineBuilder } from './line-builder.ts';
+import type { References } from './references.ts';
 import type { SourceWindow } from './source-window.ts';
+import type { InlineContext } from './span-writer.ts';
 
 /** The few ways in which the platform and the settings shape the document itself. */
 export interface ReadOptions {
@@ -19,6 +20,7 @@ export interface BlockJob {
   readonly from: Checkpoint;
   readonly options: ReadOptions;
   readonly inline: InlineContext;
+  readonly references: References;
   /** More text will come. */
   readonly partial: boolean;
 }

@@ -1,9 +1,10 @@
 import type { Range } from '../range.ts';
+import type { OpenMarkers } from './span-writer.ts';
 import type { Widths } from './table.ts';
 
 /** The block that a checkpoint lies in, with what the parser must know to go on inside it. */
 export type Within =
-  | { block: 'paragraph' }
+  | { block: 'paragraph'; open: OpenMarkers }
   /** `prelude` is the block's first rows, which are parsed again ahead of the new text. */
   | { block: 'fence'; prelude: Range }
   | { block: 'table'; prelude: Range; widthsBefore: Widths; widthsShown: Widths };
@@ -20,4 +21,8 @@ export interface Checkpoint {
   blanks: number;
   toolResults: number;
   within?: Within;
+}
+
+export function openersAt({ within }: Checkpoint): string {
+  return within?.block === 'paragraph' ? within.open.openers : '';
 }

@@ -4,8 +4,9 @@ import { ALWAYS_A_CLOSER, LITERAL, NEVER_A_MARKER, NEVER_AN_OPENER } from './lit
 
 /**
  * Besides markdown-it's own, these rules give tokens of two types: `literal`, text in which nothing
- * is markup, and `unclosed`, an opening marker that later text might close. Where a token's length
- * in the source does not follow from its content, `map` holds its range.
+ * is markup, and `unclosed`, an opening marker that later text might close. The latter's `info` is
+ * the kind of marker, unless the rest of the text is shown as its inside. Where a token's length in
+ * the source does not follow from its content, `map` holds its range.
  */
 type InlineRule = (state: StateInline, silent: boolean) => boolean;
 
@@ -18,7 +19,8 @@ const INDEXED_CALL = /(?<=[A-Za-z\d\])])\[[^[\]]{0,200}\]\((?!\w+:)/y;
 const CLOSED_BRACKETS = /\[[^[\]`\\$<]{0,200}\](?!\()/y;
 const UNFINISHED_LINK =
   /(?<![A-Za-z\d\])])(!?\[)([^[\]\n]*)(?:\](?:\(\S*(?: +"[^"]*"?)?|\[[^\]]*)?)?$/y;
-const LONGEST_UNFINISHED_LINK = 2500;
+/** Further than this from the end, a backtick or a bracket that is still open shows as typed. */
+export const LONGEST_UNFINISHED = 2500;
 
 const builtInBackticks = builtInInlineRule('backticks');
 const builtInLink = builtInInlineRule('link');
@@ -33,9 +35,10 @@ function matchAt(pattern: RegExp, state: StateInline, at = state.pos): RegExpExe
   return pattern.exec(state.src);
 }
 
-/** Whether the text may go on, so that what is open at its end should be closed. */
-function isGrowing(state: StateInline): boolean {
-  return state.env.growing === true && state.level === 0 && state.posMax === state.src.length;
+/** Whether what starts here may still be arriving. */
+function isGrowing({ env, level, pos, posMax, src }: StateInline): boolean {
+  const isNearEnd = posMax === src.length && posMax - pos <= LONGEST_UNFINISHED;
+  return env.growing === true && level === 0 && isNearEnd;
 }
 
 function take(state: StateInline, type: string, end: number, content: string): Token {
@@ -80,14 +83,15 @@ const backticks: InlineRule = (state, silent) => {
     return true;
   }
   const afterMarker = state.pos;
+  const marker = state.src.slice(start, afterMarker);
   state.pending = pending;
   state.pos = start;
   if (isGrowing(state)) {
     const code = withoutTrailing(state.src.slice(afterMarker), '` ').replaceAll('\n', ' ');
     take(state, 'unclosed', start, '');
-    take(state, 'code_inline', state.posMax, code).markup = state.src.slice(start, afterMarker);
+    take(state, 'code_inline', state.posMax, code).markup = marker;
   } else {
-    take(state, 'unclosed', afterMarker, state.src.slice(start, afterMarker));
+    take(state, 'unclosed', afterMarker, marker).info = marker;
   }
   return true;
 };
@@ -100,7 +104,7 @@ export function withoutTrailing(source: string, characters: string): string {
 
 /** Shows the label of a link that is still arriving, and holds back the rest. */
 function unfinishedLink(state: StateInline): boolean {
-  if (!isGrowing(state) || state.posMax - state.pos > LONGEST_UNFINISHED_LINK) return false;
+  if (!isGrowing(state)) return false;
   const [, opener, label] = matchAt(UNFINISHED_LINK, state) ?? [];
   if (opener === undefined || label === undefined) return false;
   const end = state.posMax;
@@ -130,14 +134,17 @@ const link: InlineRule = (state, silent) => {
   if (silent) return false;
   if (unfinishedLink(state)) return true;
   if (isImage || matchAt(CLOSED_BRACKETS, state)) return false;
-  take(state, 'unclosed', start + 1, '[');
+  take(state, 'unclosed', start + 1, '[').info = '[';
   return true;
 };
 
 function markUnclosed({ delimiters, tokens }: StateInline): void {
-  for (const { open, end, token: index } of delimiters) {
+  for (const { open, end, length, token: index } of delimiters) {
     const token = tokens[index];
-    if (token && open && end < 0) token.type = 'unclosed';
+    if (!token || !open || end >= 0) continue;
+    token.type = 'unclosed';
+    // Which closers a run of `*` or `_` pairs with depends on its length modulo 3.
+    token.info = length ? token.content.repeat(length % 3 || 3) : token.content;
   }
 }
 

@@ -136,6 +136,11 @@ describe('while text is arriving', () => {
     expect(format('telegram', markdown, true)).toBe(payload);
   });
 
+  test('a stray backtick does not keep a long paragraph in code', () => {
+    const text = `a \`b ${'word '.repeat(600)}c`;
+    expect(format('telegram', text, true)).toBe(text);
+  });
+
   test('a marker that never closes shows once the text is finished', () => {
     expect(format('telegram', 'a **b `c')).toBe('a **b `c');
   });

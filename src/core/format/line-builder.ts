@@ -22,6 +22,7 @@ export class LineBuilder {
   /** The marker of an item that has no line yet. */
   private waiting: { marker: string; row: number } | undefined;
   private readonly quotes: Quote[] = [];
+  private unsettledUntil = 0;
 
   constructor(lines: Line[], window: SourceWindow, from: Checkpoint) {
     this.lines = lines;
@@ -128,8 +129,13 @@ export class LineBuilder {
     this.blanks = 0;
   }
 
+  /** Allows no checkpoint before `row`. */
+  leaveUnsettled(row: number): void {
+    this.unsettledUntil = this.window.startOf(row);
+  }
+
   checkpoint(offset: number, needs: number, within?: Within, spans = 0): void {
-    if (this.isNested || needs === Infinity) return;
+    if (this.isNested || needs === Infinity || offset < this.unsettledUntil) return;
     const { blanks, toolResults } = this;
     const lines = this.lines.length;
     this.checkpoints.push({ offset, needs, lines, spans, blanks, toolResults, within });

@@ -13,18 +13,62 @@ test.each([
   ['one paragraph of many lines', '', '**Key** value\n'],
   ['one line', '', 'A **long** line goes on. '],
   ['one line of Chinese', '', '这句话很长，没有空格。'],
-])('in %s, only the end is read again as it grows', (_, head, piece) => {
-  const text = head + piece.repeat(Math.ceil(8000 / piece.length));
+  ['a line with an open style', 'An *open ', '**long** line goes on. '],
+  ['lines with many open styles', '', 'Take _p and ~~q\n'],
+  ['a line with an open backtick', 'The ` key ', 'and **more** words ', 3000],
+  ['a line with an open bracket', 'In [0, 1) ', 'and [a](b) words ', 3000],
+  ['text after a link definition', '[a]\n\n[a]: /b\n\n', 'One [a] paragraph.\n\n'],
+  ['text with many link definitions', '', 'See [a#].\n\n[a#]: /b\n\n'],
+])('in %s, only the end is read again as it grows', (_, head, piece, most = 900) => {
+  const pieces = Array.from({ length: 6000 / piece.length }, (_, n) => piece.replaceAll('#', n));
+  const text = head + pieces.join('');
   const reader = new Reader(options);
   for (let end = 37; end < text.length; end += 37) {
     const { lines, changed } = reader.read({ content: text.slice(0, end), partial: true });
     const reread = lines[changed.line]?.spans[changed.span]?.start ?? end;
-    expect(end - reread).toBeLessThan(900);
+    expect(end - reread).toBeLessThan(most);
   }
   const shown = ({ lines }) =>
     lines.map(({ breaks, spans }) => [breaks, spans.map((span) => span.text).join('')]);
   const whole = { content: text, partial: false };
   expect(shown(reader.read(whole))).toEqual(shown(new Reader(options).read(whole)));
+});
+
+const FAR = 'some words here '.repeat(200);
+
+test.each([
+  ['a style closes', `a **b ${FAR}c** d`],
+  ['one star of three closes', `a ***b** ${FAR}中*文 d`],
+  ['a style never closes', `a *b ${FAR}\n\nc`],
+  ['a code span closes', `a \`b *c* ${FAR}d\` e`],
+  ['the outer of two brackets closes', `a [b [c ${FAR}] ${FAR}](/d) e`],
+  ["a link's title closes", `a [b](/c "${FAR}") d`],
+  [
+    'a definition arrives',
+    `a [b]\n\n${FAR}\n\n[b]: https://a.com/a/target/that/takes/several/steps/to/arrive`,
+  ],
+  ['a definition is used', `[b]: /c\n\n${FAR}\n\n${FAR}[b] d`],
+  ["a definition's title closes", `[b] c\n\n[b]: /c\n"d\ne\nf ${FAR}"\n\ng`],
+])('text far back is read again when %s, and when that is undone', (_, text) => {
+  const shown = (reader, end) =>
+    reader
+      .read({ content: text.slice(0, end), partial: true })
+      .lines.map(({ breaks, spans }) => [
+        breaks,
+        runsOf(spans).map(({ text, style, href }) => style + text + href),
+      ]);
+  const reader = new Reader(options);
+  const ends = [1000, 3000, ...[60, 30, 9, 0, 9, 60].map((left) => text.length - left), 2000];
+  for (const end of ends) expect(shown(reader, end)).toEqual(shown(new Reader(options), end));
+});
+
+test('a tool call that no longer waits is read again', () => {
+  const reader = new Reader({ ...options, toolOutput: 'off' });
+  const count = (waiting) => {
+    const toolRanges = [{ kind: 'call', start: 0, end: 3, waiting }];
+    return reader.read({ content: 'Run\n\nDone', partial: true, toolRanges }).lines.length;
+  };
+  expect([count(true), count(false)]).toEqual([2, 1]);
 });
 
 test('a text too long to parse at once reads the same as when it arrives in small steps', () => {

@@ -3,11 +3,11 @@ import { commonPrefixLength } from '../recording/splice.ts';
 import type { ToolRange } from '../stream/delta.ts';
 import type { BlockJob, ReadOptions } from './block-job.ts';
 import { RESULT_MARK, type BlockContext } from './block-rules.ts';
-import { firstRangeChange } from './changes.ts';
-import type { Checkpoint } from './checkpoint.ts';
+import { openersAt, type Checkpoint } from './checkpoint.ts';
 import type { Line, Position } from './document.ts';
 import { LineBuilder } from './line-builder.ts';
 import { markdown } from './markdown.ts';
+import { References, type Mention } from './references.ts';
 import { SourceWindow } from './source-window.ts';
 import { writeBlocks } from './write-blocks.ts';
 import { writeLiteral } from './write-verbatim.ts';
@@ -56,11 +56,47 @@ function toolFinder(window: SourceWindow, ranges: readonly ToolRange[]): BlockCo
   return byRow.size > 0 ? (at) => byRow.get(at) : () => undefined;
 }
 
+/** The offset from which two lists of ranges differ. */
+function firstRangeChange(before: readonly ToolRange[], after: readonly ToolRange[]): number {
+  for (let index = 0; index < Math.max(before.length, after.length); index++) {
+    const [a, b] = [before[index], after[index]];
+    const isSamePlace = a?.start === b?.start && a?.end === b?.end;
+    if (isSamePlace && a?.kind === b?.kind && a?.waiting === b?.waiting) continue;
+    return Math.min(a?.start ?? Infinity, b?.start ?? Infinity);
+  }
+  return Infinity;
+}
+
+function parseBlocks(
+  window: SourceWindow,
+  partial: boolean,
+  toolRanges: readonly ToolRange[],
+): { tokens: Token[]; definitions: Mention[] } {
+  const context: BlockContext = {
+    partial,
+    resultRow: window.text.includes(RESULT_MARK) ? 0 : Infinity,
+    toolAt: toolFinder(window, toolRanges),
+  };
+  const env: Env = { context };
+  const tokens: Token[] = [];
+  markdown.block.parse(window.text, markdown, env, tokens);
+  const { references } = env;
+  if (!references) return { tokens, definitions: [] };
+  const definitions = tokens
+    .filter(({ type }) => type === 'reference_definition')
+    .map(({ meta, map }) => {
+      const label = String(meta?.label);
+      return { label, href: references[label]?.href ?? '', offset: window.startOf(map?.[0] ?? 0) };
+    });
+  return { tokens, definitions };
+}
+
 /** Parses snapshots of one reply, each from the last checkpoint that the changes leave standing. */
 export class Reader {
   private readonly options: ReadOptions;
   private readonly lines: Line[] = [];
   private checkpoints: Checkpoint[] = [];
+  private readonly references = new References();
   private content = '';
   private toolRanges: readonly ToolRange[] = [];
 
@@ -90,7 +126,8 @@ export class Reader {
     const starts: Checkpoint[] = [];
     for (let reached = -1; this.latest.offset > reached;) {
       reached = this.latest.offset;
-      if (reached + 2 * SLICE > content.length) break;
+      // A marker that is open here shows as typed if the text ends without closing it.
+      if (reached + 2 * SLICE > content.length || openersAt(this.latest)) break;
       starts.push(this.parse({ content: content.slice(0, reached + SLICE), partial: true }).from);
     }
     return starts;
@@ -113,41 +150,30 @@ export class Reader {
     return { offset, needs: 0, lines: 0, spans: 0, blanks: 0, toolResults: 0 };
   }
 
-  private dropCheckpoints(isStale: (checkpoint: Checkpoint) => boolean): void {
+  private dropCheckpoints(isStale: (checkpoint: Checkpoint) => boolean): undefined {
     this.checkpoints.length = this.checkpoints.findLastIndex((each) => !isStale(each)) + 1;
   }
 
-  /** Gives the count of tool results, or drops `from` and gives nothing if it proves unsound. */
+  /** Gives the count of tool results, or nothing if it must be tried again from what still stands. */
   private parseFrom(from: Checkpoint, { content, partial }: Source): number | undefined {
-    const { options, lines } = this;
+    const { options, lines, references } = this;
     const end = partial ? shownEnd(content, from) : content.length;
     const prelude = from.within && 'prelude' in from.within ? [from.within.prelude] : [];
     const window = new SourceWindow(content, [...prelude, { start: from.offset, end }]);
-    const context: BlockContext = {
-      partial,
-      resultRow: window.text.includes(RESULT_MARK) ? 0 : Infinity,
-      toolAt: toolFinder(window, this.toolRanges),
-    };
-    const env: Env = { context };
-    const tokens: Token[] = [];
-    markdown.block.parse(window.text, markdown, env, tokens);
-
-    // A link definition reaches every part of the text, so none of it is settled.
-    const { references } = env;
-    if (references && this.checkpoints.length > 0) {
-      this.checkpoints = [];
-      return undefined;
-    }
+    const { tokens, definitions } = parseBlocks(window, partial, this.toolRanges);
+    const relinkFrom = references.define(from.offset, definitions);
+    if (relinkFrom < from.offset) return this.dropCheckpoints(({ offset }) => offset > relinkFrom);
 
     lines.length = from.lines + (from.spans > 0 ? 1 : 0);
     const out = new LineBuilder(lines, window, from);
-    const inline = { references, usedLabels: new Set(), canLink: options.canLink };
-    const job = { out, window, from, options, inline, partial };
+    const inline = { references: references.table, uses: [], canLink: options.canLink };
+    const job = { out, window, from, options, inline, references, partial };
     if (!writeBlocks(job, tokens)) {
-      this.dropCheckpoints(({ within }) => within !== undefined);
-      return undefined;
+      return this.dropCheckpoints((each) => !!each.within && openersAt(each) === openersAt(from));
     }
-    if (references) return out.toolResults;
+    const hideFrom = references.use(from.offset, inline.uses);
+    if (hideFrom < Infinity) return this.dropCheckpoints(({ offset }) => offset > hideFrom);
+
     for (const next of out.checkpoints) {
       if (next.needs <= end && next.offset > from.offset) this.checkpoints.push(next);
     }

@@ -58,6 +58,10 @@ export class SourceWindow {
     return { start: this.startOf(row), end: this.endOf(row + count - 1) + 1 };
   }
 
+  textOf(row: number): string {
+    return this.content.slice(this.startOf(row), this.endOf(row));
+  }
+
   isEmpty(row: number): boolean {
     return this.startOf(row) === this.endOf(row);
   }

@@ -1,7 +1,8 @@
 import { displayWidth } from './characters.ts';
 import { addedSpan, BOLD, LINK, textOf, withStyle, type Span } from './document.ts';
-import { parseInline, type InlineContext } from './inline.ts';
+import { parseInline } from './inline.ts';
 import type { Row } from './source-window.ts';
+import type { InlineContext } from './span-writer.ts';
 
 /** Monospaced columns that a phone shows without wrapping. An estimate: it varies by device. */
 const PHONE_COLUMNS = 42;

@@ -1,0 +1,194 @@
+import type { Env, Token } from 'markdown-it';
+import { isBlank, printable } from './characters.ts';
+import { addedSpan, BOLD, CODE, ITALIC, LINK, STRIKE, textOf } from './document.ts';
+import type { Span, Style } from './document.ts';
+import type { Mention } from './references.ts';
+import type { Row } from './source-window.ts';
+
+export interface InlineContext {
+  references: Env['references'];
+  /** Collects the links that use a definition. */
+  uses: Mention[];
+  canLink: (href: string, label: string) => boolean;
+}
+
+/** The markers before a place in a growing paragraph that later text might close. */
+export interface OpenMarkers {
+  /** A short stand-in for the text that opened them, such as `**a [a `. */
+  readonly openers: string;
+  /** The styles that are shown as if they will be closed. */
+  readonly style: Style;
+}
+
+export const NOTHING_OPEN: OpenMarkers = { openers: '', style: 0 };
+const LONGEST_OPENERS = 60;
+
+export interface InlineLine {
+  /** Which of the given rows it starts on. */
+  row: number;
+  spans: Span[];
+  carried: Style;
+  /** The indexes of the plain spans in which parsing can start again, and what is open there. */
+  settled: { span: number; open: OpenMarkers }[];
+  /** The same for the line's start. */
+  openAtStart: OpenMarkers | undefined;
+}
+
+const STYLE_OF_TAG: Record<string, Style> = { strong: BOLD, em: ITALIC, s: STRIKE };
+
+/** One marker of a kind stands for all, but brackets pair up by their count. */
+function withOpener(openers: string | undefined, marker: string): string | undefined {
+  if (openers === undefined || !marker || openers.length > LONGEST_OPENERS) return undefined;
+  const isKnown = marker !== '[' && ` ${openers}`.includes(` ${marker}a`);
+  return isKnown ? openers : `${openers}${marker}a `;
+}
+
+/** Turns markdown-it's inline tokens into lines of spans, following along in the source. */
+export class SpanWriter {
+  readonly lines: InlineLine[] = [];
+  private line: InlineLine;
+  private readonly source: string;
+  private readonly rows: readonly Row[];
+  private readonly context: InlineContext;
+  private readonly growing: boolean;
+  private cursor = 0;
+  private row = 0;
+  /** Where the current row starts in `source`. */
+  private rowAt = 0;
+  private style: Style = 0;
+  private readonly outerStyles: Style[] = [];
+  /** Styles whose closing marker has not arrived. */
+  private assumed: Style;
+  /** As in `OpenMarkers`, until something is open that they cannot stand in for. */
+  private openers: string | undefined;
+  private readonly links: { href: string; line: number; span: number }[] = [];
+
+  constructor(
+    source: string,
+    rows: readonly Row[],
+    context: InlineContext,
+    growing: boolean,
+    open: OpenMarkers,
+  ) {
+    this.source = source;
+    this.rows = rows;
+    this.context = context;
+    this.growing = growing;
+    this.assumed = open.style;
+    this.openers = open.openers;
+    this.line = this.startLine();
+  }
+
+  write(token: Token, previous: Token | undefined): void {
+    const end = token.map?.[1] ?? this.cursor + (token.markup || token.content).length;
+    if (token.type === 'softbreak' || token.type === 'hardbreak') return this.breakLine();
+    if (token.type === 'text') this.addText(token.content);
+    else if (token.type === 'code_inline') this.addCode(token, end);
+    else if (token.type === 'unclosed') this.addUnclosed(token, previous);
+    else if (token.type === 'link_open') this.openLink(token);
+    else if (token.type === 'link_close') this.closeLink(end);
+    else if (token.nesting > 0) this.openStyle(STYLE_OF_TAG[token.tag] ?? 0);
+    else if (token.nesting < 0) this.style = this.outerStyles.pop() ?? 0;
+    else this.add(printable(token.content).replace(/[\r\n]/g, ' '), this.cursor, end);
+    this.cursor = end;
+  }
+
+  /** Nothing where parsing cannot start again. */
+  private get open(): OpenMarkers | undefined {
+    const { openers } = this;
+    if (openers === undefined || this.outerStyles.length + this.links.length > 0) return undefined;
+    return openers ? { openers, style: this.assumed } : NOTHING_OPEN;
+  }
+
+  /** From an offset in `source`, which must not go back, to one in the reply. */
+  private place(at: number): number {
+    let row = this.rows[this.row];
+    while (row && at > this.rowAt + row.text.length) {
+      this.rowAt += row.text.length + 1;
+      row = this.rows[++this.row];
+    }
+    return (row?.start ?? 0) + at - this.rowAt;
+  }
+
+  private startLine(): InlineLine {
+    this.place(this.cursor);
+    const carried = this.style | this.assumed;
+    const line = { row: this.row, spans: [], carried, settled: [], openAtStart: this.open };
+    this.lines.push(line);
+    return line;
+  }
+
+  private breakLine(): void {
+    this.cursor = this.source.indexOf('\n', this.cursor) + 1;
+    while (this.source[this.cursor] === ' ' || this.source[this.cursor] === '\t') this.cursor++;
+    this.line = this.startLine();
+  }
+
+  private add(text: string, from: number, to: number, extra: Style = 0): void {
+    if (text === '') return;
+    const style = this.style | this.assumed | extra;
+    this.line.spans.push({ text, style, href: '', start: this.place(from), end: this.place(to) });
+  }
+
+  private addText(text: string): void {
+    // What follows could still prove to be a link's target and title.
+    if (this.openers?.includes('[') && text.includes('](')) this.openers = undefined;
+    const open = text.length > 1 && this.open;
+    if (open) this.line.settled.push({ span: this.line.spans.length, open });
+    this.add(text, this.cursor, this.cursor + text.length);
+  }
+
+  private addCode({ content, markup }: Token, end: number): void {
+    const from = this.cursor + markup.length;
+    const padding = end - from - markup.length - content.length === 2 ? 1 : 0;
+    this.add(content, from + padding, from + padding + content.length, CODE);
+  }
+
+  private addUnclosed({ content, info }: Token, previous: Token | undefined): void {
+    this.openers = this.growing ? withOpener(this.openers, info) : undefined;
+    if (!this.growing || /[[`]/.test(content)) {
+      this.add(content, this.cursor, this.cursor + content.length);
+    } else if (content === '~~') {
+      this.assumed |= STRIKE;
+    } else if (content === '*' || content === '_') {
+      const isSecond = previous?.type === 'unclosed' && previous.content === content;
+      const makesBold = isSecond && (this.assumed & ITALIC) !== 0;
+      this.assumed = makesBold ? (this.assumed & ~ITALIC) | BOLD : this.assumed | ITALIC;
+    }
+  }
+
+  private openStyle(style: Style): void {
+    this.outerStyles.push(this.style);
+    this.style |= style;
+  }
+
+  private openLink(token: Token): void {
+    const href = printable(String(token.attrGet('href'))).replace(/[\t\r\n]/g, ' ');
+    const label = token.meta?.label;
+    if (typeof label === 'string')
+      this.context.uses.push({ label, href: '', offset: this.place(this.cursor) });
+    this.links.push({ href, line: this.lines.length - 1, span: this.line.spans.length });
+  }
+
+  /** Links the label, or else shows the target after it. An image in a link gives only its label. */
+  private closeLink(end: number): void {
+    const link = this.links.pop();
+    if (!link || this.links.length > 0) return;
+    const { href } = link;
+    const parts = this.lines
+      .slice(link.line)
+      .map(({ spans }, index) => ({ spans, label: spans.splice(index === 0 ? link.span : 0) }));
+    const label = parts.map((part) => textOf(part.label)).join(' ');
+    const isLinked = !isBlank(label) && this.context.canLink(href, label);
+    for (const { spans, label: labelSpans } of parts) {
+      for (const span of labelSpans) {
+        spans.push(isLinked ? { ...span, style: span.style | LINK, href } : span);
+      }
+    }
+    const target = href.replace(/^mailto:/i, '');
+    if (isLinked || target === '' || target === label) return;
+    const shown = isBlank(label) ? target : ` (${target})`;
+    const added = addedSpan(shown, this.place(this.cursor), this.style | this.assumed);
+    this.line.spans.push({ ...added, end: this.place(end) });
+  }
+}
