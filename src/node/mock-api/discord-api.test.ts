@@ -14,7 +14,12 @@ test('discord.js sends, edits, types and deletes, and a nonce stops a double', a
   expect(await rest.post(MESSAGES, once)).toMatchObject({ id });
   await rest.post(TYPING);
   const edited = await rest.patch(`${MESSAGES}/${id}`, saying('two'));
-  expect(edited).toMatchObject({ id, content: 'two', flags: 4 });
+  expect(edited).toMatchObject({
+    id,
+    content: 'two',
+    flags: 4,
+    author: { avatar: null, global_name: null },
+  });
   const files = [{ name: 'a.txt', data: 'a' }];
   const multipart = await rest.post(MESSAGES, { ...saying('three'), files });
   expect(traceOf('discord', CHANNEL).messages.map(({ text }) => text)).toEqual(['two', 'three']);
@@ -58,6 +63,15 @@ test('with its defaults, discord.js sits out a 429 and tries again in time', asy
   const { calls, verdict } = traceOf('discord', CHANNEL);
   expect(calls.map(({ status }) => status)).toEqual([429, 200]);
   expect(verdict.ok).toBe(true);
+});
+
+test.each([
+  ['{"content":', 400, 50109],
+  [`{"content":"${'a'.repeat(2 ** 21)}"}`, 413, 40005],
+])("bad body %# gets Discord's own code", async (body, status, code) => {
+  const { url } = await startMocks();
+  const response = await fetch(`${url}/api/v10${MESSAGES}`, { method: 'POST', body });
+  expect([response.status, (await response.json()).code]).toEqual([status, code]);
 });
 
 test('a route that is not simulated is named, without its token', async () => {

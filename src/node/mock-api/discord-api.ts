@@ -2,19 +2,25 @@ import { isObject } from '../../core/json.ts';
 import { BOT, failure } from '../../sim/world/discord-answers.ts';
 import { routeOf } from '../../sim/world/discord-routes.ts';
 import type { WireRequest, WireResponse } from '../../sim/world/wire.ts';
+import { InvalidJsonError, TooLargeError } from '../server/read-request.ts';
 import type { Mocks } from './service.ts';
 import type { WireApi } from './wire-route.ts';
 
 const DIRECT_MESSAGES = 1;
-/** Discord's JSON error codes for a request that is too large, and for a general error. */
-const CODES = { 413: 40005, 400: 0 };
+const USER = {
+  id: '1000000000000000002',
+  username: 'user',
+  discriminator: '0',
+  global_name: 'User',
+  avatar: null,
+};
 
 /** What a client looks up before it writes. */
 function lookUp({ method, path }: WireRequest): object | undefined {
   if (method !== 'GET') return undefined;
-  if (/^\/users\/(@|%40)me$/.test(path)) return { ...BOT, avatar: null };
+  if (/^\/users\/(@|%40)me$/.test(path)) return BOT;
   const [, id] = /^\/channels\/(\d+)$/.exec(path) ?? [];
-  return id ? { id, type: DIRECT_MESSAGES, last_message_id: null, recipients: [] } : undefined;
+  return id ? { id, type: DIRECT_MESSAGES, last_message_id: null, recipients: [USER] } : undefined;
 }
 
 export function discordApi(mocks: Mocks): WireApi {
@@ -40,6 +46,10 @@ export function discordApi(mocks: Mocks): WireApi {
       // discord.py takes a 429 without this header for a ban by Cloudflare.
       return { ...response, headers: { ...response.headers, via: '1.1 streamscope' } };
     },
-    refuse: (status, reason) => failure(status, CODES[status], reason).response,
+    refuse(error) {
+      if (error instanceof TooLargeError) return failure(413, 40005, error.message).response;
+      if (!(error instanceof InvalidJsonError)) return failure(400, 0, error.message).response;
+      return failure(400, 50109, 'The request body contains invalid JSON.').response;
+    },
   };
 }

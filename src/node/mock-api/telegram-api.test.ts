@@ -1,4 +1,4 @@
-import { Bot } from 'grammy';
+import { Api, Bot } from 'grammy';
 import { expect, test } from 'vitest';
 import { MOST_CHATS } from './chats.ts';
 import { startMocks, TOKEN } from './testing/mocks.ts';
@@ -40,14 +40,29 @@ test('an update stays until a higher offset confirms it, or deleteWebhook drops 
   expect(await texts({})).toEqual([]);
 });
 
-test('a second poller ends the first with a 409', async () => {
+test('a second poll ends the first with a 409 only if it waits too', async () => {
   const { newApi, updates } = await startMocks();
-  const first = newApi()
-    .getUpdates({ timeout: 50 })
-    .catch((error) => error);
+  const longPoll = () =>
+    newApi()
+      .getUpdates({ timeout: 50 })
+      .catch((error) => error);
+  const first = longPoll();
   await nextPoll(updates);
-  expect(await newApi().getUpdates()).toEqual([]);
+  const second = longPoll();
   expect(await first).toMatchObject({ error_code: 409 });
+  expect(await newApi().getUpdates()).toEqual([]);
+  updates.addMessage(1, 'a');
+  expect(await second).toMatchObject([{ message: { text: 'a' } }]);
+});
+
+test('getChat has the fields that ChatFullInfo requires, in the test environment too', async () => {
+  const { url } = await startMocks();
+  expect(await new Api(TOKEN, { apiRoot: url, environment: 'test' }).getChat(-5)).toMatchObject({
+    id: -5,
+    accent_color_id: expect.any(Number),
+    max_reaction_count: expect.any(Number),
+    accepted_gift_types: { unique_gifts: false },
+  });
 });
 
 test('each chat has its own messages, and a negative id is a group', async () => {
@@ -115,6 +130,9 @@ test('grammY gets the errors and the 429, and the verdict judges what it can', a
 test.each([
   ['sendRichMessage', '{}', 404, 'sendRichMessage is not simulated'],
   ['setWebhook', '{"url":"https://bot.example"}', 404, 'setWebhook is not simulated'],
+  ['leaveChat', '{}', 404, 'leaveChat is not simulated'],
+  ['setMyCommands', '{"commands":{}}', 400, 'expected an Array of BotCommand'],
+  ['setMyCommands', '{"commands":[{"command":"a"}]}', 400, "can't parse BotCommand"],
   ['snedMessage', '{}', 404, /^Not Found: method not found$/],
   ['sendMessage', '{"text":"a"}', 400, 'chat_id is empty'],
   ['sendMessage', '{"text":"a","chat_id":"@name"}', 400, 'chat not found'],

@@ -4,6 +4,7 @@ import { BOT, chatOf, failure } from '../../sim/world/telegram-answers.ts';
 import { METHODS } from '../../sim/world/telegram-methods.ts';
 import { readParameters } from '../../sim/world/telegram-parameters.ts';
 import type { WireRequest, WireResponse } from '../../sim/world/wire.ts';
+import { TooLargeError } from '../server/read-request.ts';
 import type { Mocks } from './service.ts';
 import type { WireApi } from './wire-route.ts';
 
@@ -15,12 +16,26 @@ const ME = {
   can_join_groups: true,
   can_read_all_group_messages: true,
   supports_inline_queries: false,
+  supports_guest_queries: false,
   can_connect_to_business: false,
   has_main_web_app: false,
   has_topics_enabled: false,
   allows_users_to_create_topics: false,
   can_manage_bots: false,
   supports_join_request_queries: false,
+};
+
+/** What ChatFullInfo requires beyond a Chat. Clients that check their responses insist on it. */
+const FULL_CHAT = {
+  accent_color_id: 0,
+  max_reaction_count: 11,
+  accepted_gift_types: {
+    unlimited_gifts: false,
+    limited_gifts: false,
+    unique_gifts: false,
+    premium_subscription: false,
+    gifts_from_channels: false,
+  },
 };
 
 const CONFLICT =
@@ -41,11 +56,20 @@ const ACCEPTED = [
 
 /** How the names of the Bot API's methods begin. Any other name is a slip, not a gap in the mock. */
 const REAL_METHOD =
-  /^(answer|ban|copy|create|delete|edit|forward|get|pin|send|set|stop|un)\w{1,40}$/i;
+  /^(add|answer|approve|ban|close|convert|copy|create|decline|delete|edit|export|forward|get|gift|hide|kick|leave|pin|post|promote|read|refund|remove|reopen|replace|repost|restrict|revoke|save|send|set|stop|transfer|un|upgrade|upload|verify)\w{1,40}$/i;
 
 const wholeNumber = (otherwise: number): v.GenericSchema<unknown, number> =>
   v.fallback(v.pipe(v.union([v.number(), v.string()]), v.toNumber(), v.integer()), otherwise);
 const POLL = v.object({ offset: wholeNumber(0), limit: wholeNumber(100), timeout: wholeNumber(0) });
+
+const BAD_COMMAND = "can't parse BotCommand";
+const COMMANDS = v.nullish(
+  v.array(
+    v.object({ command: v.string(BAD_COMMAND), description: v.string(BAD_COMMAND) }, BAD_COMMAND),
+    'expected an Array of BotCommand',
+  ),
+  [],
+);
 
 function success(result: unknown = true): WireResponse {
   return { status: 200, headers: {}, body: { ok: true, result } };
@@ -66,14 +90,16 @@ function botMethods({ updates }: Mocks): Map<string, Method> {
     getMe: () => success(ME),
     getMyCommands: () => success(commands),
     setMyCommands(body) {
-      commands = body.commands ?? [];
+      const given = v.safeParse(COMMANDS, body.commands);
+      if (!given.success) throw new InputError(given.issues[0].message);
+      commands = given.output;
       return success();
     },
     deleteMyCommands() {
       commands = [];
       return success();
     },
-    getChat: (body) => success(chatOf(chatIdOf(body))),
+    getChat: (body) => success({ ...chatOf(chatIdOf(body)), ...FULL_CHAT }),
     getWebhookInfo: () =>
       success({ url: '', has_custom_certificate: false, pending_update_count: updates.pending }),
     deleteWebhook({ drop_pending_updates: drops }) {
@@ -100,7 +126,8 @@ export function telegramApi(mocks: Mocks): WireApi {
   }
 
   return {
-    prefix: /^\/bot[^/]+(?=\/)/,
+    // A client that is set to Telegram's test environment puts `/test` after the token.
+    prefix: /^\/bot[^/]+(?:\/test)?(?=\/)/,
     answer(request, signal) {
       const { path, body } = request;
       if (METHODS.has(path.toLowerCase())) {
@@ -112,8 +139,10 @@ export function telegramApi(mocks: Mocks): WireApi {
       const meant = /^setWebhook$/i.test(name) && !body.url ? 'deleteWebhook' : name;
       return methods.get(meant.toLowerCase())?.(body, signal) ?? notFound(name);
     },
-    refuse: (status, reason) =>
-      failure(status, `${status === 413 ? 'Request Entity Too Large' : 'Bad Request'}: ${reason}`)
-        .response,
+    refuse(error) {
+      const [status, title] =
+        error instanceof TooLargeError ? [413, 'Request Entity Too Large'] : [400, 'Bad Request'];
+      return failure(status, `${title}: ${error.message}`).response;
+    },
   };
 }

@@ -41,14 +41,14 @@ export class Updates {
   #queue: Update[] = [];
   #nextId = 1;
   #pollingUntil = 0;
-  #newestPoll: Poll | undefined;
+  #waiting: Poll | undefined;
 
   get pending(): number {
     return this.#queue.length;
   }
 
   get isPolling(): boolean {
-    return Date.now() < this.#pollingUntil;
+    return this.#waiting !== undefined || Date.now() < this.#pollingUntil;
   }
 
   addMessage(chatId: number, text: string): void {
@@ -69,20 +69,22 @@ export class Updates {
     this.#queue = [];
   }
 
-  /** Undefined where a later poll has ended this one. */
+  /** Undefined where a later poll has taken this one's place. Only one that waits does so. */
   async poll(poll: Poll, signal: AbortSignal): Promise<Update[] | undefined> {
     const { offset, limit, timeout } = poll;
-    this.#newestPoll = poll;
-    this.#events.emit('change');
     this.#queue =
       offset < 0
         ? this.#queue.slice(offset)
         : this.#queue.filter(({ update_id }) => update_id >= offset);
     this.onPoll?.(poll);
 
-    this.#pollingUntil = Infinity;
-    if (this.#queue.length === 0 && timeout > 0) await this.#nextChange(timeout, signal);
-    if (this.#newestPoll !== poll) return undefined;
+    if (this.#queue.length === 0 && timeout > 0) {
+      this.#waiting = poll;
+      this.#events.emit('change');
+      await this.#nextChange(timeout, signal);
+      if (this.#waiting !== poll) return undefined;
+      this.#waiting = undefined;
+    }
     this.#pollingUntil = Date.now() + BETWEEN_POLLS_MS;
     return this.#queue.slice(0, Math.min(Math.max(limit, 1), LARGEST_BATCH));
   }

@@ -3,7 +3,7 @@ import { InputError } from '../../core/input-error.ts';
 import { NoResponseError } from '../../sim/world/waiting.ts';
 import type { WireRequest, WireResponse } from '../../sim/world/wire.ts';
 import { sendJson, type Route } from '../server/server.ts';
-import { hangUpSignal, readRequest, TooLargeError } from '../server/read-request.ts';
+import { hangUpSignal, readRequest } from '../server/read-request.ts';
 
 const LARGEST_REQUEST_MB = 1;
 
@@ -13,7 +13,7 @@ export interface WireApi {
   prefix: RegExp;
   answer(request: WireRequest, signal: AbortSignal): WireResponse | Promise<WireResponse>;
   /** In the platform's own shape, so that its clients show the reason. */
-  refuse(status: 400 | 413, reason: string): WireResponse;
+  refuse(error: InputError): WireResponse;
 }
 
 function send(response: ServerResponse, { status, headers, body }: WireResponse): void {
@@ -34,7 +34,7 @@ export function wireRoute(api: WireApi): Route {
       } catch (error) {
         if (error instanceof NoResponseError) return void response.destroy();
         if (!(error instanceof InputError)) throw error;
-        send(response, api.refuse(error instanceof TooLargeError ? 413 : 400, error.message));
+        send(response, api.refuse(error));
       }
     },
   };

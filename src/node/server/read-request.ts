@@ -10,6 +10,7 @@ const FORM = /^(multipart\/form-data|application\/x-www-form-urlencoded)/i;
 const JSON_FIELDS = ['entities', 'reply_markup', 'commands', 'payload_json'];
 
 export class TooLargeError extends InputError {}
+export class InvalidJsonError extends InputError {}
 
 async function readBytes(request: IncomingMessage, mostMegabytes: number): Promise<Buffer> {
   const pieces: Buffer[] = [];
@@ -33,7 +34,8 @@ async function decode(bytes: Buffer, type: string): Promise<object> {
   const decoding = isForm ? body.formData().then(Object.fromEntries) : body.json();
   const fields: unknown = await decoding.catch(() => undefined);
   if (isObject(fields)) return fields;
-  throw new InputError(`the body is not ${isForm ? 'a valid form' : 'a JSON object'}`);
+  if (isForm) throw new InputError('the body is not a valid form');
+  throw new InvalidJsonError('the body is not a JSON object');
 }
 
 function nestsDeeperThan(levels: number, value: unknown): boolean {

@@ -7,6 +7,8 @@ export const BOT = {
   id: '1000000000000000001',
   username: 'Mock bot',
   discriminator: '0000',
+  global_name: null,
+  avatar: null,
   bot: true,
 };
 /** Sends and edits report the same bucket, although they are counted apart. */
