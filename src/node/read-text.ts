@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { InputError, messageOf } from '../core/input-error.ts';
 import { LIMITS } from '../core/limits.ts';
+import { FILE_LIMIT } from '../sources/check-limits.ts';
 
 export function causeOf(error: unknown): string {
   const errno = error instanceof Error && 'errno' in error ? Number(error.errno) : 0;
@@ -17,7 +18,7 @@ export async function readText(file: string | undefined): Promise<string> {
     const stream: AsyncIterable<Buffer> = file === '-' ? process.stdin : createReadStream(file);
     for await (const piece of stream) {
       bytes += piece.length;
-      if (bytes > LIMITS.fileBytes) throw new Error('it is over the limit of 50 MB');
+      if (bytes > LIMITS.fileBytes) throw new Error(`it is over the limit of ${FILE_LIMIT}`);
       pieces.push(piece);
     }
     return new TextDecoder().decode(Buffer.concat(pieces));

@@ -8,12 +8,12 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 /** The most bytes that one UTF-16 unit takes in UTF-8. */
 const WIDEST_UNIT = 3;
 
+export const FILE_LIMIT = `${LIMITS.fileBytes / MEGABYTE} MB`;
+
 export function checkFileSize(text: string): void {
   if (text.length * WIDEST_UNIT <= LIMITS.fileBytes) return;
   if (text.length > LIMITS.fileBytes || new TextEncoder().encode(text).length > LIMITS.fileBytes) {
-    throw new InputError(
-      `The input is over the limit of ${LIMITS.fileBytes / MEGABYTE} MB a file.`,
-    );
+    throw new InputError(`The input is over the limit of ${FILE_LIMIT} a file.`);
   }
 }
 
@@ -29,8 +29,9 @@ export function checkReplyLength({ content, thinking }: ReplyChange): void {
 /** Each rewrite stores the text after it again, so a small file could otherwise fill the memory. */
 export function checkTextWritten(length: number): void {
   if (length > LIMITS.fileBytes) {
-    const limit = `${LIMITS.fileBytes / MEGABYTE} MB`;
-    throw new InputError(`The replies, with all their rewrites, are over the limit of ${limit}.`);
+    throw new InputError(
+      `The replies, with all their rewrites, are over the limit of ${FILE_LIMIT}.`,
+    );
   }
 }
 

@@ -7,6 +7,7 @@ import { lineAt } from './json/scan.ts';
 const LONGEST_PREAMBLE = 100_000;
 
 const CODE_FENCE = /^[ \t>*+\d.)-]*(?:```|~~~)/m;
+const LONE_CODE_BLOCK = /^(\s*(```|~~~).*)(\r?\n[^]*\n)\2[`~]*\s*$/;
 const SHELL_PROMPT = /^\S*[$%❯] /;
 const SENTENCE_END = /\p{L}[.!?:。](?:\s*\n|$)/gu;
 /** A line of three words or more that is neither JSON nor a field of a server-sent event. */
@@ -50,6 +51,16 @@ function jsonFormat(text: string): Format | undefined {
     if ((isLog && !hasProse) || !(error instanceof InputError)) throw error;
     return undefined;
   }
+}
+
+/**
+ * Where the whole text is one code block of JSON: the same with spaces for the fences, so that
+ * offsets and line numbers hold.
+ */
+export function withoutFence(text: string): string | undefined {
+  const [, opening, fence, inside = ''] = LONE_CODE_BLOCK.exec(text) ?? [];
+  if (!opening || inside.includes(`\n${fence}`) || findRecords(inside) < 0) return undefined;
+  return (opening.replace(/\S/g, ' ') + inside).padEnd(text.length);
 }
 
 /** Goes by the content alone. Throws an `InputError` for JSON that is broken or of no known kind. */

@@ -1,6 +1,11 @@
 import { isObject, type JsonObject, stringOf } from '../core/json.ts';
 import type { Recording } from '../core/recording/recording.ts';
-import { ClaudeCodeParser, isResultLine } from './claude-code/parser.ts';
+import {
+  ClaudeCodeParser,
+  isMessageLine,
+  isResultLine,
+  isStreamLine,
+} from './claude-code/parser.ts';
 import { GatewayParser, isGatewayLine } from './gateway/parser.ts';
 import type { JsonRecord } from './json/records.ts';
 import type { LineParserClass } from './line-reader.ts';
@@ -10,6 +15,7 @@ import type { FormatName, Pace } from './recorder.ts';
 import { isSavedRecording, isSavedTrace, readSaved } from './saved/recording-file.ts';
 import { StreamDeltaParser } from './stream-deltas.ts';
 import { isAnsiLog, isAsciicast, isCopiedScreen } from './terminal/detect.ts';
+import type { TerminalFormat } from './terminal/read.ts';
 
 interface Detection {
   /** For a format made of JSON objects. The first object that any format claims decides. */
@@ -18,28 +24,20 @@ interface Detection {
   matches?(text: string): boolean;
 }
 
+type ReadText = (text: string, pace: Pace, name: FormatName) => Recording | Promise<Recording>;
+
 type Reading =
   /** Line by line, so it can also be fed live through a `LineReader`. */
   | { Parser: LineParserClass }
   | { readDocument(record: JsonRecord, name: FormatName): Recording }
-  | { readText(text: string, pace: Pace, name: FormatName): Recording | Promise<Recording> };
+  | { readText: ReadText };
 
 export type Format<Id extends string = FormatId> = { id: Id; label: string } & Detection & Reading;
 
-function isMessageLine({ type, message }: JsonObject): boolean {
-  return (type === 'assistant' || type === 'user') && isObject(message);
-}
-
-function isStreamLine(line: JsonObject): boolean {
-  const { type } = line;
-  return (
-    type === 'stream_event' || isMessageLine(line) || (type === 'system' && 'session_id' in line)
-  );
-}
-
-/** On demand, since it brings a terminal emulator with it. */
-function loadTerminal(): Promise<typeof import('./terminal/read.ts')> {
-  return import('./terminal/read.ts');
+/** Loaded on demand, since it brings a terminal emulator with it. */
+function terminalReader(format: TerminalFormat): ReadText {
+  return async (text, pace, { label }) =>
+    (await import('./terminal/read.ts')).readTerminal(text, format, { ...pace, label });
 }
 
 /** Whatever no other format recognizes. */
@@ -95,19 +93,19 @@ const TABLE = [
     id: 'asciicast',
     label: 'Terminal recording (asciicast)',
     claims: (header, { text }) => 'version' in header && isAsciicast(text),
-    readText: async (text, pace) => (await loadTerminal()).readAsciicast(text, pace),
+    readText: terminalReader('asciicast'),
   },
   {
     id: 'ansi-log',
     label: 'Terminal log (ANSI)',
     matches: isAnsiLog,
-    readText: async (text, pace) => (await loadTerminal()).readAnsiLog(text, pace),
+    readText: terminalReader('ansi-log'),
   },
   {
     id: 'copied-screen',
     label: "Text copied from Claude Code's screen",
     matches: isCopiedScreen,
-    readText: async (text, pace) => (await loadTerminal()).readCopiedScreen(text, pace),
+    readText: terminalReader('copied-screen'),
   },
 ] as const satisfies readonly Format<string>[];
 

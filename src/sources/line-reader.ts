@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../core/json.ts';
 import type { Recording } from '../core/recording/recording.ts';
-import { type FormatName, type LinePlace, type Pace, Recorder } from './recorder.ts';
+import { type FormatName, type LinePlace, Recorder, type RecordingOptions } from './recorder.ts';
 
 /** Reads the lines of one format, in order, into a recorder. */
 export interface LineParser {
@@ -26,8 +26,7 @@ export class LineReader {
     else this.#recorder.skip('of other kinds');
   }
 
-  /** Give `openUntil` while more lines may come. */
-  recording(options: Pace & { openUntil?: number }): Recording {
-    return this.#recorder.recording(this.#name, options.charsPerSecond, options.openUntil);
+  recording(options: RecordingOptions): Recording {
+    return this.#recorder.recording(this.#name, options);
   }
 }

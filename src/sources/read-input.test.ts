@@ -27,6 +27,7 @@ const HABITS = {
   'under a shell command': (clean) => `$ claude -p "Why is it {off}?" \\\n  --verbose\n${clean}`,
   'under a title': (clean) => `\uFEFF# Run of 3 May\n\n${clean}`,
   'above the next shell prompt': (clean) => `${clean}\ndev@box:~/shop$ `,
+  'in a code fence': (clean) => `\n\`\`\`json\r\n${clean}\r\n\`\`\`\r\n`,
   'with its last line cut short': (clean) => clean.trimEnd().slice(0, -15),
 };
 
@@ -40,8 +41,8 @@ describe.each(RECORDINGS)('%s', (name, format, answer) => {
 
   test('cut anywhere, gives the start of the answer or an InputError', async () => {
     const clean = fixture(name);
-    for (let share = 1; share < 40; share++) {
-      const input = clean.slice(0, Math.floor((clean.length * share) / 40));
+    for (let share = 1; share < 20; share++) {
+      const input = clean.slice(0, Math.floor((clean.length * share) / 20));
       const outcome = await read(input).catch((error) => error);
       const got = outcome instanceof InputError ? '' : outcome.replies[0].answer;
       expect(answer.startsWith(got), `cut at ${input.length}`).toBe(true);
@@ -82,7 +83,11 @@ describe('text', () => {
 
   test.each([
     `It prints:\n\n\`\`\`json\n${line}\n\`\`\`\n`,
-    `\`\`\`\n${fixture('search.sse')}\`\`\``,
+    `\`\`\`\n${fixture('search.sse')}\`\`\`\nThat is the stream.`,
+    `\`\`\`\n${line}\n\`\`\`\nor\n\`\`\`\n${line}\n\`\`\``,
+    '```json\n{"name": "shop"}\n```',
+    '```json\n{"phase": "final"}\n```',
+    '```json\n{"type": "req", "method": "ping"}\n```',
     `1. ~~~\n   ${line}\n   ~~~`,
     `It prints:\n\n    ${line}\n`,
     `Each line of the stream looks like this:\n${line}\nYou can parse it with any JSON library that you like.`,

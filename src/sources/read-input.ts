@@ -2,13 +2,13 @@ import { InputError } from '../core/input-error.ts';
 import type { Recording } from '../core/recording/recording.ts';
 import { shorten } from '../core/shorten.ts';
 import { checkDuration, checkFileSize } from './check-limits.ts';
-import { detectFormat } from './detect.ts';
+import { detectFormat, withoutFence } from './detect.ts';
 import { type Format, type FormatId, FORMATS } from './formats.ts';
 import { eachRecord, withNotes } from './json/each-record.ts';
 import { LineReader } from './line-reader.ts';
 import type { Pace } from './recorder.ts';
 
-export interface ReadOptions extends Pace {
+interface ReadOptions extends Pace {
   /** Overrules the format that the content suggests. */
   format?: FormatId;
 }
@@ -34,17 +34,8 @@ function read(text: string, format: Format, pace: Pace): Recording | Promise<Rec
   return withNotes(recording, notes);
 }
 
-/** Reads any recorded Claude output. Rejects with an `InputError` that names the cause. */
-export async function readInput(text: string, options: ReadOptions): Promise<Recording> {
-  checkFileSize(text);
-  if (!/\S/.test(text)) throw new InputError('The input is empty.');
-  const id = options.format;
-  const format = id === undefined ? detectFormat(text) : FORMATS.find((row) => row.id === id);
-  if (!format) {
-    const known = FORMATS.map((row) => row.id).join(', ');
-    throw new InputError(`There is no format "${shorten(String(id))}". The formats are ${known}.`);
-  }
-  const recording = await read(text, format, { charsPerSecond: options.charsPerSecond });
+async function readAs(text: string, format: Format, pace: Pace): Promise<Recording> {
+  const recording = await read(text, format, pace);
   if (recording.replies.length === 0) {
     const cause = `Read as "${format.label}", the input holds no reply.`;
     throw new InputError([cause, ...recording.origin.notes].join(' '));
@@ -54,4 +45,33 @@ export async function readInput(text: string, options: ReadOptions): Promise<Rec
   const last = recording.replies.at(-1)?.arrivals.at(-1);
   if (last) last.inputEnd = text.length;
   return recording;
+}
+
+/** A recording that was copied from a chat with its code fence. Any other JSON there is an answer. */
+async function readFenced(text: string, pace: Pace): Promise<Recording | undefined> {
+  const data = withoutFence(text);
+  try {
+    const format = data && detectFormat(data);
+    if (!format || !format.claims) return undefined;
+    return withNotes(await readAs(data, format, pace), ['Skipped the code fence around the data.']);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** Reads any recorded Claude output. Rejects with an `InputError` that names the cause. */
+export async function readInput(
+  text: string,
+  { format: id, ...pace }: ReadOptions,
+): Promise<Recording> {
+  checkFileSize(text);
+  if (!/\S/.test(text)) throw new InputError('The input is empty.');
+  if (id === undefined) {
+    return (await readFenced(text, pace)) ?? readAs(text, detectFormat(text), pace);
+  }
+  const format = FORMATS.find((row) => row.id === id);
+  if (format) return readAs(text, format, pace);
+  const known = FORMATS.map((row) => row.id).join(', ');
+  throw new InputError(`There is no format "${shorten(String(id))}". The formats are ${known}.`);
 }

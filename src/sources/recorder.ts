@@ -1,6 +1,7 @@
 import type { ReplySink } from '../core/claude/reply-writer.ts';
 import type { Range } from '../core/range.ts';
 import type { Recording, RecordingOrigin, ReplyChange } from '../core/recording/recording.ts';
+import { endsReply } from '../core/recording/snapshot.ts';
 import { countOf, formatDuration } from '../core/units.ts';
 import { checkReplyLength, checkTextWritten } from './check-limits.ts';
 import { arrange, type Arrangement, arrangeLive, IDLE_MS } from './timing/arrange.ts';
@@ -13,6 +14,11 @@ export interface Pace {
   charsPerSecond: number;
 }
 
+export interface RecordingOptions extends Pace {
+  /** Given while more may come; without it, the input has ended. */
+  openUntil?: number;
+}
+
 /** Where a line stood in a file, or when a live feed gave it. */
 export interface LinePlace {
   input?: Range;
@@ -21,8 +27,7 @@ export interface LinePlace {
 }
 
 function hasEnded({ steps, aborted }: Take): boolean {
-  const phase = steps.findLast(({ change }) => change)?.change?.phase;
-  return aborted || phase === 'final' || phase === 'error';
+  return aborted || endsReply(steps.findLast(({ change }) => change)?.change);
 }
 
 function isEmpty({ steps, aborted, ending }: Take): boolean {
@@ -119,8 +124,7 @@ export class Recorder {
     this.#skipped.set(what, (this.#skipped.get(what) ?? 0) + 1);
   }
 
-  /** With `openUntil`, more may come; without it, the input has ended. */
-  recording(name: FormatName, charsPerSecond: number, openUntil?: number): Recording {
+  recording(name: FormatName, { charsPerSecond, openUntil }: RecordingOptions): Recording {
     const isOpen = openUntil !== undefined;
     const takes = [...this.#takes]
       .filter((take) => (isOpen ? take.steps.length > 0 : !isEmpty(take)))

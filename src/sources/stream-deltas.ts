@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { JsonObject } from '../core/json.ts';
 import { InputError } from '../core/input-error.ts';
-import { applyChange, EMPTY_SNAPSHOT } from '../core/recording/snapshot.ts';
+import { applyChange, EMPTY_SNAPSHOT, endsReply } from '../core/recording/snapshot.ts';
 import { toChange } from '../core/recording/splice.ts';
 import type { LineParser } from './line-reader.ts';
 import type { Recorder } from './recorder.ts';
@@ -48,8 +48,7 @@ export class StreamDeltaParser implements LineParser {
     this.#take ??= this.#recorder.startTake();
     const change = toChange(this.#snapshot, delta);
     this.#recorder.add(this.#take, change);
-    const hasEnded = delta.phase === 'final' || delta.phase === 'error';
-    this.#snapshot = hasEnded ? EMPTY_SNAPSHOT : applyChange(this.#snapshot, change);
-    if (hasEnded) this.#take = undefined;
+    this.#snapshot = endsReply(change) ? EMPTY_SNAPSHOT : applyChange(this.#snapshot, change);
+    if (endsReply(change)) this.#take = undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { blocksOf } from './content.ts';
-import { type JsonObject, numberOf, objectOf, stringOf } from '../json.ts';
+import { type JsonObject, numberOf, objectOf, stringOf, tryParseJson } from '../json.ts';
 import type { Passage, PassageKind, ReplyWriter } from './reply-writer.ts';
 
 const PASSAGE_KINDS = new Map<unknown, PassageKind>([
@@ -32,13 +32,9 @@ function isToolUse(block: JsonObject): boolean {
   return stringOf(block.type).endsWith('tool_use');
 }
 
+/** There is no JSON where nothing was streamed, or the tokens ran out in the middle of it. */
 function inputOf({ inputJson, start }: MessageBlock): unknown {
-  try {
-    return JSON.parse(inputJson);
-  } catch {
-    // Nothing was streamed, or the message ran out of tokens in the middle of the arguments.
-    return start.input;
-  }
+  return tryParseJson(inputJson) ?? start.input;
 }
 
 /** Writes Messages API messages into one reply, whether they come as events, whole, or both. */

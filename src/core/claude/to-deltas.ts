@@ -1,5 +1,5 @@
 import type { Clock } from '../clock.ts';
-import { applyChange, EMPTY_SNAPSHOT, toDelta } from '../recording/snapshot.ts';
+import { applyChange, EMPTY_SNAPSHOT, endsReply, toDelta } from '../recording/snapshot.ts';
 import type { StreamDelta } from '../stream/delta.ts';
 import { objectOf } from '../json.ts';
 import { type Passage, type ReplySink, ReplyWriter } from './reply-writer.ts';
@@ -14,6 +14,8 @@ export interface ClaudeEvent {
 export type ReplySource = AsyncIterable<string | StreamDelta | ClaudeEvent>;
 
 const CLAUDE_CODE_TYPES = new Set(['system', 'stream_event', 'assistant', 'user', 'result']);
+const UNKNOWN_ITEM =
+  'A reply source must yield strings, StreamDeltas, Messages API events or stream-json objects.';
 
 /** Gives each change of a reply to `emit` as a snapshot. `clock` times the thinking. */
 export function deltaSink(clock: Clock, emit: (delta: StreamDelta) => void): ReplySink {
@@ -64,9 +66,6 @@ class DeltaMaker {
   }
 }
 
-const UNKNOWN_ITEM =
-  'A reply source must yield strings, StreamDeltas, Messages API events or stream-json objects.';
-
 /**
  * The snapshots of the reply that `source` streams, up to the first `final` or `error`.
  * A source that is cut short just ends, with neither. `clock` times the thinking.
@@ -77,7 +76,7 @@ export async function* toDeltas(source: ReplySource, clock: Clock): AsyncGenerat
     maker.push(item);
     for (const delta of maker.ready.splice(0)) {
       yield delta;
-      if (delta.phase === 'final' || delta.phase === 'error') return;
+      if (endsReply(delta)) return;
     }
   }
   maker.end();

@@ -1,3 +1,4 @@
+import { shorten } from '../shorten.ts';
 import { countOf } from '../units.ts';
 
 const ARGUMENT_LENGTH = 120;
@@ -14,10 +15,6 @@ const CONTROL = /[\x00-\x08\x0b-\x1f\x7f]/g;
 function plainLine(line: string): string {
   const text = line.replace(ESCAPE, '').trimEnd();
   return text.slice(text.lastIndexOf('\r') + 1).replace(CONTROL, '');
-}
-
-function shorten(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…`;
 }
 
 export function codeSpan(text: string): string {

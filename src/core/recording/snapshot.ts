@@ -68,6 +68,10 @@ export function* eachSnapshot(changes: readonly ReplyChange[]): Generator<Snapsh
   }
 }
 
+export function endsReply(change: Pick<ReplyChange, 'phase'> | undefined): boolean {
+  return change?.phase === 'final' || change?.phase === 'error';
+}
+
 /** The delta that `change` stands for, given the snapshot with that change applied. */
 export function toDelta(snapshot: Snapshot, change: ReplyChange): StreamDelta {
   const { thinking, thinkingMs, content, toolRanges, meta } = snapshot;

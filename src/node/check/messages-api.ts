@@ -49,7 +49,7 @@ function tokensIn({ pieces }: Script): number {
   return Math.ceil(pieces.reduce((sum, { text }) => sum + text.length, 0) / CHARACTERS_A_TOKEN);
 }
 
-function messageOf(script: Script, model: string): Event {
+function wholeMessage(script: Script, model: string): Event {
   return {
     id: 'msg_stand_in',
     type: 'message',
@@ -78,7 +78,7 @@ function* blockEvents(block: Block, index: number): Generator<{ at: number; even
 }
 
 function* eventsOf(script: Script, model: string): Generator<{ at: number; event: Event }> {
-  const message = { ...messageOf({ ...script, pieces: [] }, model), stop_reason: null };
+  const message = { ...wholeMessage({ ...script, pieces: [] }, model), stop_reason: null };
   yield { at: 0, event: { type: 'message_start', message } };
   for (const [index, block] of blocksOf(script).entries()) yield* blockEvents(block, index);
   const { endAt: at, error } = script;
@@ -98,7 +98,7 @@ async function stream(response: ServerResponse, script: Script, model: string): 
 
 async function sendWhole(response: ServerResponse, script: Script, model: string): Promise<void> {
   for await (const _ of atTheirTimes([{ at: script.endAt }], hangUpSignal(response))) {
-    if (script.error === undefined) sendJson(response, 200, messageOf(script, model));
+    if (script.error === undefined) sendJson(response, 200, wholeMessage(script, model));
     else refuse(response, 500, script.error);
   }
 }

@@ -1,28 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
-import { InputError } from '../../core/input-error.ts';
 import type { Arrival } from '../../core/recording/recording.ts';
-import { shorten } from '../../core/shorten.ts';
 import { systemClock } from '../../library/system-clock.ts';
+import { numberOption } from '../options/values.ts';
 
 const SPEEDS = { least: 0.01, most: 10_000 };
 
 export const SPEED_OPTION = {
   speed: { type: 'string', value: 'N', help: 'Play N times as fast as recorded' },
 } as const;
-
-/** The value of an option that takes a number. */
-export function numberOption(
-  name: string,
-  given: string | undefined,
-  { least, most }: { least: number; most: number },
-): number | undefined {
-  if (given === undefined) return undefined;
-  const value = Number(given);
-  if (value >= least && value <= most) return value;
-  throw new InputError(
-    `--${name} must be a number from ${least} to ${most}, not ${shorten(given)}.`,
-  );
-}
 
 export function speedOf({ speed }: { speed?: string }): number {
   return numberOption('speed', speed, SPEEDS) ?? 1;

@@ -1,10 +1,11 @@
 import type { Range } from '../../core/range.ts';
 import type { Arrival, RecordedReply } from '../../core/recording/recording.ts';
 import { answerOf, snapshotAfter } from '../../core/recording/snapshot.ts';
+import { characterEnd } from '../../sources/timing/pieces.ts';
 
 export type BlockKind = 'thinking' | 'text';
 
-export interface Piece {
+interface Piece {
   at: number;
   kind: BlockKind;
   text: string;
@@ -41,8 +42,7 @@ function piecesOf(kind: BlockKind, text: string, growth: readonly Growth[]): Pie
   let start = 0;
   return growth.flatMap(({ at, length }, index) => {
     const reached = index === growth.length - 1 ? text.length : Math.min(length, text.length);
-    const splitsPair = (text.codePointAt(reached - 1) ?? 0) > 0xffff;
-    const end = splitsPair ? reached + 1 : reached;
+    const end = characterEnd(text, reached);
     if (end <= start) return [];
     const piece = { at, kind, text: text.slice(start, end) };
     start = end;

@@ -1,21 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
-import { run } from '../run.ts';
-
-const folder = mkdtempSync(join(tmpdir(), 'streamscope-lint-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-afterEach(() => vi.restoreAllMocks());
+import { describe, expect, it } from 'vitest';
+import { streamscope, temporaryFile } from '../testing/streamscope.ts';
 
 async function lint(text: string, ...options: string[]) {
-  const file = join(folder, 'payload');
-  writeFileSync(file, text);
-  let output = '';
-  for (const stream of [process.stdout, process.stderr]) {
-    vi.spyOn(stream, 'write').mockImplementation((piece) => Boolean((output += String(piece))));
-  }
-  const status = await run(['lint', file, ...options]);
+  const file = temporaryFile(text);
+  const { status, output } = await streamscope('lint', file, ...options);
   return { status, output: output.replaceAll(file, 'FILE') };
 }
 

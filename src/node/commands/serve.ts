@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { defineCommand, EXIT } from '../command.ts';
 import { readText } from '../read-text.ts';
-import { checkFormat, RECORDING_OPTIONS } from '../options/recording.ts';
+import { formatOf, RECORDING_OPTIONS } from '../options/recording.ts';
 import { readOpening, serveApp } from '../server/serve-app.ts';
 import { SERVER_OPTIONS } from '../options/server.ts';
 
@@ -11,8 +11,7 @@ export const command = defineCommand({
     const opening = await readOpening(options);
     if (file !== undefined) {
       const name = file === '-' ? 'standard input' : basename(file);
-      const readAs = options.as === undefined ? undefined : checkFormat(options.as);
-      opening.file = { name, text: await readText(file), readAs };
+      opening.file = { name, readAs: formatOf(options), text: await readText(file) };
     }
     await serveApp(opening, [], options);
     return EXIT.ok;

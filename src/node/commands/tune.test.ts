@@ -1,25 +1,10 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { loadSettings } from '../../core/settings/yaml.ts';
-import { run } from '../run.ts';
+import { systemClock } from '../../library/system-clock.ts';
+import { streamscope, temporaryFile } from '../testing/streamscope.ts';
 
 const SHORT = 'public/samples/short.stream.jsonl';
 const LONG = 'public/samples/long-answer.md';
-
-const folder = mkdtempSync(join(tmpdir(), 'streamscope-tune-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-afterEach(() => vi.restoreAllMocks());
-
-async function streamscope(...words: string[]) {
-  let output = '';
-  for (const stream of [process.stdout, process.stderr]) {
-    vi.spyOn(stream, 'write').mockImplementation((piece) => Boolean((output += String(piece))));
-  }
-  const status = await run(words);
-  return { status, output };
-}
 
 describe('streamscope tune', () => {
   it.each([
@@ -35,8 +20,7 @@ describe('streamscope tune', () => {
       expect(output).toContain("  # The limit's window decided");
       expect(output).toContain(`  # Confidence: ${confidence}.`);
 
-      const config = join(folder, 'tuned.yaml');
-      writeFileSync(config, output);
+      const config = temporaryFile(output);
       const replay = await streamscope('simulate', LONG, ...platform, '--config', config, '--json');
       const { metrics, settings } = JSON.parse(replay.output);
       expect(metrics).toMatchObject({ floods: 0, stalls: 0 });
@@ -58,6 +42,13 @@ describe('streamscope tune', () => {
       },
       ignored: [],
     });
+  });
+
+  it('says how far it has come where runs are slow', async () => {
+    let now = 0;
+    const clock = vi.spyOn(systemClock, 'now').mockImplementation(() => (now += 6000));
+    const { output } = await streamscope('tune', SHORT).finally(() => clock.mockRestore());
+    expect(output).toContain('Tuning: 2 runs played');
   });
 
   it('fails where no settings hold, and refuses an unknown chat', async () => {

@@ -1,20 +1,31 @@
-import { InputError } from '../../core/input-error.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
-import { shorten } from '../../core/shorten.ts';
-import { CHAT_KINDS, chatKindOf, type ChatKind } from '../../sim/sweep/chats.ts';
+import { countOf } from '../../core/units.ts';
+import { systemClock } from '../../library/system-clock.ts';
+import { CHAT_KINDS, chatKindOf } from '../../sim/sweep/chats.ts';
 import { measureHere } from '../../sim/sweep/measure-here.ts';
 import { recommend } from '../../sim/sweep/recommend.ts';
 import { recommendationYaml } from '../../sim/sweep/recommendation-yaml.ts';
-import { createTrials } from '../../sim/sweep/trials.ts';
+import { createTrials, type Measure } from '../../sim/sweep/trials.ts';
 import { defineCommand, EXIT } from '../command.ts';
-import { print, printJson } from '../output/print.ts';
+import { print, printJson, warn } from '../output/print.ts';
 import { readRecordingOptions, RECORDING_OPTIONS } from '../options/recording.ts';
+import { choiceOption } from '../options/values.ts';
 
-function checkChat(name: string): ChatKind {
-  const chat = CHAT_KINDS.find((kind) => kind === name.toLowerCase());
-  if (!chat)
-    throw new InputError(`--chat must be one of ${CHAT_KINDS.join(', ')}, not ${shorten(name)}.`);
-  return chat;
+const PROGRESS_EVERY_MS = 5000;
+
+/** Each of some twenty runs plays the whole input, which for a long transcript comes to minutes. */
+function withProgress(measure: Measure): Measure {
+  let runs = 0;
+  let toldAt = systemClock.now();
+  return async (platform, settings) => {
+    const outcome = await measure(platform, settings);
+    runs++;
+    if (systemClock.now() - toldAt >= PROGRESS_EVERY_MS) {
+      warn(`Tuning: ${countOf(runs, 'run')} played. A shorter input is quicker.`);
+      toldAt = systemClock.now();
+    }
+    return outcome;
+  };
 }
 
 export const command = defineCommand({
@@ -29,10 +40,10 @@ export const command = defineCommand({
   },
   async run(invocation) {
     const { options } = invocation;
-    const named = options.chat === undefined ? undefined : checkChat(options.chat);
+    const named = choiceOption('chat', options.chat, CHAT_KINDS);
     const { recording, platform, settings: given } = await readRecordingOptions(invocation);
     const settings = resolveSettings(given);
-    const trials = createTrials(settings, measureHere(recording));
+    const trials = createTrials(settings, withProgress(measureHere(recording)));
     const recommendation = await recommend(trials, named ?? chatKindOf(platform, settings));
 
     if (options.json) printJson(recommendation);

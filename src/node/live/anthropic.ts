@@ -2,7 +2,6 @@ import Anthropic, { APIConnectionError, APIError } from '@anthropic-ai/sdk';
 import { objectOf, stringOf } from '../../core/json.ts';
 import { toDeltas } from '../../core/claude/to-deltas.ts';
 import { messageOf } from '../../core/input-error.ts';
-import { createProvider, type DeltaSink } from '../../core/stream/provider.ts';
 import { systemClock } from '../../library/system-clock.ts';
 import type { Answerer, Question } from './conversation.ts';
 import { API_KEY_VARIABLE } from './secrets.ts';
@@ -30,25 +29,20 @@ function explain(error: unknown, baseUrl: string): string {
 /** Answers through the Messages API. The SDK takes its address from `ANTHROPIC_BASE_URL`. */
 export function anthropicAnswerer(apiKey: string, model: string): Answerer {
   const client = new Anthropic({ apiKey, authToken: null, logLevel: 'off' });
-
-  async function stream(question: Question, sink: DeltaSink, signal: AbortSignal): Promise<void> {
-    const events = await client.messages.create(
-      { model, max_tokens: MAX_TOKENS, messages: messagesOf(question), stream: true },
-      { signal },
-    );
-    for await (const delta of toDeltas(events, systemClock)) sink.push(delta);
-    sink.close();
-  }
-
-  const provider = createProvider<Question>({
-    clock: systemClock,
-    start(question, sink) {
-      const request = new AbortController();
-      stream(question, sink, request.signal).catch((error: unknown) =>
-        sink.push({ phase: 'error', error: explain(error, client.baseURL) }),
-      );
-      return () => request.abort();
+  return {
+    title: model,
+    name: { format: 'api-stream', label: 'Messages API stream' },
+    async answer(question, sink, signal) {
+      try {
+        const events = await client.messages.create(
+          { model, max_tokens: MAX_TOKENS, messages: messagesOf(question), stream: true },
+          { signal },
+        );
+        for await (const delta of toDeltas(events, systemClock)) sink.push(delta);
+        sink.close();
+      } catch (error) {
+        throw new Error(explain(error, client.baseURL));
+      }
     },
-  });
-  return { title: model, name: { format: 'api-stream', label: 'Messages API stream' }, provider };
+  };
 }

@@ -1,9 +1,9 @@
 import type { Clock } from '../../core/clock.ts';
 import { InputError, messageOf } from '../../core/input-error.ts';
 import type { ReplyChange } from '../../core/recording/recording.ts';
-import { answerOf, applyChange, EMPTY_SNAPSHOT } from '../../core/recording/snapshot.ts';
+import { answerOf, applyChange, EMPTY_SNAPSHOT, endsReply } from '../../core/recording/snapshot.ts';
 import { toChange } from '../../core/recording/splice.ts';
-import type { StreamProvider } from '../../core/stream/provider.ts';
+import { createProvider, type DeltaSink, type StreamProvider } from '../../core/stream/provider.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
 import { PROMPT_LIMITS } from '../../sources/live/protocol.ts';
 import { Recorder, type FormatName, type Pace } from '../../sources/recorder.ts';
@@ -22,13 +22,28 @@ export interface Answerer {
   /** Such as a model's id. */
   title: string;
   name: FormatName;
-  provider: StreamProvider<Question>;
+  /** `left` fires once nobody is reading. A rejection becomes the reply's error. */
+  answer(question: Question, sink: DeltaSink, left: AbortSignal): Promise<void>;
+}
+
+function providerOf(answerer: Answerer, clock: Clock): StreamProvider<Question> {
+  return createProvider({
+    clock,
+    start(question, sink) {
+      const reader = new AbortController();
+      answerer
+        .answer(question, sink, reader.signal)
+        .catch((error: unknown) => sink.push({ phase: 'error', error: messageOf(error) }));
+      return () => reader.abort();
+    },
+  });
 }
 
 /** Takes one prompt at a time, and records its answer in the run. */
 export class Conversation {
   readonly #run: LiveRun;
-  readonly #answerer: Answerer;
+  readonly #title: string;
+  readonly #provider: StreamProvider<Question>;
   readonly #clock: Clock;
   readonly #read: ReadSource;
   readonly #recorder = new Recorder();
@@ -36,18 +51,22 @@ export class Conversation {
   #askedAt: number[] = [];
   #answering: AbortController | undefined;
 
-  constructor(run: LiveRun, answerer: Answerer, { charsPerSecond }: Pace, clock: Clock) {
+  constructor(run: LiveRun, answerer: Answerer, pace: Pace, clock: Clock) {
     this.#run = run;
-    this.#answerer = answerer;
+    this.#title = answerer.title;
+    this.#provider = providerOf(answerer, clock);
     this.#clock = clock;
     this.#read = (isOpen) =>
-      this.#recorder.recording(answerer.name, charsPerSecond, isOpen ? clock.now() : undefined);
+      this.#recorder.recording(answerer.name, {
+        ...pace,
+        openUntil: isOpen ? clock.now() : undefined,
+      });
     run.report({ prompts: { to: answerer.title, isAnswering: false } });
   }
 
   /** Throws an `InputError` that says why, if the prompt is refused. */
   ask(prompt: string): void {
-    const { title } = this.#answerer;
+    const title = this.#title;
     this.#check(prompt);
     this.#run.count(prompt);
     this.#run.claim(this.#read);
@@ -91,13 +110,13 @@ export class Conversation {
     let snapshot = EMPTY_SNAPSHOT;
     let last: ReplyChange | undefined;
     try {
-      for await (const delta of this.#answerer.provider.triggerStream(question, signal)) {
+      for await (const delta of this.#provider.triggerStream(question, signal)) {
         last = toChange(snapshot, delta);
         this.#run.count(`${last.thinking?.add ?? ''}${last.content?.add ?? ''}`);
         this.#recorderNow().add(take, last);
         snapshot = applyChange(snapshot, last);
       }
-      if (last?.phase !== 'final' && last?.phase !== 'error') {
+      if (!endsReply(last)) {
         if (!signal.aborted) throw new Error('The answer broke off before its end.');
         this.#recorderNow().abort(take);
       }

@@ -1,7 +1,6 @@
 import { on, once } from 'node:events';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { createProvider } from '../../core/stream/provider.ts';
 import { FEED_PATH } from '../../sources/live/protocol.ts';
 import { startServer } from '../server/server.ts';
 import { anthropicAnswerer } from './anthropic.ts';
@@ -14,13 +13,12 @@ function converse(answerer) {
   const time = { ms: 1 };
   const clock = { now: () => time.ms };
   const asked = [];
-  const start = ({ prompt }, sink) => {
+  const answer = async ({ prompt }, sink) => {
     asked.push(prompt);
     sink.push({ phase: 'final', content: 'ok' });
-    return () => {};
   };
   const run = new LiveRun('test');
-  const echo = { title: 'echo', name: {}, provider: createProvider({ clock, start }) };
+  const echo = { title: 'echo', name: {}, answer };
   const conversation = new Conversation(run, answerer ?? echo, { charsPerSecond: 300 }, clock);
   const answered = () =>
     vi.waitUntil(() => !run.status.prompts.isAnswering, { timeout: 30_000, interval: 1 });

@@ -3,6 +3,7 @@ import { sleep } from '../../core/clock.ts';
 import { InputError } from '../../core/input-error.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { systemClock } from '../../library/system-clock.ts';
+import { FILE_LIMIT } from '../../sources/check-limits.ts';
 import { TextFeed } from '../../sources/live/text-feed.ts';
 import type { Pace } from '../../sources/recorder.ts';
 import { causeOf } from '../read-text.ts';
@@ -20,9 +21,7 @@ function tail(path: string, file: FileHandle): () => Promise<string> {
     if (!held.isFile()) throw new Error('it is not a regular file');
     if (named.ino !== held.ino) throw new Error('another file has taken its place');
     if (held.size < position) throw new Error('it was cut shorter');
-    if (held.size > LIMITS.fileBytes) {
-      throw new Error(`it is over the limit of ${LIMITS.fileBytes / 2 ** 20} MB`);
-    }
+    if (held.size > LIMITS.fileBytes) throw new Error(`it is over the limit of ${FILE_LIMIT}`);
     const { buffer, bytesRead } = await file.read({
       buffer: Buffer.alloc(held.size - position),
       position,

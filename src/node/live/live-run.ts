@@ -1,7 +1,9 @@
 import { InputError, messageOf } from '../../core/input-error.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Recording } from '../../core/recording/recording.ts';
+import { endsReply } from '../../core/recording/snapshot.ts';
 import { systemClock } from '../../library/system-clock.ts';
+import { FILE_LIMIT } from '../../sources/check-limits.ts';
 import { paced } from '../../sources/live/paced.ts';
 import { NO_RECORDING } from '../../sources/live/patch.ts';
 import type { LiveStatus } from '../../sources/live/protocol.ts';
@@ -13,7 +15,7 @@ const REST_PER_WORK = 4;
 /** Gives all that a source has brought. `isOpen`: more may come. */
 export type ReadSource = (isOpen: boolean) => Recording;
 
-export interface LiveState {
+interface LiveState {
   status: LiveStatus;
   recording: Recording;
   /** The lines of a terminal run's asciicast. They are only ever added to. */
@@ -23,9 +25,7 @@ export interface LiveState {
 /** Whether the last reply has yet to end. */
 export function isUnderWay({ replies }: Recording): boolean {
   const reply = replies.at(-1);
-  if (!reply || reply.abortedAt !== undefined) return false;
-  const phase = reply.arrivals.at(-1)?.phase;
-  return phase !== 'final' && phase !== 'error';
+  return reply !== undefined && reply.abortedAt === undefined && !endsReply(reply.arrivals.at(-1));
 }
 
 /** What a live source has brought so far, and who is watching it. */
@@ -68,7 +68,7 @@ export class LiveRun {
   count(text: string): void {
     this.#bytes += Buffer.byteLength(text);
     if (this.#bytes <= LIMITS.fileBytes) return;
-    throw new InputError(`The run is over the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
+    throw new InputError(`The run is over the limit of ${FILE_LIMIT}.`);
   }
 
   addToCast(line: string): void {

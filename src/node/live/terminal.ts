@@ -1,27 +1,45 @@
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { delimiter, resolve } from 'node:path';
-import { InputError } from '../../core/input-error.ts';
+import { InputError, messageOf } from '../../core/input-error.ts';
 import type { Pace } from '../../sources/recorder.ts';
 import type { LiveRun } from './live-run.ts';
 import { lendTerminal, ownSize } from './own-terminal.ts';
 import { ScreenFeed } from './screen-feed.ts';
 
-type Pty = typeof import('@lydell/node-pty');
+/** Optional, so it is imported by a name that the compiler does not look up, and typed here. */
+const PTY_PACKAGE = '@lydell/node-pty';
+
+interface Pty {
+  spawn(
+    file: string,
+    args: string[],
+    size: { cols: number; rows: number },
+  ): {
+    write(keys: string): void;
+    resize(columns: number, rows: number): void;
+    onData(listener: (output: string) => void): void;
+    onExit(listener: (exit: Exit) => void): void;
+  };
+}
 
 interface Exit {
   exitCode: number;
   signal?: number;
 }
 
-async function loadPty(): Promise<Pty> {
-  try {
-    return await import('@lydell/node-pty');
-  } catch {
+function loadPty(): Promise<Pty> {
+  return import(PTY_PACKAGE).catch((error: unknown) => {
+    const [cause] = messageOf(error).split('\n');
     throw new InputError(
-      'Running a command in a terminal needs the optional package @lydell/node-pty, which is not installed or does not load here. Install it with: npm install @lydell/node-pty. The other live sources work without it.',
+      [
+        `Running a command in a terminal needs the optional package ${PTY_PACKAGE}, which did not load.`,
+        cause,
+        "Install streamscope again with npm's --include=optional.",
+        'All else works without it: pipe claude into streamscope live, give --follow its transcript, or open a recording made with asciinema.',
+      ].join('\n  '),
     );
-  }
+  });
 }
 
 /** The pseudo-terminal would start all the same, and tell of it only by status 1. */
@@ -45,12 +63,12 @@ export async function openTerminal(
   pace: Pace,
 ): Promise<() => Promise<void>> {
   checkExists(file);
-  const { spawn } = await loadPty();
+  const pty = await loadPty();
   const { columns, rows } = ownSize();
   const feed = new ScreenFeed(run, { columns, rows }, pace);
 
   return async () => {
-    const program = spawn(file, args, { cols: columns, rows });
+    const program = pty.spawn(file, args, { cols: columns, rows });
     const terminal = lendTerminal({
       type: (keys) => program.write(keys),
       resize(size) {

@@ -1,14 +1,13 @@
-import { InputError } from '../../core/input-error.ts';
 import type { Platform } from '../../core/platform.ts';
 import type { Recording } from '../../core/recording/recording.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
 import type { SettingsInput } from '../../core/settings/schema.ts';
-import { shorten } from '../../core/shorten.ts';
 import { FORMATS, type FormatId } from '../../sources/formats.ts';
 import { readInput } from '../../sources/read-input.ts';
 import type { Invocation } from '../command.ts';
 import { readText } from '../read-text.ts';
 import { readSettingsOptions, SETTINGS_OPTIONS } from './settings.ts';
+import { choiceOption } from './values.ts';
 
 /** The options of every command that plays a recording. */
 export const RECORDING_OPTIONS = {
@@ -16,11 +15,12 @@ export const RECORDING_OPTIONS = {
   as: { type: 'string', value: 'FORMAT', help: 'Read FILE as this format, not the one detected' },
 } as const;
 
-export function checkFormat(name: string): FormatId {
-  const ids = FORMATS.map(({ id }) => id);
-  const format = ids.find((id) => id === name.toLowerCase());
-  if (!format) throw new InputError(`--as must be one of ${ids.join(', ')}, not ${shorten(name)}.`);
-  return format;
+export function formatOf(options: { as?: string }): FormatId | undefined {
+  return choiceOption(
+    'as',
+    options.as,
+    FORMATS.map(({ id }) => id),
+  );
 }
 
 export async function readRecordingOptions({
@@ -33,7 +33,7 @@ export async function readRecordingOptions({
   settings: SettingsInput;
 }> {
   const { platform, settings } = await readSettingsOptions(options);
-  const format = options.as === undefined ? undefined : checkFormat(options.as);
+  const format = formatOf(options);
   const charsPerSecond = resolveSettings(settings).simulation.chars_per_second;
   const text = await readText(file);
   const recording = await readInput(text, { charsPerSecond, format });

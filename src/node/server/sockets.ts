@@ -1,5 +1,6 @@
 import type { Server } from 'node:http';
 import { WebSocketServer, type RawData, type WebSocket } from 'ws';
+import { tryParseJson } from '../../core/json.ts';
 import { whyForeign } from './local-only.ts';
 
 /** A page sends only prompts and short commands. */
@@ -9,11 +10,7 @@ export type SocketHandlers = Readonly<Record<string, (socket: WebSocket) => void
 
 /** Undefined for a message that is not JSON. */
 export function parseMessage(data: RawData): unknown {
-  try {
-    return Buffer.isBuffer(data) ? JSON.parse(data.toString()) : undefined;
-  } catch {
-    return undefined;
-  }
+  return Buffer.isBuffer(data) ? tryParseJson(data.toString()) : undefined;
 }
 
 /** Accepts WebSockets on the given paths, from the server's own page alone. */

@@ -11,6 +11,17 @@ export function isResultLine(line: JsonObject): boolean {
   return line.type === 'result' || (!line.type && 'session_id' in line && 'result' in line);
 }
 
+export function isMessageLine({ type, message }: JsonObject): boolean {
+  return (type === 'assistant' || type === 'user') && isObject(message);
+}
+
+export function isStreamLine(line: JsonObject): boolean {
+  const { type } = line;
+  return (
+    type === 'stream_event' || isMessageLine(line) || (type === 'system' && 'session_id' in line)
+  );
+}
+
 function isOutput(line: JsonObject): boolean {
   if (line.type === 'assistant') return isObject(line.message) && !isFiller(line);
   return line.type === 'stream_event';

@@ -28,8 +28,8 @@ export function validate<Output>(
   const result = v.safeParse(schema, value, { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
-  const fault =
-    issue.input === undefined ? 'is missing' : `must be ${issue.expected ?? 'a valid number'}`;
+  const expected = issue.expected?.replace(/[()]/g, '') ?? 'a valid number';
+  const fault = issue.input === undefined ? 'is missing' : `must be ${expected}`;
   throw new InputError(`Not a valid ${what}: ${shorten(v.getDotPath(issue) ?? 'it')} ${fault}.`);
 }
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../core/json.ts';
+import { isObject, type JsonObject, tryParseJson } from '../../core/json.ts';
 import { isFiller } from '../../core/claude/turn-reader.ts';
 import type { Recording } from '../../core/recording/recording.ts';
 import { isResultLine } from '../claude-code/parser.ts';
@@ -18,12 +18,8 @@ const PLAIN_TEXT = { format: MARKDOWN.id, label: MARKDOWN.label };
 
 /** Undefined unless the line is one whole JSON object, bare or as a server-sent event's data. */
 function recordOf(line: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(line.replace(/^data:/, ''));
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = tryParseJson(line.replace(/^data:/, ''));
+  return isObject(value) ? value : undefined;
 }
 
 /**
@@ -83,7 +79,7 @@ export class TextFeed {
         ...this.#pace,
         openUntil: openUntil && this.#backlog.ms + openUntil,
       }) ??
-      this.#plain.recording(PLAIN_TEXT, this.#pace.charsPerSecond, openUntil)
+      this.#plain.recording(PLAIN_TEXT, { ...this.#pace, openUntil })
     );
   }
 

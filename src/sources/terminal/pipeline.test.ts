@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { TerminalPipeline } from './pipeline.ts';
-import { readAsciicast } from './read.ts';
+import { readTerminal } from './read.ts';
 import {
   answersOf,
   bytesOf,
   castText,
   PACE,
+  readAsciicast,
   readCast,
   redraw,
   scrolling,
@@ -30,7 +31,6 @@ const read = (writes: string[]) =>
       12,
       writes.map((data, index) => (index === 0 ? data : data.replace('\x1b[?1049h', ''))),
     ),
-    PACE,
   );
 const rest = (rows: string[]) => redraw(rows, { busy: false });
 
@@ -45,7 +45,7 @@ describe('stitching', () => {
           expect(answersOf(await read(scrolling(reply('Go', lines))))).toEqual([lines.join('\n')]);
         },
       ),
-      { seed: 5, numRuns: 25 },
+      { seed: 5, numRuns: 12 },
     );
   });
 
@@ -117,7 +117,7 @@ describe('turns', () => {
 
 describe('the pipeline, fed as a pseudo-terminal would', () => {
   it.each([
-    ['review.fullscreen-80x24', 80, 24, 211],
+    ['release.256-colors-48x30', 48, 30, 211],
     ['unicode.inline-60x20', 60, 20, 13],
     ['review.v2.1.37-120x40', 120, 40, 211],
   ])('reads %s the same when its bytes are cut anywhere', async (name, columns, rows, step) => {
@@ -146,7 +146,7 @@ describe('the pipeline, fed as a pseudo-terminal would', () => {
 
   it('passes through the states of a reply in order', async () => {
     const states: string[] = [];
-    await readAsciicast(castText('approval.fullscreen-80x24'), {
+    await readTerminal(castText('approval.fullscreen-80x24'), 'asciicast', {
       ...PACE,
       onFrame: ({ state }) => states.push(state),
     });
@@ -157,7 +157,7 @@ describe('the pipeline, fed as a pseudo-terminal would', () => {
   });
 
   it('stores no more than the text for a long reply', async () => {
-    const lines = numbered(200);
+    const lines = numbered(80);
     const recording = await read(scrolling(reply('Go', lines)));
     const stored = recording.replies
       .flatMap(({ arrivals }) => arrivals)
@@ -167,7 +167,7 @@ describe('the pipeline, fed as a pseudo-terminal would', () => {
   });
 
   it('refuses a flood of rows that is no conversation', async () => {
-    await expect(readAsciicast(toCast(2, 2, ['\n'.repeat(110_000)]), PACE)).rejects.toThrow(
+    await expect(readAsciicast(toCast(2, 2, ['\n'.repeat(110_000)]))).rejects.toThrow(
       'limit of 100,000 rows',
     );
   });

@@ -1,6 +1,6 @@
 import type { Range } from '../../core/range.ts';
 import type { Recording, Splice } from '../../core/recording/recording.ts';
-import { Recorder, type FormatName } from '../recorder.ts';
+import { Recorder, type FormatName, type RecordingOptions } from '../recorder.ts';
 import { Conversation } from './reply/conversation.ts';
 import { Emulator, type Screen, type Size } from './screen/emulator.ts';
 import { BULLET, MARGIN } from './screen/glyphs.ts';
@@ -88,9 +88,8 @@ export class TerminalPipeline {
     this.#recorder.note(sentence);
   }
 
-  /** What has been read so far. Give `openUntil` while more may come. */
-  recording(name: FormatName, options: { charsPerSecond: number; openUntil?: number }): Recording {
-    return this.#recorder.recording(name, options.charsPerSecond, options.openUntil);
+  recording(name: FormatName, options: RecordingOptions): Recording {
+    return this.#recorder.recording(name, options);
   }
 
   #onDrawn(place: WritePlace): void {

@@ -2,14 +2,14 @@ import { describe, expect, it } from 'vitest';
 import { createComposer } from '../../core/composer.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
 import { answerOf, applyChange, EMPTY_SNAPSHOT } from '../../core/recording/snapshot.ts';
-import { readAnsiLog, readAsciicast } from './read.ts';
 import {
   answersOf,
   bytesOf,
   CASTS,
   castText,
   eventsOf,
-  PACE,
+  readAnsiLog,
+  readAsciicast,
   readCast,
   scriptOf,
   snapshotsOf,
@@ -29,8 +29,15 @@ describe('the words of a script', () => {
     expect(precision).toBeGreaterThanOrEqual(0.99);
   });
 
-  it.each(WHOLE)('come back from the bare bytes of %s, whose size is inferred', async (name) => {
-    const log = await readAnsiLog(bytesOf(name), PACE);
+  it.each([
+    'caches.fullscreen-60x16',
+    'kinds.inline-70x30',
+    'review.v2.1.37-120x40',
+    'tools.no-color-80x24',
+    'two-prompts.resized-90x24',
+    'unicode.inline-60x20',
+  ])('come back from the bare bytes of %s, whose size is inferred', async (name) => {
+    const log = await readAnsiLog(bytesOf(name));
     const { recall, precision } = wordFigures(scriptOf(name), answersOf(log).join('\n\n'));
     expect(Math.min(recall, precision)).toBeGreaterThanOrEqual(0.99);
     expect(log.origin.timing).toBe('paced');
@@ -171,6 +178,19 @@ describe('a cast as a recording', () => {
   });
 });
 
+describe.each(['\n', '\r\n'])('a raw log whose carriage returns have become %j', (lineEnd) => {
+  const rewritten = (name) => readAnsiLog(bytesOf(name).replace(/\r\n|[\r\n]/g, lineEnd));
+
+  it('reads the same where it is of the alternate screen', async () => {
+    const name = 'release.256-colors-48x30';
+    expect(answersOf(await rewritten(name))).toEqual(answersOf(await readCast(name)));
+  });
+
+  it('is otherwise refused with that cause', async () => {
+    await expect(rewritten('tools.inline-100x24')).rejects.toThrow('have become line ends');
+  });
+});
+
 describe('a cast as people save it', () => {
   const name = 'short.fullscreen-80x24';
   const clean = castText(name);
@@ -185,7 +205,7 @@ describe('a cast as people save it', () => {
   ])('reads the same with %s', async (_, text) => {
     const withoutOffsets = (key: string, value: unknown) =>
       key === 'inputEnd' ? undefined : value;
-    const [got, wanted] = [await readAsciicast(text, PACE), await readCast(name)];
+    const [got, wanted] = [await readAsciicast(text), await readCast(name)];
     expect(JSON.stringify(got.replies, withoutOffsets)).toBe(
       JSON.stringify(wanted.replies, withoutOffsets),
     );
@@ -201,7 +221,7 @@ describe('a cast as people save it', () => {
       ...events,
       '[0,"x","0"]',
     ];
-    const [got, wanted] = [await readAsciicast(v3.join('\n'), PACE), await readCast(name)];
+    const [got, wanted] = [await readAsciicast(v3.join('\n')), await readCast(name)];
     expect(answersOf(got)).toEqual(answersOf(wanted));
     expect(got.replies[0]?.arrivals.map(({ at }) => at)).toEqual(
       wanted.replies[0]?.arrivals.map(({ at }) => at),
@@ -217,6 +237,6 @@ describe('a cast as people save it', () => {
     ['{"version":2,"width":80,"height":24}\n[1,"o"\n[2,"o","a"]', 'Line 2: This is not an event'],
     ['[1,"o","a"]', 'begins with a header'],
   ])('refuses %j', async (text, message) => {
-    await expect(readAsciicast(text, PACE)).rejects.toThrow(message);
+    await expect(readAsciicast(text)).rejects.toThrow(message);
   });
 });

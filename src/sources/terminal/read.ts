@@ -1,19 +1,20 @@
 import type { Recording } from '../../core/recording/recording.ts';
+import type { Pace } from '../recorder.ts';
 import { parseAnsiLog } from './capture/ansi-log.ts';
 import { parseAsciicast } from './capture/asciicast.ts';
 import { parseCopiedScreen } from './capture/copied-screen.ts';
 import { TerminalPipeline, type Frame } from './pipeline.ts';
 
-const CAPTURES = {
-  asciicast: { label: 'Terminal recording (asciicast)', parse: parseAsciicast },
-  'ansi-log': { label: 'Terminal log (ANSI)', parse: parseAnsiLog },
-  'copied-screen': { label: "Text copied from Claude Code's screen", parse: parseCopiedScreen },
+const PARSERS = {
+  asciicast: parseAsciicast,
+  'ansi-log': parseAnsiLog,
+  'copied-screen': parseCopiedScreen,
 };
 
-export type TerminalFormat = keyof typeof CAPTURES;
+export type TerminalFormat = keyof typeof PARSERS;
 
-interface ReadOptions {
-  charsPerSecond: number;
+interface ReadOptions extends Pace {
+  label?: string;
   onFrame?: (frame: Frame) => void;
 }
 
@@ -23,11 +24,10 @@ const WRITES_IN_QUEUE = 1000;
 export async function readTerminal(
   text: string,
   format: TerminalFormat,
-  options: ReadOptions,
+  { label = format, onFrame, ...pace }: ReadOptions,
 ): Promise<Recording> {
-  const { label, parse } = CAPTURES[format];
-  const { size, events, notes } = parse(text);
-  const pipeline = new TerminalPipeline(size, options.onFrame);
+  const { size, events, notes } = PARSERS[format](text);
+  const pipeline = new TerminalPipeline(size, onFrame);
   let count = 0;
   for (const event of events) {
     if ('size' in event) pipeline.resize(event.size);
@@ -36,17 +36,5 @@ export async function readTerminal(
   }
   for (const note of notes) pipeline.note(note);
   await pipeline.end();
-  return pipeline.recording({ format, label }, options);
-}
-
-export function readAsciicast(text: string, options: ReadOptions): Promise<Recording> {
-  return readTerminal(text, 'asciicast', options);
-}
-
-export function readAnsiLog(text: string, options: ReadOptions): Promise<Recording> {
-  return readTerminal(text, 'ansi-log', options);
-}
-
-export function readCopiedScreen(text: string, options: ReadOptions): Promise<Recording> {
-  return readTerminal(text, 'copied-screen', options);
+  return pipeline.recording({ format, label }, pace);
 }

@@ -7,14 +7,16 @@ export function fixture(name: string) {
   return readFileSync(new URL(`../../../fixtures/recordings/${name}`, import.meta.url), 'utf8');
 }
 
-/** The right answer for the recordings that played a script: its text blocks. */
-export function scriptAnswer(name: string) {
-  return fixture(`scripts/${name}.md`)
+/** The right answer for a recording that played this script: its text blocks. */
+export function answerInScript(script: string) {
+  return script
     .split(/^@@ /m)
     .filter((section) => section.startsWith('text\n'))
-    .map((section) => section.slice('text\n'.length).trimEnd())
+    .map((section) => section.slice('text\n'.length).trim())
     .join('\n\n');
 }
+
+export const scriptAnswer = (name: string) => answerInScript(fixture(`scripts/${name}.md`));
 
 export function jsonLines(...lines: unknown[]) {
   return lines.map((line) => `${JSON.stringify(line)}\n`).join('');

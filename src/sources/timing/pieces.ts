@@ -18,7 +18,7 @@ export function pieceLengthFor(takes: readonly Take[], charsPerSecond: number): 
 }
 
 /** The offset itself, or the next one if it lies inside a surrogate pair. */
-function characterEnd(text: string, offset: number): number {
+export function characterEnd(text: string, offset: number): number {
   return (text.codePointAt(offset - 1) ?? 0) > 0xffff ? offset + 1 : offset;
 }
 

@@ -1,18 +1,23 @@
-import { once } from 'node:events';
+import { EventEmitter, on, once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { systemClock } from '../../../library/system-clock.ts';
 import { SECRET, startGateway } from '../testing/stand-ins.ts';
 import { gatewayAnswerer } from './answerer.ts';
 
-const QUESTION = { prompt: 'Hi', history: [] };
-
 async function connect({ refusals = [], clock = systemClock } = {}) {
   const gateway = await startGateway(refusals);
   onTestFinished(() => gateway.close());
   const options = { url: new URL(gateway.url), token: SECRET, sessionKey: 's', clock, onLost() {} };
-  const { provider } = await gatewayAnswerer(options);
+  const answerer = await gatewayAnswerer(options);
   await gateway.nextRequest();
-  return { gateway, provider };
+  function ask() {
+    const emitter = new EventEmitter();
+    const sink = { push: (delta) => emitter.emit('delta', delta) };
+    void answerer.answer({ prompt: 'Hi' }, sink, new AbortController().signal);
+    const deltas = on(emitter, 'delta');
+    return async () => (await deltas.next()).value[0];
+  }
+  return { gateway, ask };
 }
 
 test.each([
@@ -37,21 +42,20 @@ test('two silent intervals end the run, and the next prompt connects again', asy
     timers.add(timer);
     return () => timers.delete(timer);
   };
-  const { gateway, provider } = await connect({ clock: { now: () => 0, at } });
-  const deltas = provider.triggerStream(QUESTION);
-  const text = deltas.next();
+  const { gateway, ask } = await connect({ clock: { now: () => 0, at } });
+  const nextDelta = ask();
   const { socket, agent } = await gateway.nextRequest();
   agent('assistant', { text: 'Some' });
-  expect((await text).value.content).toBe('Some');
+  expect((await nextDelta()).content).toBe('Some');
 
   expect([...timers].map(({ time }) => time)).toEqual([60_000]);
   const closed = once(socket, 'close');
   [...timers][0].task();
-  expect((await deltas.next()).value.error).toContain('silent for 60 s');
+  expect((await nextDelta()).error).toContain('silent for 60 s');
   expect((await closed)[0]).toBe(4000);
 
-  const answer = provider.triggerStream(QUESTION).next();
+  const answer = ask();
   expect((await gateway.nextRequest()).method).toBe('connect');
   (await gateway.nextRequest()).finish();
-  expect((await answer).value.phase).toBe('final');
+  expect((await answer()).phase).toBe('final');
 });

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { deltaSink } from '../../../core/claude/to-deltas.ts';
 import type { Clock } from '../../../core/clock.ts';
-import { InputError, messageOf } from '../../../core/input-error.ts';
-import { createProvider, type DeltaSink } from '../../../core/stream/provider.ts';
+import { InputError } from '../../../core/input-error.ts';
+import type { DeltaSink } from '../../../core/stream/provider.ts';
 import { GatewayRun } from '../../../sources/gateway/run.ts';
-import type { Answerer, Question } from '../conversation.ts';
+import type { Answerer } from '../conversation.ts';
 import { GatewayConnection, type GatewayAddress } from './connection.ts';
 
 interface GatewayOptions extends GatewayAddress {
@@ -63,26 +63,13 @@ export async function gatewayAnswerer(
   }
 
   let connection = await connect();
-
-  async function answer(message: string, sink: DeltaSink, left: AbortSignal): Promise<void> {
-    if (connection.isLost) connection = await connect();
-    await playRun(connection, { sessionKey, message }, { sink, left, clock });
-  }
-
-  const provider = createProvider<Question>({
-    clock,
-    start({ prompt }, sink) {
-      const reader = new AbortController();
-      answer(prompt, sink, reader.signal).catch((error: unknown) =>
-        sink.push({ phase: 'error', error: messageOf(error) }),
-      );
-      return () => reader.abort();
-    },
-  });
   return {
     title: `the gateway at ${url.host}`,
     name: { format: 'gateway', label: 'OpenClaw gateway frames' },
-    provider,
+    async answer({ prompt }, sink, left) {
+      if (connection.isLost) connection = await connect();
+      await playRun(connection, { sessionKey, message: prompt }, { sink, left, clock });
+    },
     close: () => connection.close(),
   };
 }

@@ -1,3 +1,4 @@
+import { InputError } from '../../../core/input-error.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { Capture, CaptureEvent } from './capture.ts';
 import { cellWidth } from '../screen/cell-width.ts';
@@ -10,8 +11,12 @@ const ROW_MOVE = /\x1b\[(\d+)(?:;\d*)?[Hfd]/g;
 const COLUMN_MOVE = /\x1b\[(?:\d*;(?=\d+[Hf]))?(\d+)(?:G|(?<=;\d+)[Hf])/g;
 const RELATIVE_ROW_MOVE = /\x1b\[(\d+)[AB]/g;
 const MOVES_CURSOR = /\x1b\[[\d;]*[A-Hdf]/;
+/** No program ends a line only to move down, so this was a carriage return. */
+const LOST_RETURN = /\n\x1b\[\d*B/;
+const LINE_END_BEFORE_MOVE = /\r?\n(?=\x1b\[\d*[A-DG])/g;
 /* oxlint-enable no-control-regex */
 
+const ALTERNATE_SCREEN = '\x1b[?1049h';
 /** What `script` writes above a log. */
 const SCRIPT_HEADER = /^Script started.*COLUMNS="(\d+)" LINES="(\d+)".*$/m;
 const SCRIPT_NOTICE = /^Script (?:started|done) on .*$/gm;
@@ -54,10 +59,23 @@ function inferRows(text: string): number {
   if (!MOVES_CURSOR.test(text))
     return Math.min(text.split('\n', LIMITS.terminalRows).length + 1, LIMITS.terminalRows);
   const addressed = largest(text, ROW_MOVE);
-  if (addressed > 1 && text.includes('\x1b[?1049h')) return addressed;
+  if (addressed > 1 && text.includes(ALTERNATE_SCREEN)) return addressed;
   return Math.max(
     addressed,
     Math.min(LIMITS.terminalRows, Math.max(TALL_ENOUGH, largest(text, RELATIVE_ROW_MOVE) + 2)),
+  );
+}
+
+/**
+ * A text box, an editor or a read in text mode turns a lone carriage return into a line end. Only on
+ * the alternate screen, where no line ever ends, is it certain which ones to turn back.
+ */
+function withReturns(log: string): string {
+  if (/\r(?!\n)/.test(log) || !LOST_RETURN.test(log)) return log;
+  if (log.includes(ALTERNATE_SCREEN))
+    return log.replace(LINE_END_BEFORE_MOVE, (end) => '\r'.repeat(end.length));
+  throw new InputError(
+    "This log's carriage returns have become line ends, as pasting or an editor makes them, so its redraws cannot be followed. Open the file as it was recorded.",
   );
 }
 
@@ -76,7 +94,8 @@ function* eventsOf(text: string): Generator<CaptureEvent> {
 }
 
 /** Raw output, or text copied from the screen: neither has times, or says how large the terminal was. */
-export function parseAnsiLog(text: string): Capture {
+export function parseAnsiLog(log: string): Capture {
+  const text = withReturns(log);
   const [, columns, rows] = SCRIPT_HEADER.exec(text.slice(0, 2000)) ?? [];
   const events = eventsOf(text);
   if (Number(rows) > 0)

@@ -1,4 +1,4 @@
-import { isObject, numberOf } from '../../../core/json.ts';
+import { isObject, numberOf, tryParseJson } from '../../../core/json.ts';
 import { InputError } from '../../../core/input-error.ts';
 import type { Capture, CaptureEvent } from './capture.ts';
 import type { Size } from '../screen/emulator.ts';
@@ -21,19 +21,11 @@ function* linesOf(text: string): Generator<CastLine, void> {
   }
 }
 
-function parse(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Takes lines up to and with the header. */
 function readHeader(lines: Iterator<CastLine, void>): { version: 2 | 3; size: Size } {
   for (let next = lines.next(); !next.done; next = lines.next()) {
     const { text, number } = next.value;
-    const header = text.startsWith('{') ? parse(text) : undefined;
+    const header = text.startsWith('{') ? tryParseJson(text) : undefined;
     if (!isObject(header) || !('version' in header)) continue;
     const { version, term } = header;
     if (version !== 2 && version !== 3) {
@@ -54,7 +46,7 @@ function readHeader(lines: Iterator<CastLine, void>): { version: 2 | 3; size: Si
 }
 
 function eventOf(line: CastLine): { seconds: number; code: string; data: unknown } | undefined {
-  const event = parse(line.text);
+  const event = tryParseJson(line.text);
   const [seconds, code, data]: unknown[] = Array.isArray(event) ? event : [];
   return typeof seconds === 'number' && Number.isFinite(seconds) && typeof code === 'string'
     ? { seconds, code, data }
@@ -77,11 +69,13 @@ function* readEvents(
   let broken: CastLine | undefined;
   for (const line of lines) {
     const event = eventOf(line);
+    if (!event) {
+      broken ??= line;
+      continue;
+    }
     // Every redraw builds on the last, so only the end of a cast can be done without.
-    if (event && broken)
+    if (broken)
       throw new InputError('This is not an event such as [1.5, "o", "text"].', broken.number);
-    if (!event) broken ??= line;
-    if (!event) continue;
     const { seconds, code, data } = event;
     // Version 2 counts from the start, version 3 from the event before.
     time = Math.max(time, seconds * 1000 + (version === 3 ? time : 0));

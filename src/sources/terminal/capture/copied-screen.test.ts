@@ -1,8 +1,16 @@
 import { describe, expect, it } from 'vitest';
 import { formatMessages } from '../../../core/format-messages.ts';
 import { isAnsiLog, isAsciicast, isCopiedScreen } from '../detect.ts';
-import { readAnsiLog, readCopiedScreen } from '../read.ts';
-import { answersOf, bytesOf, castText, PACE, scriptOf, snapshotsOf } from '../testing/casts.ts';
+import { readTerminal } from '../read.ts';
+import {
+  answersOf,
+  bytesOf,
+  castText,
+  readAnsiLog,
+  readCopiedScreen,
+  scriptOf,
+  snapshotsOf,
+} from '../testing/casts.ts';
 
 const RULE = '─'.repeat(44);
 const SCREEN = `❯ How do I total it?
@@ -56,7 +64,7 @@ describe('text copied from the screen', () => {
     ['indented', SCREEN.replace(/^/gm, '  ')],
     ['cut short in its footer', SCREEN.slice(0, -8)],
   ])('gives the prompt, the tools and the answer %s', async (_, text) => {
-    const recording = await readCopiedScreen(text, PACE);
+    const recording = await readCopiedScreen(text);
     expect(isCopiedScreen(text)).toBe(true);
     expect(recording.replies.map(({ prompt }) => prompt)).toEqual(['How do I total it?']);
     expect(answersOf(recording)).toEqual([ANSWER]);
@@ -69,12 +77,12 @@ describe('text copied from the screen', () => {
 
   it('shows in the chat as it stood, paths and formulas too', async () => {
     const line = 'Put $x_{1}$ and *this* in C:\\Users\\_me, or match \\d+\\.\\d+';
-    const [answer = ''] = answersOf(await readCopiedScreen(`● ${line}`, PACE));
+    const [answer = ''] = answersOf(await readCopiedScreen(`● ${line}`));
     expect(formatMessages(answer, { platform: 'telegram' })).toEqual([line]);
   });
 
   it('streams at the given pace', async () => {
-    const { origin, replies } = await readCopiedScreen(`● ${'word '.repeat(8)}end`, {
+    const { origin, replies } = await readTerminal(`● ${'word '.repeat(8)}end`, 'copied-screen', {
       charsPerSecond: 43,
     });
     expect(origin.timing).toBe('paced');
@@ -83,9 +91,9 @@ describe('text copied from the screen', () => {
   });
 
   it('may begin in mid-answer', async () => {
-    expect(
-      answersOf(await readCopiedScreen(SCREEN.slice(SCREEN.indexOf('  function')), PACE)),
-    ).toEqual([ANSWER.slice(ANSWER.indexOf('```'))]);
+    expect(answersOf(await readCopiedScreen(SCREEN.slice(SCREEN.indexOf('  function'))))).toEqual([
+      ANSWER.slice(ANSWER.indexOf('```')),
+    ]);
   });
 });
 
@@ -101,15 +109,12 @@ describe('an ANSI log', () => {
       `Script started on 2031-01-01 [TERM="xterm" COLUMNS="60" LINES="20"]\n${bytes}\nScript done on 2031-01-01\n`,
     ],
   ])('reads the same %s', async (_, text) => {
-    expect(answersOf(await readAnsiLog(text, PACE))).toEqual(
-      answersOf(await readAnsiLog(bytes, PACE)),
-    );
+    expect(answersOf(await readAnsiLog(text))).toEqual(answersOf(await readAnsiLog(bytes)));
   });
 
   it("is taken whole when it is not Claude Code's", async () => {
     const recording = await readAnsiLog(
       'A \x1b[1mbold\x1b[0m word.\n\nAn \x1b[3mitalic\x1b[0m one.\n',
-      PACE,
     );
     expect(answersOf(recording)).toEqual(['A **bold** word.\n\nAn *italic* one.']);
     expect(recording.origin.notes.join()).toContain('does not look like');

@@ -1,10 +1,14 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import type { Recording } from '../../../core/recording/recording.ts';
 import { answerOf, snapshotAfter } from '../../../core/recording/snapshot.ts';
-import { readAsciicast } from '../read.ts';
-import { scriptAnswer } from './words.ts';
+import { answerInScript } from '../../testing/read.ts';
+import { readTerminal } from '../read.ts';
 
 export const PACE = { charsPerSecond: 300 };
+
+export const readAsciicast = (text: string) => readTerminal(text, 'asciicast', PACE);
+export const readAnsiLog = (text: string) => readTerminal(text, 'ansi-log', PACE);
+export const readCopiedScreen = (text: string) => readTerminal(text, 'copied-screen', PACE);
 
 export const CASTS = readdirSync('fixtures/terminal')
   .filter((file) => file.endsWith('.cast'))
@@ -15,7 +19,7 @@ export const castText = (name: string) => readFileSync(`fixtures/terminal/${name
 const recordings = new Map<string, Promise<Recording>>();
 
 export function readCast(name: string) {
-  const recording = recordings.get(name) ?? readAsciicast(castText(name), PACE);
+  const recording = recordings.get(name) ?? readAsciicast(castText(name));
   recordings.set(name, recording);
   return recording;
 }
@@ -24,7 +28,9 @@ export function readCast(name: string) {
 export function scriptOf(name: string) {
   const file = `scripts/${name.split('.')[0]}.md`;
   const own = `fixtures/terminal/${file}`;
-  return scriptAnswer(readFileSync(existsSync(own) ? own : `fixtures/recordings/${file}`, 'utf8'));
+  return answerInScript(
+    readFileSync(existsSync(own) ? own : `fixtures/recordings/${file}`, 'utf8'),
+  );
 }
 
 export function eventsOf(name: string): [number, string, string][] {
