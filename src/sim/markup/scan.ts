@@ -30,10 +30,14 @@ export function skipBack(set: string, text: string, end: number, floor = 0): num
 
 /** Telegram folds the case of ASCII letters only. */
 export function lowerAscii(text: string): string {
-  return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+  return /[A-Z]/.test(text) ? text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()) : text;
 }
 
-const encoder = new TextEncoder();
+/** The first half of a surrogate pair that lacks the other. `\p{Cs}` takes four times as long. */
+export function loneSurrogateIn(text: string): Range | undefined {
+  const halvesAndPairs = rangesOf(/[\ud800-\udbff][\udc00-\udfff]?|[\udc00-\udfff]/g, text);
+  return halvesAndPairs.find(({ start, end }) => end - start === 1);
+}
 
 /** The offset of the first code point past `limit` of them, if the text has that many. */
 export function offsetPastCodePoints(text: string, limit: number): number | undefined {
@@ -46,6 +50,6 @@ export function offsetPastCodePoints(text: string, limit: number): number | unde
 /** The offset of the first character that does not fit in `limit` bytes of UTF-8, if any. */
 export function offsetPastBytes(text: string, limit: number): number | undefined {
   if (text.length * 3 <= limit) return undefined;
-  const { read } = encoder.encodeInto(text, new Uint8Array(limit));
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(limit));
   return read < text.length ? read : undefined;
 }

@@ -56,9 +56,11 @@ export class Scope {
 
   /** Shows a part as typed. The source may hold more between two lines, such as a quote's marker. */
   copy(start: number, end: number): void {
-    for (const piece of this.text.slice(start, end).matchAll(/\n|[^\n]+/g)) {
-      const at = this.#toSource(start + piece.index);
-      this.reading.copy(at, at + piece[0].length);
+    for (let from = start; from < end;) {
+      const to = from + Math.max(1, this.text.slice(from, end).search(/\n|$/));
+      const at = this.#toSource(from);
+      this.reading.copy(at, at + to - from);
+      from = to;
     }
   }
 

@@ -15,7 +15,7 @@ const APP_LINK = /(?<=(tg|ton|(?<=tons)ite)):\/\/[\w-]{1,253}/gi;
 const EMAIL =
   /^(?:mailto:)?((?:[\w-]{0,26}[.+]){0,10}[\w-]{1,35}@(?:(?:[a-zA-Z\d][\w-]{0,28})?[a-zA-Z\d]\.){1,6}[a-zA-Z]{2,8})$/;
 const ADDRESS = /^((?:https?|ftp|tonsite):\/\/)?(?:[^/?#@]*@)?([^/?#]*)(.*)$/is;
-const OCTET = /^(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)$/;
+const IPV4 = /^(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(?:\.(?!$)|$)){4}$/;
 const LOOKALIKE_HOST = 'teiegram.org';
 
 /** The addresses and user names that Telegram links by itself in plain text. */
@@ -55,21 +55,23 @@ function* addresses(text: string): Generator<Entity> {
 }
 
 function isHost(host: string, hasScheme: boolean): boolean {
+  if (/^[\d.]*$/.test(host)) return IPV4.test(host);
+  // Most candidates are code, such as `user.name`, and fail here.
+  if (!isDomain(host.slice(host.lastIndexOf('.') + 1), hasScheme)) return false;
   const labels = host.split('.');
-  const [name, tld] = [labels.at(-2), labels.at(-1) ?? ''];
-  if (name === undefined || !labels.every(isLabel)) return false;
-  if (/^[\d.]*$/.test(host)) return labels.length === 4 && labels.every((it) => OCTET.test(it));
-  if (name.includes('_') || host.toLowerCase() === LOOKALIKE_HOST) return false;
-  if (tld.startsWith('xn--')) return /^xn--[a-zA-Z\d]{2,}$/.test(tld);
-  return hasScheme ? /^[^_-]{2,}$/u.test(tld) : isKnownDomain(tld);
+  const name = labels.at(-2);
+  if (name === undefined || name.includes('_')) return false;
+  return labels.every(isLabel) && host.toLowerCase() !== LOOKALIKE_HOST;
 }
 
 function isLabel(label: string): boolean {
   return label !== '' && !label.endsWith('-') && utf8Length(label) < 64;
 }
 
-/** `end.It` is two sentences without a space, while `END.IT` is an address. */
-function isKnownDomain(tld: string): boolean {
+function isDomain(tld: string, hasScheme: boolean): boolean {
+  if (tld.startsWith('xn--')) return /^xn--[a-zA-Z\d]{2,}$/.test(tld);
+  if (hasScheme) return /^[^_-]{2,}$/u.test(tld);
+  // `end.It` is two sentences without a space, while `END.IT` is an address.
   const lower = tld.toLowerCase();
   const isCapitalised = lower !== tld && lower.slice(1) === tld.slice(1);
   return !isCapitalised && TOP_LEVEL_DOMAINS.has(lower);

@@ -1,6 +1,6 @@
 import type { Range } from '../../../core/range.ts';
 import { Reading, type Format, type Opening } from '../reading.ts';
-import { skip } from '../scan.ts';
+import { loneSurrogateIn, skip } from '../scan.ts';
 import { referenceAt } from './html-references.ts';
 import { attributeOf, TagReader, type StartTag } from './html-tags.ts';
 import { addLink, emojiFormat, timeFormat } from './links.ts';
@@ -9,7 +9,6 @@ import { atByte, MarkupFault } from './refusal.ts';
 type Element = StartTag & Opening;
 
 const PLAIN = /[^<&]*/y;
-export const LONE_SURROGATE = /\p{Surrogate}/u;
 
 export function readHtml(source: string): Reading {
   return new HtmlParser(source).read();
@@ -49,7 +48,7 @@ class HtmlParser {
     const reference = referenceAt(this.#reading.source, start);
     if (!reference) return this.#plain(start);
     const { text, end } = reference;
-    if (LONE_SURROGATE.test(text)) this.#surrogate ??= { start, end };
+    if (loneSurrogateIn(text)) this.#surrogate ??= { start, end };
     this.#reading.put(text, start, end);
     return end;
   }

@@ -1,5 +1,5 @@
 import { countWhile } from '../../../core/count-while.ts';
-import { endOf, rangeOf, type Entity, type EntityType } from '../../rich-text.ts';
+import { endOf, type Entity, type EntityType } from '../../rich-text.ts';
 import { inTelegramOrder } from './order.ts';
 
 const STYLES: EntityType[] = ['bold', 'italic', 'underline', 'strikethrough', 'spoiler'];
@@ -42,32 +42,36 @@ export function firstComers(sorted: readonly Entity[]): Entity[] {
  * container and wherever another style begins, and left out of code.
  */
 export function splitStyles(sorted: readonly Entity[], containers: readonly Entity[]): Entity[] {
-  const runs = STYLES.flatMap((style) => mergedRuns(sorted.filter(({ type }) => type === style)));
-  if (runs.length === 0) return [];
-  const edges = containers.flatMap((container) => [container.offset, endOf(container)]);
-  const cuts = [...new Set([...edges, ...runs.map(({ offset }) => offset)])].sort((a, b) => a - b);
-  const cutIndex = new Map(cuts.map((cut, index) => [cut, index]));
+  const runs = mergedRuns(sorted.filter(isStyle));
+  const cuts = runs.map(({ offset }) => offset);
+  for (const container of containers) cuts.push(container.offset, endOf(container));
+  cuts.sort((a, b) => a - b);
   const code = inTelegramOrder(containers.filter(isUnstyled));
 
   const pieces: Entity[] = [];
   for (const run of runs) {
-    const { start, end } = rangeOf(run);
-    for (let at = start, next = (cutIndex.get(start) ?? 0) + 1; at < end; next++) {
-      const pieceEnd = Math.min(cuts[next] ?? end, end);
-      pieces.push({ type: run.type, offset: at, length: pieceEnd - at });
-      at = pieceEnd;
+    for (let offset = run.offset; offset < endOf(run);) {
+      const nextCut = cuts[countWhile(cuts, (cut) => cut <= offset)] ?? Infinity;
+      const piece = { type: run.type, offset, length: Math.min(nextCut, endOf(run)) - offset };
+      if (!firstOverlap(code, piece)) pieces.push(piece);
+      offset = endOf(piece);
     }
   }
-  return pieces.filter((piece) => !firstOverlap(code, piece));
+  return pieces;
 }
 
-function mergedRuns(sorted: readonly Entity[]): Entity[] {
+function mergedRuns(styles: readonly Entity[]): Entity[] {
   const runs: Entity[] = [];
-  for (const entity of sorted) {
-    const last = runs.at(-1);
-    if (!last || endOf(last) < entity.offset)
-      runs.push({ type: entity.type, offset: entity.offset, length: entity.length });
-    else last.length = Math.max(last.length, endOf(entity) - last.offset);
+  const latest = new Map<EntityType, Entity>();
+  for (const { type, offset, length } of styles) {
+    const last = latest.get(type);
+    if (last && offset <= endOf(last)) {
+      last.length = Math.max(last.length, offset + length - last.offset);
+    } else {
+      const run = { type, offset, length };
+      runs.push(run);
+      latest.set(type, run);
+    }
   }
   return runs;
 }

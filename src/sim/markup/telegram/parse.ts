@@ -1,7 +1,7 @@
 import type { RichText } from '../../rich-text.ts';
 import type { Reading } from '../reading.ts';
-import { offsetPastCodePoints } from '../scan.ts';
-import { LONE_SURROGATE, readHtml } from './html.ts';
+import { loneSurrogateIn, offsetPastCodePoints } from '../scan.ts';
+import { readHtml } from './html.ts';
 import { readLegacyMarkdown } from './markdown-legacy.ts';
 import { readMarkdownV2 } from './markdown-v2.ts';
 import { inTelegramOrder } from './order.ts';
@@ -39,6 +39,6 @@ function richTextOf({ text, spans }: Reading): RichText {
 }
 
 export function checkEncoding(text: string, words: string): void {
-  const start = text.search(LONE_SURROGATE);
-  if (start >= 0) throw new Refusal('bad_encoding', words, { start, end: start + 1 });
+  const half = loneSurrogateIn(text);
+  if (half) throw new Refusal('bad_encoding', words, half);
 }

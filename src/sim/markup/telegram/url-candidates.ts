@@ -11,7 +11,7 @@ const IN_SCHEME = /[a-zA-Z\d+-]|[^\0-\x7f\p{Z}]/u;
 const HOST_AND_USER = new RegExp(`(?:${HOST_CHARACTER}|@)*`, 'uy');
 const PORT = /:0*([1-9]\d*)/y;
 const PATH = new RegExp(String.raw`[/?#][^${BREAK}\n<>"«»]*`, 'uy');
-const INNER_DOT = /\.(?=[^ ])/g;
+const INNER_DOT = /\.(?=[^ \n])/g;
 const SCHEME = /(?:(?<!^s)http|https|(?<!^[st])ftp|tonsite)$/i;
 const ENDS_IN_WORD = /[\p{L}\p{N}_/#@]$/u;
 
