@@ -1,12 +1,11 @@
 import type { Range } from '../../core/range.ts';
-import { matchAt } from '../markup/scan.ts';
+import { loneSurrogateIn, matchAt } from '../markup/scan.ts';
 import { decodeReferences } from '../markup/telegram/html-references.ts';
 import { TAG_TYPES } from '../markup/telegram/html-tags.ts';
-import { LONE_SURROGATE } from '../markup/telegram/html.ts';
 import type { MarkupFault } from '../markup/telegram/refusal.ts';
+import { quoted } from '../quoted.ts';
 import { insert, replace, textAt } from './edits.ts';
 import type { Diagnosis } from './mend.ts';
-import { quoted } from './payload.ts';
 
 const TAG = /<(\/?)([a-z][a-z\d-]*)(?:\s[^<>]*|\/)?>/iy;
 
@@ -107,7 +106,7 @@ function crossedTags(source: string, endTag: Range, inner: Range): Diagnosis {
 function surrogate(source: string, range: Range): Diagnosis {
   const pair = matchAt(/(?:&#\w+;){2}/y, source, range.start)?.[0] ?? '';
   const character = decodeReferences(pair);
-  const isWhole = pair !== '' && !LONE_SURROGATE.test(character);
+  const isWhole = pair !== '' && !loneSurrogateIn(character);
   return {
     why: 'This reference is half of a surrogate pair. Give the whole code point, or the character itself.',
     edit: isWhole

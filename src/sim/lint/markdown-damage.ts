@@ -1,7 +1,8 @@
 import type { Range } from '../../core/range.ts';
 import { outerRange, type Reading, type Span } from '../markup/reading.ts';
+import { quoted } from '../quoted.ts';
 import { escapeMarker, insert, replace, textAt } from './edits.ts';
-import { notesAt, quoted, type Note } from './payload.ts';
+import { notesAt, type Note } from './payload.ts';
 
 const WORD_CHARACTER = /^[a-zA-Z\d]$/;
 const PYTHON_SPECIAL_NAME = /^__(?:init|main|name|all|file|str|repr|dict|pycache|tests|proto)__$/;

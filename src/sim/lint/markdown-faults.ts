@@ -1,10 +1,10 @@
 import type { Range } from '../../core/range.ts';
 import { FENCE } from '../markup/telegram/markdown-fence.ts';
 import type { MarkupFault } from '../markup/telegram/refusal.ts';
+import { quoted } from '../quoted.ts';
 import { escapeMarker, insert, textAt } from './edits.ts';
 import { isInsideWord } from './markdown-damage.ts';
 import type { Diagnosis } from './mend.ts';
-import { quoted } from './payload.ts';
 
 /** What the author most likely meant by a reserved character. */
 const HINTS: Record<string, string> = {

@@ -51,9 +51,3 @@ export function notesAt(
     return note ? [{ range, ...note }] : [];
   });
 }
-
-/** A piece of the user's text, short enough to stand in a sentence. */
-export function quoted(text: string): string {
-  const shown = /^.{0,60}/u.exec(text)?.[0] ?? '';
-  return `“${shown}${shown.length < text.length ? '…' : ''}”`;
-}

@@ -3,8 +3,9 @@ import type { Reading } from '../markup/reading.ts';
 import { referenceAt } from '../markup/telegram/html-references.ts';
 import { firstComers, firstOverlap, isUnstyled } from '../markup/telegram/nesting.ts';
 import { inTelegramOrder } from '../markup/telegram/order.ts';
+import { quoted } from '../quoted.ts';
 import { replace, textAt } from './edits.ts';
-import { notesAt, quoted, type Note } from './payload.ts';
+import { notesAt, type Note } from './payload.ts';
 
 export const MARKDOWN = /\*\*[^\s*][^*\n]*\*\*|^```|^#{1,6} |\[[^[\]\n]+\]\(https?:/gm;
 export const TELEGRAM_TAG =

@@ -12,10 +12,11 @@ import {
 } from '../markup/telegram/nesting.ts';
 import { inTelegramOrder } from '../markup/telegram/order.ts';
 import type { Delivery } from '../markup/telegram/receive.ts';
+import { quoted } from '../quoted.ts';
 import { rangeOf } from '../rich-text.ts';
 import type { Dialect } from './dialects.ts';
 import { insert, replace, textAt } from './edits.ts';
-import { notesAt, quoted, type Note } from './payload.ts';
+import { notesAt, type Note } from './payload.ts';
 import { MARKDOWN, shownAsTyped, TELEGRAM_TAG } from './shown-as-typed.ts';
 
 /** Endings that are top-level domains, but far more often those of files. */

@@ -129,7 +129,7 @@ class Search {
     const text = source.nextText(start);
     let found = this.#copy(path, start, cost);
     for (let place = start, hops = 1; place < text; hops++) {
-      place = hops < MOST_HOPS ? source.roleEnd(place) : text;
+      place = hops < MOST_HOPS ? source.pieceEnd(place) : text;
       found = this.#copy(path, place, cost + hops * COST.allowance) || found;
     }
     return found;

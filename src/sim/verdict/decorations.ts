@@ -12,8 +12,10 @@ const PART_NUMBER = /(?:part |page )?\d{1,5} ?(?:\/|of) ?\d{1,5}/.source;
 const MARKS = new RegExp(
   [
     String.raw`[([]${PART_NUMBER}[)\]]|^${PART_NUMBER}$`,
-    // A link's definition, shown as typed.
-    String.raw`^\[[^\]\n]+\]: .*`,
+    // A link's definition, shown as typed. A footnote's sentence is none.
+    String.raw`^[ >]*\[[^\]\n]+\]: *(?:(?:<[^<>\n]*>|\S+)(?: +["'(].*| *))?$`,
+    // What stands for the rest of a folded tool result.
+    String.raw`^… \+?[\d,]+ (?:more )?lines?$`,
     // The language of a fence that was reopened in raw Markdown.
     '^ *(?:```|~~~)\\S+$',
     // A list number, or an emoji for a bullet or a check box. Last, since it can match nothing.

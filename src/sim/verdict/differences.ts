@@ -2,7 +2,7 @@ import type { Range } from '../../core/range.ts';
 import { shownPlacesOf, type Reading } from './reading.ts';
 import { ROLE, type Source, type Table } from './source.ts';
 import { stuttersOf } from './stutters.ts';
-import { placesOfWords, readWords, wordAt } from './words.ts';
+import { placesOf, placesOfWords, readWords, wordAt } from './words.ts';
 
 /** Words that the chat does not hold once and in order. In places of the source and of the shown text. */
 export interface Difference {
@@ -40,24 +40,38 @@ function runsOf(range: Range, is: (place: number) => boolean | undefined): Range
 /** Walks the copies in the order shown, marking in `covered` what they show. */
 function repeatedOrLate(reading: Reading, covered: Uint8Array): Difference[] {
   const { source } = reading;
+  const follows = (before: Range, after: Range): boolean =>
+    before.end <= after.start && source.textBetween(before.end, after.start) === 0;
+  const differences: Required<Difference>[] = [];
   let reach = 0;
-  return reading.copies.flatMap((copy) => {
-    const behind = { start: copy.source.start, end: Math.min(copy.source.end, reach) };
-    const as = (kind: Difference['kind']) => (range: Range) => ({
-      kind,
-      source: range,
-      shown: shownPlacesOf(reading, copy, range),
-    });
+  // A copy ends at whatever is left out, such as a link's target, but a passage goes on.
+  let last: Required<Difference> | undefined;
+  let previous = { start: 0, end: 0 };
+
+  for (const copy of reading.copies) {
+    const { start, end } = copy.source;
+    if (!follows(previous, copy.source)) last = undefined;
+    const add = (kind: Difference['kind'], places: Range): void => {
+      const shown = shownPlacesOf(reading, copy, places);
+      if (last?.kind === kind && follows(last.source, places)) {
+        last.source.end = places.end;
+        last.shown.end = shown.end;
+      } else differences.push((last = { kind, source: places, shown }));
+    };
     const repeated = runsOf(copy.source, (place) =>
       SHOWN_ONCE.includes(source.roles[place]) ? covered[place] === 1 : undefined,
     );
-    const late = runsOf(behind, (place) => (source.isText(place) ? !covered[place] : undefined));
-    covered.fill(1, copy.source.start, copy.source.end);
-    if (source.textBetween(copy.source.start, copy.source.end) > 0) {
-      reach = Math.max(reach, copy.source.end);
-    }
-    return [...repeated.map(as('duplicate')), ...late.map(as('out_of_order'))];
-  });
+    const late = runsOf({ start, end: Math.min(end, reach) }, (place) =>
+      source.isText(place) ? !covered[place] : undefined,
+    );
+    for (const places of repeated) add('duplicate', places);
+    for (const places of late) add('out_of_order', places);
+
+    covered.fill(1, start, end);
+    if (source.textBetween(start, end) > 0) reach = Math.max(reach, end);
+    previous = copy.source;
+  }
+  return differences;
 }
 
 /** Sorts the words that are in no copy into tables' labels, and runs of stray words within a line. */
@@ -152,21 +166,24 @@ function gapsAndStrays(reading: Reading, gaps: Range[], strays: Range[]): Differ
   return [...missing.map((gap) => ({ kind: 'missing' as const, source: gap })), ...misplaced];
 }
 
-export function differencesOf(reading: Reading): Difference[] {
+/** `promised` are offsets of tool activity, which otherwise a bot may leave out. */
+export function differencesOf(reading: Reading, promised: Range[]): Difference[] {
   const { source } = reading;
   const covered = new Uint8Array(source.length);
   const copiedWrongly = repeatedOrLate(reading, covered);
   const { labels, strays } = addedWords(reading);
 
-  const lost = new Uint8Array(source.length);
+  const owed = new Uint8Array(source.length);
+  const owe = (flag: number, { start, end }: Range): void => void owed.fill(flag, start, end);
+  for (const range of promised) owe(1, placesOf(source.words, range));
+  for (const range of source.markup.syntax) owe(0, placesOf(source.words, range));
+  owe(0, { start: source.omittedFrom, end: source.length });
   for (const table of source.tables) {
-    for (const { start, end } of lostHeaderWords(source, table, covered, labels.get(table))) {
-      lost.fill(1, start, end);
-    }
+    for (const places of lostHeaderWords(source, table, covered, labels.get(table))) owe(1, places);
   }
   const gaps = runsOf({ start: 0, end: source.length }, (place) => {
     if (covered[place]) return false;
-    return source.isText(place) || lost[place] === 1 || undefined;
+    return source.isText(place) || owed[place] === 1 || undefined;
   });
   const stutters = stuttersOf(reading).map((found) => ({ kind: 'duplicate' as const, ...found }));
   return [...gapsAndStrays(reading, gaps, strays), ...copiedWrongly, ...stutters];

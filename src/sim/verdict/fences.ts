@@ -15,7 +15,7 @@ function strayFenceIn({ payload, text, entities }: MessageContent): number {
 
 /** Discord accepts any Markdown, so a code block cut in two is found in what it shows. */
 export function brokenFencesOf({ source, pages }: Reading): Problem[] {
-  if (!source.hasFences) return [];
+  if (source.markup.fences.length === 0) return [];
   return pages.flatMap(({ message }, index) => {
     const start = strayFenceIn(message.content);
     if (start < 0) return [];

@@ -2,10 +2,10 @@ import { countWhile } from '../../core/count-while.ts';
 import type { Range } from '../../core/range.ts';
 import { formatDuration } from '../../core/units.ts';
 import { rangesOf } from '../markup/scan.ts';
+import { quoted } from '../quoted.ts';
 import type { Problem, TraceCall } from '../trace/trace.ts';
 import type { Difference } from './differences.ts';
 import { inMessage, type Page, type Reading } from './reading.ts';
-import { excerpt } from './wording.ts';
 import { placesOfWords, wordsIn } from './words.ts';
 
 const BUSY_LINE =
@@ -105,8 +105,8 @@ function inMessages(reading: Reading, differences: Difference[], calls: TraceCal
     const scene = { reading, page, text, writtenAt, showsAnswer, doubled, breaks };
     const found = CHECKS.reduce<Leftover>((first, check) => first ?? check(scene), undefined);
     if (!found) return [];
-    const quoted = excerpt(text.slice(found.range?.start, found.range?.end));
-    const why = `${found.what} is left in the chat: ${quoted}.`;
+    const quote = quoted(text.slice(found.range?.start, found.range?.end));
+    const why = `${found.what} is left in the chat: ${quote}.`;
     return [{ kind: 'leftover' as const, ...inMessage(page.message, found.range), why }];
   });
 }

@@ -12,9 +12,9 @@ const read = (path: string) => readFileSync(`fixtures/${path}`, 'utf8');
 const EVERY = Number(process.env.VERDICT_EVERY ?? 41);
 const pace = { charsPerSecond: 300 };
 
-/** The verdict if the bot had sent these texts in place of its own messages. */
+/** The verdict on another bot that sends these texts for the same reply. */
 function kindsWith(trace: Trace, texts: string[]): string[] {
-  const log = { ...trace, platform: 'telegram' as const, calls: [], changes: [] };
+  const log = { ...trace, platform: 'telegram' as const, calls: [], changes: [], phases: [] };
   for (const text of texts) write(log, trace.durationMs, text);
   return kindsOf(buildTrace(log).verdict);
 }

@@ -23,14 +23,15 @@ export interface SourceTable extends Range {
 const blockParser = new MarkdownIt().disable(['inline', 'text_join', 'strip_references']);
 
 const LINE = /[^\r\n]*(?:\r\n?|\n|$)/g;
-const TOOL_RESULT = /^[ \t]*⎿.*(?:(?:\r?\n[ \t]*)*\r?\n[ \t\u00a0].*)*/;
+const TOOL_RESULT = /^(?<indent>[ \t]*)⎿.*(?:(?:\r?\n[ \t]*)*\r?\n\k<indent>[ \t\u00a0].*)*/;
 const FENCED =
   /^[ \t>*+\d.)-]*(?<fence>`{3,}(?=[^`\n]*$)|~{3,}(?!~))[^]*?(?:\n[ \t>]*\k<fence>[`~]*[ \t]*$|(?![^]))/;
 /** Each may quote the other, so the one that starts first wins. */
 const RESULT_OR_FENCED = new RegExp(`${TOOL_RESULT.source}|${FENCED.source}`, 'gm');
 
+/** Those of the web only: to lose the `<T>` of `Vec<T>` is to lose a word. */
 const HTML_TAGS =
-  'a|b|blockquote|br|code|del|details|div|em|h[1-6]|hr|i|img|kbd|li|ol|p|pre|s|span|strong|sub|summary|sup|u|ul';
+  'a|abbr|b|blockquote|br|center|code|d[dlt]|del|details|div|em|font|h[1-6]|hr|i|img|ins|kbd|li|mark|ol|p|pre|s|small|span|strong|sub|summary|sup|t[dhr]|table|tbody|thead|u|ul';
 const SYNTAX = new RegExp(
   [
     // An escape or a code span is matched only so that nothing inside it is.
@@ -40,7 +41,9 @@ const SYNTAX = new RegExp(
     // A link's target, perhaps cut off by the stream's end, or its reference.
     /\]\(\s*(?:<[^<>\n]*>|(?:[^\s()\\]|\\.|\((?:[^\s()]|\([^\s()]*\))*\))*)(?:\s+(?:"(?:[^"\\]|\\.)*"|'[^']*'|\([^()]*\)))?\s*(?:\)|$)/,
     /\]\[(?:[^[\]\\]|\\.){0,999}(?=\])/,
-    new RegExp(String.raw`</?(?:${HTML_TAGS})(?:\s[^<>\n]*)?/?>`),
+    new RegExp(String.raw`</?(?:${HTML_TAGS})(?:\s[^<>\n]*)?/?>|<!--[^<>]*-->`),
+    // Discord draws a time or an emoji in place of these.
+    /<(?:t|a?:\w{2,32}):\d+(?::\w)?>/,
   ]
     .map((pattern) => pattern.source)
     .join('|'),
@@ -107,7 +110,7 @@ export function readMarkup(content: string, toolRanges: readonly ToolRange[]): S
     .map(rangeOfMatch);
   const withoutTools = blankOut(withoutKnownTools, results);
   const blocks = readBlocks(withoutTools);
-  const prose = blankOut(withoutTools, blocks.fences);
+  const prose = blankOut(content, blocks.fences);
   const inline = [...prose.matchAll(SYNTAX)].filter((match) => !match.groups?.literal);
   return {
     ...blocks,

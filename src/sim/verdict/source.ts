@@ -3,7 +3,7 @@ import type { Range } from '../../core/range.ts';
 import type { Snapshot } from '../../core/recording/snapshot.ts';
 import { rangesOf } from '../markup/scan.ts';
 import { addressesIn } from './decorations.ts';
-import { blankOut, readMarkup, type SourceTable } from './source-markup.ts';
+import { blankOut, readMarkup, type SourceMarkup, type SourceTable } from './source-markup.ts';
 import { placeAt, placesOf, readWords, wordAt, wordCount, wordsIn, type Words } from './words.ts';
 
 /** What a letter of the source is part of. Only `text` has to be shown where it stands. */
@@ -44,40 +44,42 @@ export class Source {
   readonly words: Words;
   readonly length: number;
   readonly roles: Uint8Array;
-  readonly hasFences: boolean;
+  /** Where the chat says that the reply was cut short. */
+  readonly omittedFrom: number;
+  readonly markup: SourceMarkup;
   /** The letters of each target that is defined apart from its link. */
   readonly linkTargets: Set<string>;
   readonly tables: Table[];
   readonly #edges: Uint8Array;
-  /** By place: where its role ends, the next place that is text, and how much text is left. */
-  readonly #roleEnds: Int32Array;
+  /** By place: where its piece ends, the next place that is text, and how much text is left. */
+  readonly #pieceEnds: Int32Array;
   readonly #nextText: Int32Array;
   readonly #textLeft: Int32Array;
   #byWord: Map<string, number[]> | undefined;
   #byPhrase: Map<string, number[]> | undefined;
 
-  /** `omittedFrom` is the offset at which the chat says that the reply was cut short. */
-  constructor({ content, toolRanges }: Snapshot, omittedFrom = content.length) {
-    const { syntax, definitions, tools, fences, tables } = readMarkup(content, toolRanges);
+  constructor({ content, toolRanges }: Snapshot, omittedOffset = content.length) {
+    this.markup = readMarkup(content, toolRanges);
+    const { syntax, definitions, tools, tables } = this.markup;
     const schemes = rangesOf(EMAIL_SCHEME, content);
     const words = readWords(blankOut(blankOut(content, definitions), schemes));
     this.content = content;
     this.words = words;
     this.length = words.letters.length;
     this.#edges = edgesOf(content, words);
-    this.hasFences = fences.length > 0;
     const defined = definitions.map(({ start, end }) => content.slice(start, end)).join('\n');
     this.linkTargets = new Set(addressesIn(defined).map(({ letters }) => letters));
     this.tables = tables.map((table) => this.#readTable(table));
 
     this.roles = new Uint8Array(this.length);
+    this.#pieceEnds = new Int32Array(this.length);
     for (const { header } of tables) this.#assign(header, ROLE.header);
     for (const range of syntax) this.#assign(range, ROLE.syntax);
     for (const range of tools) this.#assign(range, ROLE[range.kind]);
-    this.roles.fill(ROLE.omitted, placeAt(words, omittedFrom));
+    this.omittedFrom = placeAt(words, omittedOffset);
+    this.roles.fill(ROLE.omitted, this.omittedFrom);
 
-    this.#roleEnds = new Int32Array(this.length + 1).fill(this.length);
-    this.#nextText = this.#roleEnds.slice();
+    this.#nextText = new Int32Array(this.length + 1).fill(this.length);
     this.#textLeft = new Int32Array(this.length + 1);
     this.#lookAhead();
   }
@@ -90,8 +92,9 @@ export class Source {
     return this.#edges[place] !== EDGE.none;
   }
 
-  roleEnd(place: number): number {
-    return this.#roleEnds[place] ?? this.length;
+  /** A piece, such as a link's target or a tag, is shown or left out regardless of the next. */
+  pieceEnd(place: number): number {
+    return this.#pieceEnds[place] ?? this.length;
   }
 
   nextText(place: number): number {
@@ -111,8 +114,8 @@ export class Source {
     for (let unit = from, at = place; unit < word.length; unit++, at++) {
       if (unit > 0 && this.#edges[at] !== EDGE.none) {
         if (this.#edges[at] === EDGE.spacedWord) return -1;
-        const entersSyntax = this.roles[at] === ROLE.syntax && this.roles[at - 1] !== ROLE.syntax;
-        const end = entersSyntax ? this.match(word, this.roleEnd(at), unit) : -1;
+        const entersSyntax = this.roles[at] === ROLE.syntax && this.pieceEnd(at - 1) === at;
+        const end = entersSyntax ? this.match(word, this.pieceEnd(at), unit) : -1;
         if (end >= 0) return end;
       }
       if (letters.charCodeAt(at) !== word.charCodeAt(unit)) return -1;
@@ -162,13 +165,15 @@ export class Source {
   #assign(range: Range, role: number): void {
     const { start, end } = placesOf(this.words, range);
     this.roles.fill(role, start, end);
+    this.#pieceEnds.fill(end, start, end);
   }
 
   #lookAhead(): void {
     for (let place = this.length - 1; place >= 0; place--) {
       const next = place + 1;
       const isText = this.isText(place);
-      this.#roleEnds[place] = this.roles[next] === this.roles[place] ? this.roleEnd(next) : next;
+      const goesOn = this.roles[next] === this.roles[place] && this.pieceEnd(place) !== next;
+      this.#pieceEnds[place] = goesOn ? this.pieceEnd(next) : next;
       this.#nextText[place] = isText ? place : this.nextText(next);
       this.#textLeft[place] = (this.#textLeft[next] ?? 0) + Number(isText);
     }

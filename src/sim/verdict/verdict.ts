@@ -1,21 +1,22 @@
 import { countOf } from '../../core/units.ts';
 import type { Finding, Problem, RunLog, Verdict, Warning } from '../trace/trace.ts';
 import { earlyRetriesOf, floodsOf, plainFallbacksOf, refusedPayloadsOf } from './calls.ts';
-import { describeDifference } from './content.ts';
+import { describeDifference } from './describe-difference.ts';
 import { differencesOf } from './differences.ts';
 import { brokenFencesOf } from './fences.ts';
 import { leftoversOf } from './leftovers.ts';
 import { inMessage, type Reading } from './reading.ts';
+import { promisedToolActivity } from './tool-activity.ts';
 
 /** Findings of one kind past this many tell a reader nothing new. */
 const MOST_OF_A_KIND = 200;
 
-function problemsOf(reading: Reading, { platform, calls }: RunLog): Problem[] {
-  const differences = differencesOf(reading);
+function problemsOf(reading: Reading, log: RunLog): Problem[] {
+  const differences = differencesOf(reading, promisedToolActivity(reading.source, log));
   return [
     ...differences.map((difference) => describeDifference(reading, difference)),
-    ...leftoversOf(reading, differences, calls),
-    ...(platform === 'discord' ? brokenFencesOf(reading) : []),
+    ...leftoversOf(reading, differences, log.calls),
+    ...(log.platform === 'discord' ? brokenFencesOf(reading) : []),
   ];
 }
 

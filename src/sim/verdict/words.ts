@@ -3,7 +3,8 @@ import { countWhile } from '../../core/count-while.ts';
 import type { Range } from '../../core/range.ts';
 
 /**
- * A text reduced to what formatting leaves alone: its letters, digits and emoji, in lower case.
+ * A text reduced to what formatting leaves alone: its letters, digits and emoji, in upper case,
+ * which unlike lower case makes one of ß and SS, and of σ and ς.
  * Positions in `letters` are called places, to tell them from offsets in the text.
  */
 export interface Words {
@@ -15,9 +16,15 @@ export interface Words {
 }
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{ExtPict}\p{RI}`;
-/** An HTML entity however often it was escaped, a run of letters and digits, or one character that is a word by itself. */
 const TOKEN = new RegExp(
-  String.raw`&(?:amp;)*(#?\w{1,32});|[^\p{C}\p{M}\p{P}\p{S}\p{Z}${UNSPACED}]+|[${UNSPACED}]`,
+  [
+    // Most words, without a look at Unicode's tables.
+    String.raw`[a-zA-Z\d]+(?=[ -/:-@\n])`,
+    // An HTML entity, however often it was escaped.
+    String.raw`&(?:amp;)*(#?\w{1,32});`,
+    String.raw`[^\p{C}\p{M}\p{P}\p{S}\p{Z}${UNSPACED}]+`,
+    `[${UNSPACED}]`,
+  ].join('|'),
   'gu',
 );
 const NOT_A_LETTER = /&#\w+;|[^\p{L}\p{N}\p{ExtPict}]/gu;
@@ -30,20 +37,18 @@ export function readWords(text: string): Words {
   const starts: number[] = [];
   TOKEN.lastIndex = 0;
   for (let match; (match = TOKEN.exec(text));) {
-    const [token, entity] = match;
-    const word = entity ? unescapeAll(`&${entity};`).replace(NOT_A_LETTER, '') : token;
-    if (word === '') continue;
-    const lower = word.toLowerCase();
+    const { 0: token, 1: entity, index } = match;
+    const typed = entity ? unescapeAll(`&${entity};`).replace(NOT_A_LETTER, '') : token;
+    if (typed === '') continue;
+    const word = typed.toUpperCase();
     starts.push(offsets.length);
-    parts.push(lower);
-    const lastUnit = token.length - 1;
-    for (let unit = 0; unit < lower.length; unit++) {
-      offsets.push(match.index + Math.min(unit, lastUnit));
+    parts.push(word);
+    for (let unit = 0; unit < word.length; unit++) {
+      offsets.push(index + Math.min(unit, token.length - 1));
     }
   }
   starts.push(offsets.length);
-  // A sigma's lower case depends on whether its word ends there, which a cut can change.
-  return { letters: parts.join('').replaceAll('ς', 'σ'), offsets, starts };
+  return { letters: parts.join(''), offsets, starts };
 }
 
 /** The same words, with those that span one of the offsets split there. */
@@ -83,6 +88,10 @@ export function offsetsOf({ offsets }: Words, { start, end }: Range): Range {
 /** The words that begin in a range of the text. */
 export function wordsIn(words: Words, range: Range): Range {
   const { start, end } = placesOf(words, range);
-  const wordFrom = (place: number): number => countWhile(words.starts, (each) => each < place);
-  return { start: wordFrom(start), end: wordFrom(end) };
+  return { start: wordsBefore(words, start), end: wordsBefore(words, end) };
+}
+
+/** How many words begin before a place. */
+export function wordsBefore({ starts }: Words, place: number): number {
+  return countWhile(starts, (each) => each < place);
 }

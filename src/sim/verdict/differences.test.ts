@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { kindsOf, quoting, verdictOn } from './testing/chat-log.ts';
+import { resolveSettings } from '../../core/settings/resolve.ts';
+import { buildTrace } from '../trace/build-trace.ts';
+import { kindsOf, quoting, replyLog, SOURCE_END, verdictOn, write } from './testing/chat-log.ts';
 
 const TABLE =
   'Sizes:\n\n| Name | Size | Note |\n|---|---|---|\n| oak | big | Size matters |\n| elm | small | |\n\nDone here.';
@@ -17,6 +19,7 @@ describe('other formatting passes', () => {
       ['## Plan\n\n**Do** [it](https://a.io/b) `now`'],
     ],
     ['upper-case headings', '# The plan\n\nGo.', ['THE PLAN\n\nGo.']],
+    ['upper case that changes the letters', '# Straße ılık ﬁn', ['STRASSE ILIK FIN']],
     ['styles inside a word', 'un**believ**able 2*3*4', ['unbelievable 234']],
     ['list numbers dropped', '1. 1 apple\n2. 2 pears', ['• 1 apple\n• 2 pears']],
     ['list numbers changed', '1. take 2\n1. add 3\n1. mix', ['1. take 2\n2. add 3\n3. mix']],
@@ -33,6 +36,11 @@ describe('other formatting passes', () => {
     ],
     ['a link after double backticks', '`` `a` b`` [c](https://a.io/d) `e`', ['`a` b c e']],
     ['an email link before its address', '[Us](mailto:a@b.co): a@b.co', ['Us (a@b.co): a@b.co']],
+    [
+      'a hidden target next to a shown tag',
+      '[docs](https://a.io) <a name="top"></a> A note.',
+      ['docs <a name="top"></a> A note.'],
+    ],
     ['a link inside a word', 'Two [link](src/x)s here', ['Two links here']],
     [
       'a defined target',
@@ -69,6 +77,8 @@ describe('other formatting passes', () => {
     ['emoji', 'Family 👨‍👩‍👧 flag 🇯🇵 ok ✔️', ['Family 👨‍👩‍👧 flag 🇯🇵 ok ✔']],
     ['HTML entities', 'caf&eacute; &amp; R&amp;D &#8212; a < b', ['café & R&D — a &lt; b']],
     ['HTML tags taken out', 'H<sub>2</sub>O<br>is wet', ['H2O\nis wet']],
+    ['an HTML table taken out', '<!-- all --><table><tr><td>one</td></tr></table>', ['one']],
+    ['a time as Discord draws it', 'Due <t:1700000000:R> sharp', ['Due 2 days ago sharp']],
     [
       'a footer',
       'The main branch took two steps',
@@ -82,6 +92,11 @@ describe('other formatting passes', () => {
       'a busy word that the source has',
       'It prints:\n\n**Loading**...',
       ['It prints:\n\nLoading...'],
+    ],
+    [
+      'a fold before the word "more"',
+      'Ran it.\n⎿ one\n  two\n  three\n\nMore on this.',
+      ['Ran it.\none\n… 2 more lines\nMore on this.'],
     ],
     ['a result without ranges, left out', 'Ran it.\n⎿ one\n  two\n\nFine.', ['Ran it.\n\nFine.']],
   ])('%s', (_, content, messages) => {
@@ -176,6 +191,12 @@ describe('damage is caught', () => {
       ['Sizes:\nSize Note\noak big Size matters\nelm small\nDone here.'],
       ['missing'],
     ],
+    [
+      'a doubled footnote',
+      '[^1]: It ran on Monday.',
+      ['[^1]: It ran on Monday.\n[^1]: It ran on Monday.'],
+      ['duplicate'],
+    ],
     ['a message sent twice', 'Done.', ['Done.', 'Done.'], ['duplicate']],
     ['swapped words', text, [text.replace('the tax', 'tax the')], ['out_of_order']],
     ['a word moved far', `${text} ${text} Zebra`, [`Zebra ${text} ${text}`], ['out_of_order']],
@@ -211,6 +232,27 @@ describe('damage is caught', () => {
     expect(kindsOf(verdictOn(content, messages))).toEqual(kinds);
   });
 
+  const linked = 'Read [the guide](https://a.io/guide) first.\n1. Then try it.';
+  const unlinked = 'Read the guide first.\nThen try it.';
+
+  test.each([
+    ['repeats 7', [unlinked, unlinked, text, text]],
+    ['has, out of order, 7', [text, text, unlinked]],
+    ['lacks 7', [text, text]],
+  ])('a passage with a link and a list is one finding: %s words', (words, messages) => {
+    expect(verdictOn(`${linked}\n\n${text} ${text}`, messages).problems).toMatchObject([
+      { why: expect.stringContaining(words), source: { start: 0, end: linked.length - 1 } },
+    ]);
+  });
+
+  test.each([
+    ['Round once, when the tax is appl, and never round a line.', '“applied”'],
+    ['', '“Round once, when the tax is … and never round a line”'],
+  ])('a finding quotes whole words', (shown, quote) => {
+    const content = shown ? text : `${text} ${text}`;
+    expect(verdictOn(content, [shown]).problems[0]?.why).toContain(quote);
+  });
+
   test('tool output may be left out, but not shown twice', () => {
     const output = 'cart.js\nform.js\nmain.js';
     const messages = ['Let me look.\nBash(ls src)', output, output, 'The cart is wrong.'];
@@ -242,7 +284,33 @@ describe('damage is caught', () => {
 test.each([
   ['a code block after it', 'Run it.\n⎿ ok\n\n```js\nlost()\n```', 'Run it.\nok'],
   ['the text after a fence in it', 'Run it.\n⎿ ok\n  ```\nLost words.', 'Run it.\nok\n```'],
+  ['text that is no deeper than its mark', '- Run it.\n  ⎿ ok\n  Lost words.', 'Run it.\nok'],
   ['a code block that quotes some', 'Run it.\n\n```\n⎿ lost\n```', 'Run it.'],
 ])('tool output may be left out, but not %s', (_, source, shown) => {
   expect(kindsOf(verdictOn(source, [shown]))).toEqual(['missing']);
+});
+
+describe('a bot that runs on the settings owes what tool_output promises', () => {
+  const lines = Array.from({ length: 12 }, (_, line) => `row${line}`);
+  const content = `Bash(ls)\n⎿ ${lines.join('\n  ')}\n\nDone.`;
+  const ranges = [
+    { kind: 'call' as const, start: 0, end: content.indexOf('\n') },
+    { kind: 'result' as const, start: content.indexOf('⎿'), end: content.indexOf('\n\n') },
+  ];
+
+  test.each([
+    ['telegram', 'full', ['Bash(ls)', ...lines], []],
+    ['telegram', 'full', ['Bash(ls)', ...lines.slice(0, 10)], ['missing']],
+    ['discord', 'full', ['Bash(ls)', ...lines.slice(0, 10), '… 2 more lines'], []],
+    ['discord', 'full', ['Bash(ls)', ...lines.slice(0, 9)], ['missing']],
+    ['telegram', 'summary', ['Bash(ls)'], []],
+    ['telegram', 'summary', [], ['missing']],
+    ['telegram', 'off', [], []],
+  ] as const)('on %s, %s, %j gives %j', (platform, level, shown, kinds) => {
+    const log = replyLog(content, { platform, toolRanges: ranges });
+    log.settings = resolveSettings({ [platform]: { tool_output: level } });
+    log.phases.push({ at: 0, reply: 0, phase: 'thinking' });
+    write(log, SOURCE_END, [...shown, 'Done.'].join('\n'));
+    expect(kindsOf(buildTrace(log).verdict)).toEqual(kinds);
+  });
 });
