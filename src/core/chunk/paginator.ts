@@ -10,7 +10,7 @@ export class Paginator {
   private readonly most: number;
   private pages: Page[] = [];
   private opening = EMPTY_DRAFT;
-  /** The earliest change since `pages` was made. */
+  /** The earliest change since `pages` was made, or else a place past every horizon. */
   private changed = lineStart(0);
 
   constructor(room: Room, mostPages: number) {
@@ -39,7 +39,7 @@ export class Paginator {
       if (previous && isBefore(page.horizon, previous.horizon)) page.horizon = previous.horizon;
       pages.push(page);
     }
-    this.changed = lineStart(Infinity);
+    this.changed = lineStart(lines.length + 1);
     return pages;
   }
 

@@ -3,7 +3,7 @@ import { textOf, type Line, type Position, type Quote } from '../format/document
 import { windowMark } from './added-lines.ts';
 import { writeAll, type Draft } from './dialect.ts';
 import { lastThatHolds } from './bisect.ts';
-import { advance, lineStart, skipBlank, sourceOffset, viewOf } from './position.ts';
+import { advance, isLineStart, lineStart, skipBlank, sourceOffset, viewOf } from './position.ts';
 import type { Room } from './room.ts';
 
 /** The window gives up this much to start at a line or a word. */
@@ -26,7 +26,7 @@ function fromEnd(lines: readonly Line[], count: number): Position {
 /** Moves on to the next line or word if one is near, and otherwise to the next grapheme. */
 function snap(lines: readonly Line[], from: Position): Position {
   const line = lines[from.line];
-  if (!line || (from.span === 0 && from.offset === 0)) return from;
+  if (!line || isLineStart(from)) return from;
   const ahead = textOf(viewOf(line, from, SNAP).spans);
   if (ahead.length < SNAP && from.line + 1 < lines.length) return lineStart(from.line + 1);
   const word = ahead.search(/(?<= )[\p{L}\p{N}\p{P}]/u);
@@ -64,7 +64,7 @@ export function newestText(
   };
 
   const farthest = fromEnd(lines, size + 1);
-  if (farthest.line === 0 && farthest.span === 0 && farthest.offset === 0) {
+  if (farthest.line === 0 && isLineStart(farthest)) {
     const whole = write(head, farthest);
     if (room.fits(whole)) return { draft: whole, sourceStart: 0 };
   }

@@ -4,12 +4,8 @@ import type { Line, Run, Style } from '../format/document.ts';
 import { BRACKETS, escapeText, inlineCode, linkTarget, SEPARATOR, STARS } from './escape.ts';
 
 /** Outermost first. */
-const MARKERS = new Map<Style, string>([
-  [LINK, '['],
-  [STRIKE, '~~'],
-  [BOLD, '**'],
-  [ITALIC, '*'],
-]);
+const NESTING = [LINK, STRIKE, BOLD, ITALIC];
+const MARKERS: Record<Style, string> = { [LINK]: '[', [STRIKE]: '~~', [BOLD]: '**', [ITALIC]: '*' };
 const URL_AT_END = /https?:\/\/[^\s<>]+$/;
 
 function urlsIn(text: string): string {
@@ -66,10 +62,10 @@ class InlineWriter {
 
   private openStyles(style: Style): string {
     let opening = '';
-    for (const [flag, marker] of MARKERS) {
+    for (const flag of NESTING) {
       if (!(style & flag) || this.open.includes(flag)) continue;
       this.open.push(flag);
-      opening += marker;
+      opening += MARKERS[flag];
     }
     return opening;
   }
@@ -95,7 +91,7 @@ class InlineWriter {
   private close(keep: Style): void {
     if (this.open.length === 0) return;
     for (const flag of this.open.splice(keptStyles(this.open, keep)).reverse()) {
-      this.text += flag === LINK ? `](${linkTarget(this.href)})` : MARKERS.get(flag);
+      this.text += flag === LINK ? `](${linkTarget(this.href)})` : MARKERS[flag];
     }
   }
 }

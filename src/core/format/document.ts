@@ -88,9 +88,9 @@ export function createLine(spans: readonly Span[], parts: Partial<Line> = {}): L
   };
 }
 
-/** Text that stands in the source at `start`, character for character. */
-export function sourceSpan(text: string, start: number): Span {
-  return { text, style: 0, href: '', start, end: start + text.length };
+/** Text that stands in the source at `start`: character for character, unless `end` is given. */
+export function sourceSpan(text: string, start: number, end = start + text.length): Span {
+  return { text, style: 0, href: '', start, end };
 }
 
 export function addedSpan(text: string, at = 0, style: Style = 0): Span {
@@ -122,11 +122,12 @@ export function sliceSpans(spans: readonly Span[], from: number, to = Infinity):
   return kept;
 }
 
-export function withStyle(spans: readonly Span[], added: Style): Span[] {
+export function withStyle(spans: readonly Span[], added: Style, link?: string): Span[] {
+  // Spreading would give spans of several shapes, which slows every loop over them.
   return spans.map(({ text, style, href, start, end }) => ({
     text,
     style: style | added,
-    href,
+    href: link ?? href,
     start,
     end,
   }));

@@ -1,6 +1,6 @@
 import { isBlank } from './characters.ts';
 import type { Checkpoint, Within } from './checkpoint.ts';
-import { addedSpan, createLine, isSameBlock } from './document.ts';
+import { addedSpan, isSameBlock } from './document.ts';
 import type { Line, Quote, Span } from './document.ts';
 import type { SourceWindow } from './source-window.ts';
 
@@ -112,19 +112,18 @@ export class LineBuilder {
     // The first line keeps its distance from whatever the chunker puts above it.
     const blanks = previous ? Math.min(this.blanks, keepsBlanks ? Infinity : 1) : 1;
     const isVerbatim = code !== undefined || quote?.literal;
-    this.lines.push(
-      createLine(spans, {
-        start: parts.start,
-        breaks: 1 + blanks,
-        role: parts.role,
-        level: parts.level,
-        indent: parts.indent ?? (isVerbatim ? 0 : this.indent(this.waiting ? 1 : 0)),
-        marker: this.waiting?.marker,
-        carried: parts.carried,
-        quote,
-        code,
-      }),
-    );
+    this.lines.push({
+      start: parts.start ?? 0,
+      breaks: 1 + blanks,
+      spans,
+      role: parts.role ?? 'text',
+      level: parts.level ?? 0,
+      indent: parts.indent ?? (isVerbatim ? 0 : this.indent(this.waiting ? 1 : 0)),
+      marker: this.waiting?.marker ?? '',
+      carried: parts.carried ?? 0,
+      quote,
+      code,
+    });
     this.waiting = undefined;
     this.blanks = 0;
   }

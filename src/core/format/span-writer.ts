@@ -1,6 +1,6 @@
 import type { Env, Token } from 'markdown-it';
 import { isBlank, printable } from './characters.ts';
-import { addedSpan, BOLD, CODE, ITALIC, LINK, STRIKE, textOf } from './document.ts';
+import { BOLD, CODE, ITALIC, LINK, STRIKE, textOf, withStyle } from './document.ts';
 import type { Span, Style } from './document.ts';
 import type { Mention } from './references.ts';
 import type { Row } from './source-window.ts';
@@ -181,14 +181,11 @@ export class SpanWriter {
     const label = parts.map((part) => textOf(part.label)).join(' ');
     const isLinked = !isBlank(label) && this.context.canLink(href, label);
     for (const { spans, label: labelSpans } of parts) {
-      for (const span of labelSpans) {
-        spans.push(isLinked ? { ...span, style: span.style | LINK, href } : span);
-      }
+      for (const span of isLinked ? withStyle(labelSpans, LINK, href) : labelSpans)
+        spans.push(span);
     }
     const target = href.replace(/^mailto:/i, '');
     if (isLinked || target === '' || target === label) return;
-    const shown = isBlank(label) ? target : ` (${target})`;
-    const added = addedSpan(shown, this.place(this.cursor), this.style | this.assumed);
-    this.line.spans.push({ ...added, end: this.place(end) });
+    this.add(isBlank(label) ? target : ` (${target})`, this.cursor, end);
   }
 }

@@ -29,11 +29,10 @@ function split({ text, start }: Row, syntax: RegExp): Row[] {
     if (match && match[0] !== '|') continue;
     const to = match?.index ?? text.length;
     const cell = text.slice(from, to).trimStart();
-    cells.push({ text: cell.trimEnd(), start: start + to - cell.length });
+    const isOutsidePipes = cell === '' && (from === 0 || !match);
+    if (!isOutsidePipes) cells.push({ text: cell.trimEnd(), start: start + to - cell.length });
     from = to + 1;
   }
-  if (cells[0]?.text === '') cells.shift();
-  if (cells.at(-1)?.text === '') cells.pop();
   return cells;
 }
 
@@ -54,7 +53,10 @@ export function parseRow(
   growing: boolean,
 ): Cell[] {
   return splitRow(row, columns, growing).map(({ text, start }, index, cells) => {
-    const cell = { text: text.replaceAll('\\|', '|').replaceAll('\t', ' '), start };
+    const cell = {
+      text: /[|\t]/.test(text) ? text.replaceAll('\\|', '|').replaceAll('\t', ' ') : text,
+      start,
+    };
     return parseInline([cell], context, growing && index === cells.length - 1)[0]?.spans ?? [];
   });
 }
@@ -70,14 +72,17 @@ export function parseAlignments(delimiterRow: Row | undefined): number[] {
 /** Makes room for one more row. A link cannot stand in a code block, so it rules alignment out. */
 export function widen(widths: Widths, cells: readonly Cell[]): Widths {
   if (!widths) return undefined;
-  const wider = [...widths];
-  for (const [column, cell] of cells.entries()) {
+  let wider = widths;
+  for (let column = 0, cell; (cell = cells[column]); column++) {
     const text = textOf(cell);
     if (text.length > PHONE_COLUMNS * 8 || cell.some(({ style }) => style & LINK)) return undefined;
-    wider[column] = Math.max(wider[column] ?? 1, displayWidth(text));
+    const width = Math.max(displayWidth(text), 1);
+    if (width <= (wider[column] ?? 0)) continue;
+    wider = wider.toSpliced(column, 1, width);
+    const total = wider.reduce((sum, each) => sum + each + GUTTER.length, -GUTTER.length);
+    if (total > PHONE_COLUMNS) return undefined;
   }
-  const total = wider.reduce((sum, width) => sum + width + GUTTER.length, -GUTTER.length);
-  return total <= PHONE_COLUMNS ? wider : undefined;
+  return wider;
 }
 
 export function alignedRow(
@@ -118,9 +123,10 @@ export function labelledRow(
       lines.push([...cell]);
       continue;
     }
-    const label = heading.map((span) => ({
-      ...span,
-      style: span.style | BOLD,
+    const label = heading.map(({ text, style, href }) => ({
+      text,
+      style: style | BOLD,
+      href,
       start: at,
       end: at,
     }));

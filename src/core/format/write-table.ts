@@ -1,5 +1,6 @@
 import { endsMidRow, type Block, type BlockJob } from './block-job.ts';
-import { addedSpan, createLine, type CodeBlock, type Line, type Span } from './document.ts';
+import { addedSpan, createLine, sourceSpan } from './document.ts';
+import type { CodeBlock, Line, Span } from './document.ts';
 import type { Row } from './source-window.ts';
 import {
   alignedRow,
@@ -31,6 +32,8 @@ interface Table {
   widths: Widths;
 }
 
+type RowWriter = (row: TableRow) => void;
+
 function parseTable(job: BlockJob, block: Block, knownWidths: Widths): Table | undefined {
   const sources = job.window.rowsOf(block.content, block.row);
   const alignments = parseAlignments(sources[1]);
@@ -49,8 +52,7 @@ function parseTable(job: BlockJob, block: Block, knownWidths: Widths): Table | u
 
 function alignedSpans({ alignments }: Table, widths: readonly number[], row: TableRow): Span[] {
   const { start, text } = row.source;
-  const span = addedSpan(alignedRow(row.cells, widths, alignments), start);
-  return [{ ...span, end: start + text.length }];
+  return [sourceSpan(alignedRow(row.cells, widths, alignments), start, start + text.length)];
 }
 
 /** Writes the header, and gives the function that writes a row. */
@@ -71,8 +73,6 @@ function startAligned(job: BlockJob, table: Table, widths: readonly number[]): R
   return (row) =>
     out.add(alignedSpans(table, widths, row), { start: window.startOf(row.row), code });
 }
-
-type RowWriter = (row: TableRow) => void;
 
 function startLabelled({ out, window }: BlockJob, { header, body }: Table): RowWriter {
   const tableStart = window.startOf(header.row);

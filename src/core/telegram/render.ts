@@ -8,13 +8,8 @@ import { utf8Length } from '../utf8.ts';
 import { splitAtFileNames } from './file-names.ts';
 
 /** Outermost first. */
-const TAGS: readonly (readonly [Style, string])[] = [
-  [LINK, 'a'],
-  [BOLD, 'b'],
-  [ITALIC, 'i'],
-  [STRIKE, 's'],
-];
-const END_TAGS = new Map(TAGS.map(([style, tag]) => [style, `</${tag}>`]));
+const NESTING = [LINK, BOLD, ITALIC, STRIKE];
+const TAGS: Record<Style, string> = { [LINK]: 'a', [BOLD]: 'b', [ITALIC]: 'i', [STRIKE]: 's' };
 const ROLE_STYLES: Record<Role, Style> = { text: 0, heading: BOLD, 'lead-in': 0, footer: ITALIC };
 const ESCAPES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;', '"': '&quot;' };
 const SPECIAL = /[<>&]/;
@@ -30,7 +25,7 @@ function codeEnd(code: CodeBlock | undefined): string {
 
 function endTags(open: readonly Style[], from: number): string {
   let tags = '';
-  for (let index = open.length - 1; index >= from; index--) tags += END_TAGS.get(open[index] ?? 0);
+  for (let index = open.length - 1; index >= from; index--) tags += `</${TAGS[open[index] ?? 0]}>`;
   return tags;
 }
 
@@ -82,9 +77,9 @@ class LineWriter {
   private restyle(style: Style, href: string): void {
     this.closeExcept(href === this.href ? style : style & ~LINK);
     const kept = this.open;
-    for (const [flag, tag] of TAGS) {
+    for (const flag of NESTING) {
       if (!(style & flag) || kept.includes(flag)) continue;
-      this.addEntity(flag === LINK ? `<a href="${escape(href, /[<>&"]/g)}">` : `<${tag}>`);
+      this.addEntity(flag === LINK ? `<a href="${escape(href, /[<>&"]/g)}">` : `<${TAGS[flag]}>`);
       if (flag === LINK) this.linkTargets += utf8Length(href);
       this.open = [...this.open, flag];
     }
