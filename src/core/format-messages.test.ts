@@ -97,7 +97,7 @@ describe.each(PLATFORMS)('on %s', (platform) => {
 describe('bad input', () => {
   test('an unknown platform is named, with the choices', () => {
     expect(() => formatMessages('a', { platform: 'slack' })).toThrow(
-      new InputError('platform must be telegram or discord, not "slack".'),
+      new InputError('The platform must be telegram or discord, not slack.'),
     );
     expect(() => createFormatter(undefined)).toThrow(InputError);
   });

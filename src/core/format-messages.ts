@@ -2,10 +2,9 @@ import type { Composer } from './chunk/composer-contract.ts';
 import { createComposer } from './composer.ts';
 import { InputError } from './input-error.ts';
 import { LIMITS } from './limits.ts';
-import { PLATFORMS, type Platform } from './platform.ts';
+import { checkPlatform, type Platform } from './platform.ts';
 import { resolveSettings } from './settings/resolve.ts';
 import type { SettingsInput } from './settings/schema.ts';
-import { shorten } from './shorten.ts';
 import { countOf } from './units.ts';
 
 export interface FormatterOptions {
@@ -25,11 +24,7 @@ export interface Formatter {
 }
 
 function composerFor(options: FormatterOptions | undefined): Composer {
-  const platform = PLATFORMS.find((name) => name === options?.platform);
-  if (!platform) {
-    const given = shorten(JSON.stringify(options?.platform) ?? 'undefined');
-    throw new InputError(`platform must be ${PLATFORMS.join(' or ')}, not ${given}.`);
-  }
+  const platform = checkPlatform(options?.platform);
   return createComposer(platform, resolveSettings(options?.settings)[platform]);
 }
 

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { formatMessages } from './format-messages.ts';
 import { checkPlatform } from './platform.ts';
 import { checkSettings } from './settings/resolve.ts';
 import { parseAssignment } from './settings/yaml.ts';
@@ -20,7 +19,6 @@ test.each([
   ['an unknown key', () => checkSettings({ telegram: { [LONG]: 1 } })],
   ['an assignment', () => parseAssignment(LONG)],
   ['a platform', () => checkPlatform(LONG)],
-  ["the formatter's platform", () => formatMessages('a', { platform: LONG })],
 ])('an error quotes only the start of %s', (_, refused) => {
   expect(refused).toThrow(/^.{0,80}x{60,80}…\.$/);
 });
