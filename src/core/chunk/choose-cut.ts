@@ -10,9 +10,9 @@ import type { Room } from './room.ts';
 /** A better kind of boundary is passed over if it leaves the chunk less full than this. */
 const LEAST_FILL = 0.5;
 
-/** Each ends the text before the cut, and captures the spaces that the cut drops. */
+/** Each ends the text before the cut, and captures the spaces that the cut drops. `Dr.` and `e.g.` end nothing. */
 const SENTENCE_END =
-  /[.!?…؟।]["'”’)\]]*([ \t]+)(?![\s\p{M}\u200d])|[。！？][」』）”]*( *)(?![」』）”\p{M}])/gu;
+  /(?:\.(?<!\b(?:Dr|Mrs?|Ms|Prof|St|[Ff]ig|approx|vs|cf|[A-Za-z]\.[A-Za-z])\.)|[!?…؟।])["'”’)\]]*([ \t]+)(?![\s\p{M}\u200d])|[。！？][」』）”]*( *)(?![」』）”\p{M}])/gu;
 const SPACE = /(?<![ \t\u3000])([ \t\u3000]+)(?![ \t\u3000\p{M}\p{EMod}\u200c\u200d])/gu;
 
 /** A line that does not fit, and all that is known at that point. */

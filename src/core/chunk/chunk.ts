@@ -1,10 +1,17 @@
 import type { Range } from '../range.ts';
 
 /** Kinds of place to cut, best first. `block` is the edge of a code block that moved whole. */
-export type Boundary = 'block' | 'paragraph' | 'line' | 'sentence' | 'space' | 'hard';
+export const BOUNDARIES = ['block', 'paragraph', 'line', 'sentence', 'space', 'hard'] as const;
+export type Boundary = (typeof BOUNDARIES)[number];
 
-export type Budget =
-  'chunk_size' | 'last_chunk_size' | 'entities' | 'link_targets' | 'payload_bytes';
+export const BUDGETS = [
+  'chunk_size',
+  'last_chunk_size',
+  'entities',
+  'link_targets',
+  'payload_bytes',
+] as const;
+export type Budget = (typeof BUDGETS)[number];
 
 /** Where a chunk ends, and why there. */
 export interface Cut {

@@ -17,6 +17,7 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     ['sentence', `a\n${words(120)}. `, words(100)],
     ['sentence', `${'字'.repeat(150)}。`, '字'.repeat(100)],
     ['space', `One. ${words(195)} `, words(100)],
+    ['space', `${words(150)} by Dr. Li, e.g. vs. U.S. ${words(20)} `, `longer ${words(100)}`],
     ['hard', `a ${'x'.repeat(198)}`, 'x'.repeat(100)],
     [
       'block',
@@ -42,6 +43,12 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     expect(chunksOf(`${words(50)}\n\n## Next\n\n${fence(15)}`, platform)[0].payload).toBe(
       words(50),
     );
+  });
+
+  test('a code block that fits only without its heading stays whole', () => {
+    const code = `\`\`\`\n${'x'.repeat(190)}\n\`\`\``;
+    const [, second] = payloadsOf(`a\n\n## A long heading\n\n${code}`, platform);
+    expect(second).toBe(payloadsOf(code, platform)[0]);
   });
 
   test('a long code block is cut between lines and reopened with its language', () => {

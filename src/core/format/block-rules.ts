@@ -148,7 +148,12 @@ function endingAtResult(rule: BlockRule): BlockRule {
   };
 }
 
+const blockquote = builtInBlockRule('blockquote');
 const reference = builtInBlockRule('reference');
+
+/** `>= 5` is a comparison. */
+const quote: BlockRule = (state, row, endRow, silent) =>
+  !state.src.startsWith('>=', contentStart(state, row)) && blockquote(state, row, endRow, silent);
 
 /** `[^1]: word` is a footnote, not a link definition. */
 const definition: BlockRule = (state, row, endRow, silent) => {
@@ -165,6 +170,7 @@ export function blockRules(md: MarkdownIt): void {
   ruler.before('code', 'too_deep', rawBlock('literal', findTooDeep));
   ruler.before('code', 'tool_result', rawBlock('tool_result', findToolResult), INTERRUPTS);
   ruler.after('code', 'tool_call', rawBlock('tool_call', findToolCall), INTERRUPTS);
+  ruler.at('blockquote', quote, { alt: [...INTERRUPTS.alt, 'list'] });
   ruler.at('reference', definition);
   for (const name of ['lheading', 'paragraph'])
     ruler.at(name, endingAtResult(builtInBlockRule(name)));

@@ -11,9 +11,10 @@ import { ALWAYS_A_CLOSER, LITERAL, NEVER_A_MARKER, NEVER_AN_OPENER } from './lit
 type InlineRule = (state: StateInline, silent: boolean) => boolean;
 
 /** Where plain text ends. Far fewer stops than markdown-it's own rule has. */
-const MARKUP = /[\n\\`*~[\]<&$]|_(?:(?<![A-Za-z\d]_)|(?![A-Za-z\d]))|!\[|https?:\/\/|[A-Z]:\\/g;
+const MARKUP = /[\n\\`*~[\]<&$^]|_(?:(?<![A-Za-z\d]_)|(?![A-Za-z\d]))|!\[|https?:\/\/|[A-Z]:\\/g;
 /** Only these: `Vec<std::string>` is an autolink to CommonMark. */
 const AUTOLINK = /<(?:mailto:)?((?:https?|ftp):\/\/[!-;=?-~]+|[\w.+-]+@[\w-]+(?:\.[\w-]+)+)>/y;
+const UNFINISHED_AUTOLINK = /<(?:h|ht|htt|https?(?::\/?|:\/\/[!-;=?-~]*)?)?$/y;
 /** `handlers[name](event)` */
 const INDEXED_CALL = /(?<=[A-Za-z\d\])])\[[^[\]]{0,200}\]\((?!\w+:)/y;
 const CLOSED_BRACKETS = /\[[^[\]`\\$<]{0,200}\](?!\()/y;
@@ -66,6 +67,11 @@ const literal: InlineRule = (state, silent) => {
 };
 
 const autolink: InlineRule = (state, silent) => {
+  if (state.src[state.pos] !== '<') return false;
+  if (isGrowing(state) && matchAt(UNFINISHED_AUTOLINK, state)) {
+    take(state, 'literal', state.pos + 1, '');
+    return true;
+  }
   const [whole, address] = matchAt(AUTOLINK, state) ?? [];
   if (!whole || !address || state.pos + whole.length > state.posMax) return false;
   if (silent) state.pos += whole.length;
