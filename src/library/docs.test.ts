@@ -4,15 +4,26 @@ import { join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
 import { CHANNEL, LEAVE_RETRIES, startMocks } from '../node/mock-api/testing/mocks.ts';
 
-const page = readFileSync('docs/library.md', 'utf8');
-const blocks = Array.from(page.matchAll(/^```ts\n(.*?)^```/gms), ([, code]) => code);
+const PAGES = ['README.md', 'docs/library.md'];
+const examplesIn = (page) =>
+  Array.from(
+    readFileSync(page, 'utf8').matchAll(/^```(?:ts|js)\n(.*?)^```/gms),
+    ([, code]) => code,
+  );
+const examples = PAGES.flatMap((page) =>
+  examplesIn(page).map((code, n) => ({ page, n: n + 1, code })),
+);
 const folder = mkdtempSync(join(tmpdir(), 'streamscope-docs-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-/** Its imports point at the source, its files go to the folder, and each `// →` is an assertion. */
+/**
+ * Its imports point at the source and its files go to the folder. Each `// →` is an assertion, and
+ * so is each name that it takes from a result.
+ */
 function runnable(code) {
   const path = (...parts) => JSON.stringify(join(...parts));
-  return code
+  const taken = /^const \{(.+)\} =/m.exec(code)?.[1] ?? '';
+  return `${code}expect([${taken}]).not.toContain(undefined);`
     .replace("'streamscope'", path(import.meta.dirname, 'index.ts'))
     .replace("'streamscope/sim'", path(import.meta.dirname, 'sim.ts'))
     .replace(/'([\w.]+\.json)'/, (_, name) => path(folder, name))
@@ -23,31 +34,37 @@ async function* answer() {
   yield 'The answer';
 }
 
-test.for([...blocks.keys()])(
-  'code block %i of the library page does what it says',
-  async (index) => {
-    const code = blocks[index];
-    const { newApi, newRest, chats } = await startMocks();
-    const given = {
-      api: newApi(),
-      rest: newRest(),
-      chatId: index + 1,
-      channelId: CHANNEL,
-      source: answer(),
-      expect,
-    };
-    for (const [name, value] of Object.entries(given)) vi.stubGlobal(name, value);
-    const arrows = code.split('// →').length - 1;
-    expect.assertions(arrows + 1);
+test.for(PAGES)('%s has examples to run', (page) => {
+  expect(examplesIn(page)).not.toEqual([]);
+});
 
-    const file = join(folder, `${index}.ts`);
-    writeFileSync(file, runnable(code));
-    await import(file);
-    const shown = chats.all.map(({ log }) => log.changes.at(-1).content.text);
-    // A block with no value to show streams the answer.
-    expect(shown.includes('The answer')).toBe(arrows === 0);
-  },
-);
+test.for(examples)('example $n of $page does what it says', async (example) => {
+  const { code } = example;
+  const { newApi, newRest, chats } = await startMocks();
+  // Replies to one chat would share its pace.
+  const chatId = examples.indexOf(example) + 1;
+  const [api, source] = [newApi(), answer()];
+  const ctx = { api, chat: { id: chatId } };
+  const given = {
+    api,
+    chatId,
+    ctx,
+    rest: newRest(),
+    channelId: CHANNEL,
+    source,
+    claudeStream: source,
+  };
+  for (const [name, value] of Object.entries({ ...given, expect })) vi.stubGlobal(name, value);
+  const arrows = code.split('// →').length - 1;
+  expect.assertions(arrows + 2);
+
+  const file = join(folder, `${chatId}.ts`);
+  writeFileSync(file, runnable(code));
+  await import(file);
+  const shown = chats.all.map(({ log }) => log.changes.at(-1).content.text);
+  // An example with no value to show streams the answer.
+  expect(shown.includes('The answer')).toBe(arrows === 0);
+});
 
 test.for(['docs/library.md', 'examples/discord-reply.ts'])(
   '%s names the routes that are tested with discord.js',
