@@ -1,28 +1,7 @@
 import type { Range } from '../core/range.ts';
+import type { ENTITY_TYPES } from './entity-types.ts';
 
-/** Telegram's names, in the Bot API's spelling, then what only Discord has. */
-export type EntityType =
-  | 'bold'
-  | 'italic'
-  | 'underline'
-  | 'strikethrough'
-  | 'spoiler'
-  | 'code'
-  | 'pre'
-  | 'text_link'
-  | 'text_mention'
-  | 'blockquote'
-  | 'expandable_blockquote'
-  | 'custom_emoji'
-  | 'date_time'
-  // Found by the platform in plain text.
-  | 'url'
-  | 'email'
-  | 'mention'
-  // Discord only. Each covers one line, whose own marker is not in the text.
-  | 'heading'
-  | 'subtext'
-  | 'list_item';
+export type EntityType = (typeof ENTITY_TYPES)[number];
 
 /** Offsets are UTF-16 units. Entities nest, and an outer one comes before those inside it. */
 export interface Entity {

@@ -7,10 +7,10 @@ import { dispatch } from '../core/stream/dispatch.ts';
 import { createBot } from './bot.ts';
 import { replayProvider } from './replay.ts';
 import { buildTrace } from './trace/build-trace.ts';
-import type { PlayedReply, Trace } from './trace/trace.ts';
+import type { PlayedReply, RunLog, Trace } from './trace/trace.ts';
 import { createVirtualClock, type VirtualClock } from './virtual-clock.ts';
 import { chatIdFor } from './world/clients.ts';
-import { createWorld } from './world/world.ts';
+import { createWorld, type WorldOptions } from './world/world.ts';
 
 export interface SimulateOptions {
   /** The preset's by default, else Telegram. */
@@ -40,15 +40,20 @@ function delayed(reply: RecordedReply, ms: number): PlayedReply {
  * Plays a recording through the bot into a mock chat, on a virtual clock. The same recording,
  * settings and seed give the same trace.
  */
-export async function simulate(
+export async function simulate(recording: Recording, options?: SimulateOptions): Promise<Trace> {
+  return buildTrace(await playRun(recording, options));
+}
+
+/** The run alone, without what follows from its log. */
+export async function playRun(
   recording: Recording,
-  options: SimulateOptions = {},
-): Promise<Trace> {
-  const { clock = createVirtualClock() } = options;
+  options: SimulateOptions & Pick<WorldOptions, 'parsers'> = {},
+): Promise<RunLog> {
+  const { clock = createVirtualClock(), parsers } = options;
   const settings = resolveSettings(options.settings);
   const platform = checkPlatform(options.platform ?? platformOf(options.settings));
   const { origin, openUntil } = recording;
-  const world = createWorld({ platform, settings, clock, origin });
+  const world = createWorld({ platform, settings, clock, origin, parsers });
   const { log } = world;
   const channel = createBot(world, clock);
   const chatId = chatIdFor(log);
@@ -76,5 +81,5 @@ export async function simulate(
   }
   await clock.run((next) => next <= (openUntil ?? Infinity) && !world.refusal && !crash);
   if (world.refusal ?? crash) throw world.refusal ?? crash;
-  return buildTrace(log);
+  return log;
 }

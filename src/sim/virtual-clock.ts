@@ -2,7 +2,7 @@ import type { Cancel, Clock } from '../core/clock.ts';
 
 interface Timer {
   time: number;
-  task: (() => void) | undefined;
+  task: () => void;
 }
 
 /**
@@ -12,7 +12,8 @@ interface Timer {
 const SETTLING_TURNS = 24;
 
 async function settlePromises(): Promise<void> {
-  for (let turn = 0; turn < SETTLING_TURNS; turn++) await Promise.resolve();
+  const settled = Promise.resolve();
+  for (let turn = 0; turn < SETTLING_TURNS; turn++) await settled;
 }
 
 export interface VirtualClock extends Clock {
@@ -28,14 +29,16 @@ export function createVirtualClock(settle: () => Promise<void> = settlePromises)
   function at(time: number, task: () => void): Cancel {
     const timer: Timer = { time: Math.max(time, now), task };
     timers.splice(timers.findLastIndex((other) => other.time > timer.time) + 1, 0, timer);
-    return () => (timer.task = undefined);
+    return () => {
+      const index = timers.lastIndexOf(timer);
+      if (index >= 0) timers.splice(index, 1);
+    };
   }
 
   async function run(goOn = (_nextTime: number): boolean => true): Promise<void> {
     await settle();
     for (let next = timers.at(-1); next && goOn(next.time); next = timers.at(-1)) {
       timers.pop();
-      if (!next.task) continue;
       now = next.time;
       next.task();
       await settle();

@@ -6,7 +6,9 @@ import type { Settings, SettingsInput } from '../../core/settings/schema.ts';
 import { guessPayloadKind, PAYLOAD_KINDS, type PayloadKind } from '../../sim/lint/detect.ts';
 import type { LintReport } from '../../sim/lint/report.ts';
 import { simulate } from '../../sim/simulate.ts';
-import { outcomeOf, type Outcome } from '../../sim/sweep/outcome.ts';
+import { measureHere } from '../../sim/sweep/measure-here.ts';
+import type { Outcome } from '../../sim/sweep/outcome.ts';
+import type { Measure } from '../../sim/sweep/trials.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import { createVirtualClock, type VirtualClock } from '../../sim/virtual-clock.ts';
 import { FORMATS } from '../../sources/formats.ts';
@@ -84,7 +86,7 @@ async function readPayload(text: string, readAs: PayloadKind): Promise<Reading> 
 
 /** All that the worker does. */
 export function createEngine(): Engine {
-  let kept: { recording: Recording; saved?: Trace } | undefined;
+  let kept: { recording: Recording; saved?: Trace; measure?: Measure } | undefined;
   let unsent: TracePart[] = [];
   let report: (progress: number) => void = () => {};
 
@@ -141,7 +143,12 @@ export function createEngine(): Engine {
     },
 
     nextPart: () => unsent.shift(),
-    measure: (platform, settings) => play(platform, settings).then(outcomeOf),
+
+    measure(platform, settings) {
+      if (!kept) throw new Error('No recording has been read.');
+      kept.measure ??= measureHere(kept.recording, withEntities);
+      return kept.measure(platform, settings);
+    },
 
     onProgress(listener) {
       report = listener;

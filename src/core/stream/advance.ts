@@ -2,7 +2,7 @@ import { countOf } from '../units.ts';
 import { finish, giveUpOnLongFlood } from './finish.ts';
 import { earliestTime, explainWait, spend } from './pace.ts';
 import { explainCall, TYPING_INTERVAL_MS } from './reasons.ts';
-import { isSameBody, nextChange } from './reconcile.ts';
+import { adoptPlan, isSameBody, reconcile } from './reconcile.ts';
 import type { Change, View } from './state.ts';
 import type { CallKind } from './transport.ts';
 import { announce, decide, wakeAt, type Turn } from './turn.ts';
@@ -62,8 +62,7 @@ function mustWait(turn: Turn, kind: CallKind): boolean {
 function replan(turn: Turn, view: View): void {
   const { reply, settings } = turn;
   const plan = planFor(turn, view);
-  reply.plan = plan;
-  reply.due = nextChange(turn, plan);
+  adoptPlan(turn, plan);
 
   if (!reply.due) {
     const why = 'The newest text gives the payload that the chat already has, so no edit is made.';
@@ -109,17 +108,18 @@ function recheckStrayEdits(turn: Turn): Change | undefined {
     wakeAt(turn, strayEdit.until);
     return { ...slot, strayEdit };
   });
-  reply.due = reply.plan && nextChange(turn, reply.plan);
+  reply.agreed = 0;
+  reconcile(turn);
   return reply.due;
 }
 
 function makeCall(turn: Turn, change: Change): void {
   const { reply, settings, now } = turn;
-  const { call } = change;
+  const { call, chunk } = change;
   if (call.kind === 'send') announceSplit(turn, call.chunk);
   decide(turn, explainCall(turn, change));
   spend(turn, call.kind);
-  reply.inFlight = { ...change, at: now, content: reply.snapshot.content };
+  reply.inFlight = { call, chunk, at: now, content: reply.snapshot.content };
   // A typing action that hangs is not worth holding the answer for.
   const longestMs = call.kind === 'typing' ? TYPING_INTERVAL_MS : Infinity;
   const timeoutMs = Math.min(settings.call_timeout_ms, longestMs);

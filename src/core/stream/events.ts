@@ -2,33 +2,37 @@ import type { Cut } from '../chunk/chunk.ts';
 import type { Platform } from '../platform.ts';
 import type { Range } from '../range.ts';
 import type { PlatformSettings, Settings } from '../settings/schema.ts';
+import { CALL_KINDS } from '../settings/world.ts';
 import type { StreamDelta } from './delta.ts';
 import type { Call, CallOutcome, MessageId } from './transport.ts';
 
-export type Phase = 'idle' | 'thinking' | 'streaming' | 'finalizing';
+export const PHASES = ['idle', 'thinking', 'streaming', 'finalizing'] as const;
+export type Phase = (typeof PHASES)[number];
 
-export type DecisionKind =
+export const DECISION_KINDS = [
   // The reason for the call of the same kind, made at the same time.
-  | Call['kind']
+  ...CALL_KINDS,
   // Waits, each with `until`.
-  | 'hold'
-  | 'flood_wait'
-  | 'back_off'
+  'hold',
+  'flood_wait',
+  'back_off',
   // What the reader is shown.
-  | 'skip'
-  | 'split'
-  | 'truncate'
-  | 'thinking_shown'
-  | 'thinking_skipped'
+  'skip',
+  'split',
+  'truncate',
+  'thinking_shown',
+  'thinking_skipped',
   // Answers to failures.
-  | 'slow_down'
-  | 'call_failed'
-  | 'unknown_send'
-  | 'plain_fallback'
-  | 'replace'
-  | 'draft_fallback'
-  | 'source_error'
-  | 'give_up';
+  'slow_down',
+  'call_failed',
+  'unknown_send',
+  'plain_fallback',
+  'replace',
+  'draft_fallback',
+  'source_error',
+  'give_up',
+] as const;
+export type DecisionKind = (typeof DECISION_KINDS)[number];
 
 export interface Decision {
   at: number;

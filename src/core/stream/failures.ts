@@ -3,12 +3,11 @@ import { formatDuration } from '../units.ts';
 import { countFailure } from './outage.ts';
 import { gapMs, slowdownOf, SLOWDOWN_MS } from './pace.ts';
 import { forgetMessage, settleSend, updateSlot } from './slots.ts';
-import type { Change } from './state.ts';
+import type { Attempt } from './state.ts';
 import type { Call, CallFailure } from './transport.ts';
 import { announce, decide, type Turn } from './turn.ts';
 
 type CallOf<Kind> = Extract<Call, { kind: Kind }>;
-type Attempt = Change & { at: number };
 
 /** For a 429 that names no wait, or a wait of nothing. */
 const SHORTEST_FLOOD_WAIT_MS = 100;

@@ -1,12 +1,10 @@
 import { detach } from '../detach.ts';
 import { takeFailure } from './failures.ts';
-import { nextChange } from './reconcile.ts';
+import { reconcile } from './reconcile.ts';
 import { forgetMessage, settleSend, updateSlot } from './slots.ts';
-import type { ReplyState } from './state.ts';
+import type { Attempt } from './state.ts';
 import type { Call, CallOutcome, Failure, MessageId } from './transport.ts';
 import { emit, type Turn } from './turn.ts';
-
-type InFlight = NonNullable<ReplyState['inFlight']>;
 
 export function takeOutcome(turn: Turn, outcome: CallOutcome): void {
   const { reply, chat, now } = turn;
@@ -24,14 +22,14 @@ export function takeOutcome(turn: Turn, outcome: CallOutcome): void {
   else if (isAlreadySo(call, outcome.failure)) confirm(turn, inFlight);
   else takeFailure(turn, inFlight, outcome);
 
-  reply.due = reply.plan && nextChange(turn, reply.plan);
+  reconcile(turn);
 }
 
 function isAlreadySo({ kind }: Call, failure: Failure): boolean {
   return failure === 'not_modified' || (kind === 'delete' && failure === 'gone');
 }
 
-function confirm(turn: Turn, { call, chunk, content, at }: InFlight, sentId?: MessageId): void {
+function confirm(turn: Turn, { call, chunk, content, at }: Attempt, sentId?: MessageId): void {
   const { reply } = turn;
   if (call.kind === 'typing') return;
   reply.outage = undefined;

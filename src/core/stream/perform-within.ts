@@ -2,6 +2,10 @@ import type { Clock } from '../clock.ts';
 import { formatDuration } from '../units.ts';
 import type { Call, CallOutcome, Transport } from './transport.ts';
 
+function unanswered(description: string): CallOutcome {
+  return { ok: false, failure: 'unknown', status: 0, description };
+}
+
 /** Makes a call and stops waiting for it after `timeoutMs`, when its outcome is unknown. */
 export function performWithin(
   timeoutMs: number,
@@ -10,15 +14,18 @@ export function performWithin(
 ): Promise<CallOutcome> {
   return new Promise((resolve) => {
     const controller = new AbortController();
-    const unanswered = (description: string): void =>
-      resolve({ ok: false, failure: 'unknown', status: 0, description });
     const cancel = clock.at(clock.now() + timeoutMs, () => {
-      unanswered(`no response in ${formatDuration(timeoutMs)}`);
+      resolve(unanswered(`no response in ${formatDuration(timeoutMs)}`));
       controller.abort();
     });
-    void transport
-      .perform(call, controller.signal)
-      .then(resolve, () => unanswered('the transport threw'))
-      .finally(cancel);
+    async function perform(): Promise<void> {
+      try {
+        resolve(await transport.perform(call, controller.signal));
+      } catch {
+        resolve(unanswered('the transport threw'));
+      }
+      cancel();
+    }
+    void perform();
   });
 }

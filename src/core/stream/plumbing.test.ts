@@ -160,6 +160,16 @@ describe('a sender', () => {
     ]);
   });
 
+  test('takes a transport that throws for a call with no response', async () => {
+    const clock = createVirtualClock();
+    const perform = vi.fn(async () => ({ ok: true, messageId: 7 }));
+    perform.mockImplementationOnce(() => {
+      throw new Error('not connected yet');
+    });
+    const sender = createStreamSender({ transport: { platform: 'telegram', perform }, clock });
+    expect(await settled(clock, sender.onFinal(final('Hello')))).toMatchObject({ messageIds: [7] });
+  });
+
   test('ends a reply past 1 MB with an error that names the limit', async () => {
     const clock = createVirtualClock();
     const { sender } = senderOn(clock);

@@ -3,7 +3,6 @@ import type { Decision } from './events.ts';
 import { gapMs } from './pace.ts';
 import { isSameBody } from './reconcile.ts';
 import type { Change } from './state.ts';
-import type { Call } from './transport.ts';
 import type { Turn } from './turn.ts';
 
 /** Telegram shows the typing action for 5 s. */
@@ -37,8 +36,9 @@ function explainEdit(turn: Turn, change: Change, index: number): Reason {
   };
 }
 
-function reasonFor(turn: Turn, change: Change, call: Call): Reason {
+function reasonFor(turn: Turn, change: Change): Reason {
   const { reply } = turn;
+  const { call } = change;
   switch (call.kind) {
     case 'typing':
       return {
@@ -69,5 +69,5 @@ function reasonFor(turn: Turn, change: Change, call: Call): Reason {
 export function explainCall(turn: Turn, change: Change): Omit<Decision, 'at'> {
   const { call } = change;
   const chunk = 'chunk' in call ? call.chunk : undefined;
-  return { kind: call.kind, ...reasonFor(turn, change, call), chunk };
+  return { kind: call.kind, ...reasonFor(turn, change), chunk };
 }

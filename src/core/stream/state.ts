@@ -24,6 +24,13 @@ export interface Change {
   chunk?: Chunk;
 }
 
+/** A change that has gone out. */
+export interface Attempt extends Change {
+  at: number;
+  /** The reply's content at that time. */
+  content: string;
+}
+
 /** One of the reply's places in the chat. */
 export interface Slot {
   /** Absent where the message was given up before it had one. */
@@ -39,7 +46,7 @@ export interface Slot {
 }
 
 /** An unbroken run of failed calls. */
-export interface Outage {
+interface Outage {
   failures: number;
   since: number;
   /** The chat's total of flood waits when it began. */
@@ -59,9 +66,11 @@ export interface ReplyState {
   ending?: { kind: ReplyResult['ending']; at: number; error?: string };
 
   plan?: Plan;
+  /** The chunks before this one are known to need no call. Never past the last, which has the buttons. */
+  agreed: number;
   /** The next difference between the plan and the chat. */
   due?: Change;
-  inFlight?: Change & { at: number; content: string };
+  inFlight?: Attempt;
 
   slots: readonly Slot[];
   /** Messages that could not be edited. Each is deleted once its text stands elsewhere. */
@@ -86,6 +95,7 @@ export function initialState(strategy: Strategy): ReplyState {
     startedAt: 0,
     strategy,
     snapshot: EMPTY_SNAPSHOT,
+    agreed: 0,
     slots: [],
     stale: [],
     refused: {},

@@ -1,16 +1,83 @@
 import type { Recording } from '../../core/recording/recording.ts';
-import { simulate } from '../simulate.ts';
-import { outcomeOf } from './outcome.ts';
+import { CALL_KINDS } from '../../core/settings/world.ts';
+import { playRun } from '../simulate.ts';
+import { messagesLeftBy, replyHistoriesOf, type ReplyHistory } from '../trace/history.ts';
+import { metricsOf } from '../trace/metrics.ts';
+import { timingOf } from '../trace/timing.ts';
+import type { RunLog } from '../trace/trace.ts';
+import { readReply, type Reading } from '../verdict/reading.ts';
+import { rememberingParsers } from '../world/parsers.ts';
+import type { Outcome } from './outcome.ts';
 import type { Measure } from './trials.ts';
 
-/** Plays on this thread, one run after another, so that only one trace is held at a time. */
-export function measureHere(recording: Recording): Measure {
-  let previous: Promise<unknown> = Promise.resolve();
-  return (platform, settings) => {
-    const outcome = previous
-      .then(() => simulate(recording, { platform, settings }))
-      .then(outcomeOf);
-    previous = outcome;
-    return outcome;
+/** The kind of each call that was held back by the headers, and not by a 429. */
+function headerWaitsOf({ calls, decisions }: RunLog): string[] {
+  const refusals = calls.filter(({ status }) => status === 429);
+  const isAfter429 = (time: number): boolean =>
+    refusals.some(
+      ({ doneAt, retryAfter = 0 }) => doneAt <= time && time < doneAt + retryAfter * 1000,
+    );
+  const waitingReplies = new Set<number>();
+  return decisions.flatMap(({ kind, at, reply }) => {
+    if (kind === 'flood_wait' && !isAfter429(at)) waitingReplies.add(reply);
+    const isCall = CALL_KINDS.some((callKind) => callKind === kind);
+    return isCall && waitingReplies.delete(reply) ? [kind] : [];
+  });
+}
+
+/** Leaves out the verdict and the rest of a trace. */
+function outcomeOf(log: RunLog, readings: readonly Reading[]): Outcome {
+  const timings = readings.map((reading) => timingOf(reading, log.calls));
+  const { lagP95Ms, longestFreezeMs, floods, stalls } = metricsOf(log.calls, timings);
+  const waits = log.platform === 'discord' ? headerWaitsOf(log) : [];
+  return {
+    lagP95Ms: lagP95Ms ?? 0,
+    longestFreezeMs,
+    calls: log.calls.length,
+    floods,
+    slowed: stalls + waits.length,
+    sendWaits: waits.filter((kind) => kind === 'send').length,
+    truncated: readings.some(({ truncation, isOpen }) => truncation && !isOpen),
+  };
+}
+
+/** Only the pace differs between most runs of a sweep, so they leave the same words to be read. */
+function readAgain(history: ReplyHistory, earlier: Reading | undefined): Reading {
+  const { reply, messages } = history;
+  if (earlier?.reply.arrivals !== reply.arrivals || earlier.pages.length !== messages.length) {
+    return readReply(history);
+  }
+  const pages = earlier.pages.flatMap((page, index) => {
+    const [before, message] = [page.message.content, messages[index]];
+    const isSame =
+      message?.content.payload === before.payload && message.content.text === before.text;
+    return isSame ? { ...page, message } : [];
+  });
+  return pages.length === messages.length ? { ...earlier, ...history, pages } : readReply(history);
+}
+
+/**
+ * Plays on this thread, one run after another, each reusing what it can of those before. `attempt`
+ * wraps each run, and may repeat it.
+ */
+export function measureHere(
+  recording: Recording,
+  attempt = <Result>(run: () => Promise<Result>): Promise<Result> => run(),
+): Measure {
+  const parsers = rememberingParsers();
+  let latest: Promise<{ readings: Reading[] }> = Promise.resolve({ readings: [] });
+
+  return async (platform, settings) => {
+    const run = latest.then((earlier) =>
+      attempt(async () => {
+        const log = await playRun(recording, { platform, settings, parsers });
+        const readings = replyHistoriesOf(log, messagesLeftBy(log.changes)).map((history, reply) =>
+          readAgain(history, earlier.readings[reply]),
+        );
+        return { readings, outcome: outcomeOf(log, readings) };
+      }),
+    );
+    latest = run;
+    return (await run).outcome;
   };
 }

@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
+import type { Platform } from '../../core/platform.ts';
 import { mergeSettings, resolveSettings } from '../../core/settings/resolve.ts';
 import type { SettingsInput } from '../../core/settings/schema.ts';
 import { simulate } from '../simulate.ts';
 import { prose, recordingOf, streamed } from '../testing/scenario.ts';
 import { CHAT_KINDS, CHATS, settingsFor, type ChatKind } from './chats.ts';
 import { measureHere } from './measure-here.ts';
-import { isFlooding, outcomeOf } from './outcome.ts';
+import { isFlooding } from './outcome.ts';
 import { recommend, recommendedTuning } from './recommend.ts';
 import { sweep } from './sweep.ts';
 import { createTrials } from './trials.ts';
@@ -38,6 +39,28 @@ describe('a sweep', () => {
     expect(points.map(({ value }) => value).slice(-4)).toEqual([1234, 1400, 1900, 2000]);
     expect(points[0]?.outcomes).toMatchObject([{ truncated: true }]);
     expect(points.at(-1)?.outcomes).toMatchObject([{ truncated: false }]);
+  });
+
+  it('measures what a whole trace says, whatever was played before', async () => {
+    const recording = recordingOf(streamed(`**Plan** of \`steps\`\n\n${prose(80)}`));
+    const measure = measureHere(recording);
+    const runs: [Platform, SettingsInput][] = [
+      ['telegram', {}],
+      ['telegram', { telegram: { edit_rate_limit: 0.2, strategy: 'final' } }],
+      ['telegram', { telegram: { chunk_size: 500 } }],
+      ['discord', { discord: { chunk_size: 500 } }],
+      ['discord', { discord: { chunk_size: 500, max_chunks: 2 } }],
+      ['discord', { simulation: { concurrent_replies: 2 } }],
+    ];
+    for (const [platform, settings] of runs) {
+      const { metrics, calls, verdict } = await simulate(recording, { platform, settings });
+      expect(await measure(platform, settings)).toMatchObject({
+        lagP95Ms: metrics.lagP95Ms,
+        longestFreezeMs: metrics.longestFreezeMs,
+        calls: calls.length,
+        truncated: verdict.warnings.some(({ kind }) => kind === 'truncated'),
+      });
+    }
   });
 
   it('plays each seed once, however often a tuning is asked for', async () => {
@@ -75,8 +98,10 @@ describe('a recommendation', () => {
         const tuned = settingsFor(chat, recommendedTuning(recommendation));
         const settings = mergeSettings(given, tuned, { simulation: { seed: 77 } });
         for (const recording of [SHORT, LONG]) {
-          const trace = await simulate(recording, { platform: CHATS[chat].platform, settings });
-          const { floods, slowed, sendWaits } = outcomeOf(trace);
+          const { floods, slowed, sendWaits } = await measureHere(recording)(
+            CHATS[chat].platform,
+            settings,
+          );
           expect({ floods, slowed }).toEqual({ floods: 0, slowed: sendWaits });
         }
       },
@@ -116,7 +141,7 @@ describe('a recommendation', () => {
   });
 
   it('slows down further where the input floods at the rate that the window allows', async () => {
-    const clean = outcomeOf(await simulate(SHORT));
+    const clean = await measureHere(SHORT)('telegram', {});
     const trials = createTrials(resolveSettings(), async (_, { telegram }) => ({
       ...clean,
       slowed: Number((telegram?.edit_rate_limit ?? 0) > 0.6),

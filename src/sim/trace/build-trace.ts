@@ -1,15 +1,12 @@
 import { answerOf } from '../../core/recording/snapshot.ts';
 import { readReply } from '../verdict/reading.ts';
 import { judge } from '../verdict/verdict.ts';
-import { waitsOf } from './display-times.ts';
-import { createFreezeExplainer, stillsOf } from './freezes.ts';
-import { messageHistoriesOf, replyHistoriesOf } from './history.ts';
+import { freezesOf } from './freezes.ts';
+import { messagesLeftBy, replyHistoriesOf, type ReplyHistory } from './history.ts';
 import { levelsOf } from './levels.ts';
-import { metricsOf, type ReplyTiming } from './metrics.ts';
-import { TRACE_VERSION, type Freeze, type RunLog, type Trace, type TraceCall } from './trace.ts';
-
-/** A reader takes anything shorter for the pace of the stream. */
-const SHORTEST_FREEZE_MS = 1500;
+import { metricsOf } from './metrics.ts';
+import { timingOf } from './timing.ts';
+import type { RunLog, Trace, TraceCall } from './trace.ts';
 
 /** Copies of the calls, each linked to the decision of the same kind, reply and time. */
 function linkedCalls({ calls, decisions, openUntil }: RunLog): TraceCall[] {
@@ -23,25 +20,13 @@ function linkedCalls({ calls, decisions, openUntil }: RunLog): TraceCall[] {
   return calls.map((call) => {
     const decision = unclaimed.get(keyOf(call))?.shift();
     const doneAt = call.pending ? Math.max(call.at, openUntil ?? 0) : call.doneAt;
-    return { ...call, doneAt, ...(decision !== undefined && { decision }) };
+    return decision === undefined ? { ...call, doneAt } : { ...call, doneAt, decision };
   });
 }
 
-function freezesOf(log: RunLog, timings: readonly ReplyTiming[]): Freeze[] {
-  const explain = createFreezeExplainer(log);
-  return timings
-    .flatMap(({ history, waits, stills }, reply) => {
-      const long = stills.filter(({ start, end }) => end - start >= SHORTEST_FREEZE_MS);
-      const freezes = long.length > 0 ? explain(reply, history, waits, long) : [];
-      // Without the source, a slow bot cannot be told from a slow model.
-      return freezes.filter(({ cause }) => cause !== 'bot' || !history.reply.sourceUnknown);
-    })
-    .sort((a, b) => a.start - b.start);
-}
-
-function durationOf(log: RunLog, timings: readonly ReplyTiming[]): number {
+function durationOf(log: RunLog, histories: readonly ReplyHistory[]): number {
   const ends = [
-    ...timings.map(({ history }) => history.settledAt),
+    ...histories.map(({ settledAt }) => settledAt),
     ...log.calls.map((call) => call.doneAt),
     ...[log.decisions, log.phases, log.changes].map((events) => events.at(-1)?.at ?? 0),
   ];
@@ -58,17 +43,14 @@ export function buildTrace(runLog: RunLog): Trace {
     changes: [...runLog.changes],
     budgets: runLog.budgets.map((budget) => ({ ...budget })),
   };
-  const messages = messageHistoriesOf(log.changes).flatMap((states) => states.at(-1)?.state ?? []);
+  const messages = messagesLeftBy(log.changes);
   const readings = replyHistoriesOf(log, messages).map(readReply);
-  const timings = readings.map((history) => {
-    const waits = waitsOf(history, log.calls);
-    return { history, waits, stills: stillsOf(history, waits) };
-  });
+  const timings = readings.map((reading) => timingOf(reading, log.calls));
 
   return {
-    version: TRACE_VERSION,
+    version: 1,
     ...log,
-    durationMs: durationOf(log, timings),
+    durationMs: durationOf(log, readings),
     replies: readings.map(({ reply, snapshot, messages: own }) => ({
       ...reply,
       answer: answerOf(snapshot),

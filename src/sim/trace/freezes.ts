@@ -1,12 +1,13 @@
 import type { Range } from '../../core/range.ts';
 import type { DecisionKind } from '../../core/stream/events.ts';
-import type { MessageId } from '../../core/stream/transport.ts';
 import { formatDuration } from '../../core/units.ts';
 import { floodWaitsOf } from '../verdict/calls.ts';
-import type { ReplyHistory } from './history.ts';
-import type { Load } from './levels.ts';
 import { TimeSet } from './time-set.ts';
+import type { ReplyTiming } from './timing.ts';
 import type { Freeze, FreezeCause, RunLog } from './trace.ts';
+
+/** A reader takes anything shorter for the pace of the stream. */
+const SHORTEST_FREEZE_MS = 1500;
 
 const REASONS: Record<FreezeCause, string> = {
   model: 'the model had no new text',
@@ -16,25 +17,13 @@ const REASONS: Record<FreezeCause, string> = {
   bot: 'there was new text and the bot did not send it',
 };
 
-/** The stretches between the moments at which a reader saw the reply change. */
-export function stillsOf(history: ReplyHistory, waits: readonly Load[]): Range[] {
-  const texts = new Map<MessageId | undefined, string>();
-  const moments = [history.reply.startAt];
-  for (const change of history.changes) {
-    if (!('content' in change)) continue;
-    const holder = change.kind === 'draft' ? undefined : change.messageId;
-    if (texts.get(holder) !== change.content.text) moments.push(change.at);
-    texts.set(holder, change.content.text);
-  }
-  if (history.isOpen || waits.some(({ end }) => end === Infinity)) moments.push(history.settledAt);
-  return moments.slice(1).map((end, index) => ({ start: moments[index] ?? end, end }));
-}
-
 /** When the chat was held up, by cause. Each set includes those before it, which take precedence. */
-function holdUpsOf({ calls, decisions }: RunLog): [FreezeCause, TimeSet][] {
-  const decided = (kind: DecisionKind): Range[] =>
-    decisions.flatMap(({ at, until, ...decision }) =>
-      decision.kind === kind && until !== undefined ? [{ start: at, end: until }] : [],
+type HoldUps = [FreezeCause, TimeSet][];
+
+function holdUpsOf({ calls, decisions }: RunLog): HoldUps {
+  const decided = (wanted: DecisionKind): Range[] =>
+    decisions.flatMap(({ kind, at, until }) =>
+      kind === wanted && until !== undefined ? [{ start: at, end: until }] : [],
     );
   const stalls = calls.flatMap((call) => call.stalled ?? []);
   const flood = [...floodWaitsOf(calls), ...stalls, ...decided('flood_wait')];
@@ -47,31 +36,34 @@ function holdUpsOf({ calls, decisions }: RunLog): [FreezeCause, TimeSet][] {
   ];
 }
 
-/** Gives a function that names, for stills of a reply, the cause that took most of each. */
-export function createFreezeExplainer(
-  log: RunLog,
-): (reply: number, history: ReplyHistory, waits: readonly Load[], stills: Range[]) => Freeze[] {
-  const holdUps = holdUpsOf(log);
-
-  function sharesOf(still: Range, owedMs: number): [FreezeCause, number][] {
-    // Text that is owed stays owed until the next change, so that time is the end of the still.
-    const owed = { start: still.end - owedMs, end: still.end };
-    let explained = 0;
-    const shares = holdUps.map(([cause, times]): [FreezeCause, number] => {
-      const share = times.overlap(owed) - explained;
-      explained += share;
-      return [cause, share];
-    });
-    return [['model', owed.start - still.start], ...shares, ['bot', owedMs - explained]];
+/** The cause that took most of a still, and for how long. */
+function mainCause(still: Range, owedMs: number, holdUps: HoldUps): [FreezeCause, number] {
+  // Text that is owed stays owed until the next change, so that time is the end of the still.
+  const owed = { start: still.end - owedMs, end: still.end };
+  const shares: [FreezeCause, number][] = [['model', owed.start - still.start]];
+  let explained = 0;
+  for (const [cause, times] of holdUps) {
+    const share = times.overlap(owed) - explained;
+    shares.push([cause, share]);
+    explained += share;
   }
+  shares.push(['bot', owedMs - explained]);
+  return shares.reduce((most, share) => (share[1] > most[1] ? share : most));
+}
 
-  return (reply, { sourceEnd }, waits, stills) => {
-    const owing = new TimeSet([...waits, { start: sourceEnd, end: Infinity }]);
-    return stills.map((still) => {
-      const shares = sharesOf(still, owing.overlap(still));
-      const [cause, ms] = shares.reduce((most, share) => (share[1] > most[1] ? share : most));
+export function freezesOf(log: RunLog, timings: readonly ReplyTiming[]): Freeze[] {
+  const holdUps = holdUpsOf(log);
+  const freezes = timings.flatMap(({ history, waits, stills }, reply) => {
+    const long = stills.filter(({ start, end }) => end - start >= SHORTEST_FREEZE_MS);
+    if (long.length === 0) return [];
+    const owing = new TimeSet([...waits, { start: history.sourceEnd, end: Infinity }]);
+    return long.flatMap((still) => {
+      const [cause, ms] = mainCause(still, owing.overlap(still), holdUps);
+      // Without the source, a slow bot cannot be told from a slow model.
+      if (cause === 'bot' && history.reply.sourceUnknown) return [];
       const why = `Nothing changed for ${formatDuration(still.end - still.start)}: for ${formatDuration(ms)} of it, ${REASONS[cause]}.`;
       return { ...still, reply, cause, why };
     });
-  };
+  });
+  return freezes.sort((a, b) => a.start - b.start);
 }

@@ -1,6 +1,5 @@
 import type { Arrival } from '../../core/recording/recording.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
-import { sourceEndOf } from './source-end.ts';
 import type { ChatChange, MessageContent, PlayedReply, RunLog } from './trace.ts';
 
 /** A message as it was from one change until the next. */
@@ -38,6 +37,21 @@ export function messageHistoriesOf(changes: readonly ChatChange[]): MessageHisto
   return [...histories.values()];
 }
 
+export function messagesLeftBy(changes: readonly ChatChange[]): MessageState[] {
+  return messageHistoriesOf(changes).flatMap((states) => states.at(-1)?.state ?? []);
+}
+
+/** When the reply's last text came. Infinite while an open run may still bring more. */
+export function sourceEndOf(reply: PlayedReply, openUntil: number | undefined): number {
+  const last = reply.arrivals.at(-1);
+  const hasEnded =
+    openUntil === undefined ||
+    (reply.doneAt ?? reply.abortedAt) !== undefined ||
+    last?.phase === 'final' ||
+    last?.phase === 'error';
+  return hasEnded ? (last?.at ?? reply.startAt) : Infinity;
+}
+
 /** The part of a log that concerns one reply. */
 export interface ReplyHistory {
   reply: PlayedReply;
@@ -59,7 +73,7 @@ export function replyHistoriesOf(log: RunLog, messages: readonly MessageState[])
   const histories = log.replies.map((reply): ReplyHistory => {
     const known = Math.min(reply.abortedAt ?? Infinity, openUntil ?? Infinity);
     const arrivals = reply.arrivals.filter(({ at }) => at <= known);
-    const sourceEnd = sourceEndOf({ ...reply, arrivals }, openUntil) ?? Infinity;
+    const sourceEnd = sourceEndOf({ ...reply, arrivals }, openUntil);
     const isOpen = openUntil !== undefined && reply.doneAt === undefined;
     const settledAt = isOpen ? openUntil : Math.max(sourceEnd, reply.doneAt ?? 0);
     return { reply, arrivals, changes: [], messages: [], isOpen, sourceEnd, settledAt };

@@ -1,16 +1,6 @@
-import type { Range } from '../../core/range.ts';
-import type { ReplyHistory } from './history.ts';
 import type { Load } from './levels.ts';
+import type { ReplyTiming } from './timing.ts';
 import type { Metrics, TraceCall } from './trace.ts';
-
-/** How one reply reached its reader. */
-export interface ReplyTiming {
-  history: ReplyHistory;
-  /** Its characters, from arrival to display. */
-  waits: Load[];
-  /** The stretches in which it did not change. */
-  stills: Range[];
-}
 
 function most(values: readonly number[]): number | null {
   return values.length > 0 ? Math.round(values.reduce((a, b) => Math.max(a, b))) : null;

@@ -1,9 +1,12 @@
 import * as v from 'valibot';
+import { BOUNDARIES, BUDGETS } from '../../core/chunk/chunk.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { PLATFORMS } from '../../core/platform.ts';
 import { SECTION_SCHEMAS } from '../../core/settings/schema.ts';
 import { CALL_KINDS, FAULT_ACTIONS } from '../../core/settings/world.ts';
-import { TRACE_VERSION } from './trace.ts';
+import { DECISION_KINDS, PHASES } from '../../core/stream/events.ts';
+import { ENTITY_TYPES } from '../entity-types.ts';
+import { CONFIDENCES, FREEZE_CAUSES, PROBLEM_KINDS, WARNING_KINDS } from './trace.ts';
 
 const amount = v.pipe(v.number(), v.finite());
 const ms = v.pipe(amount, v.minValue(0));
@@ -13,18 +16,12 @@ const flag = v.optional(v.literal(true));
 const messageId = v.union([v.number(), text]);
 const range = { start: ms, end: ms };
 const points = v.array(v.object({ at: ms, value: amount }));
-const boundary = v.picklist(['block', 'paragraph', 'line', 'sentence', 'space', 'hard']);
+const boundary = v.picklist(BOUNDARIES);
 
 const cut = v.object({
   offset: count,
   boundary,
-  budget: v.picklist([
-    'chunk_size',
-    'last_chunk_size',
-    'entities',
-    'link_targets',
-    'payload_bytes',
-  ]),
+  budget: v.picklist(BUDGETS),
   limit: amount,
   used: amount,
   passedOver: v.array(v.object({ boundary, offset: count, fill: amount })),
@@ -36,7 +33,7 @@ const replyOutcome = v.object({
   cuts: v.array(cut),
   undelivered: v.array(v.object({ chunk: count, source: v.object(range), text, why: text })),
   doneAt: v.optional(ms),
-  sourceUnknown: v.optional(v.literal(true)),
+  sourceUnknown: flag,
   answer: text,
   messageIds: v.array(messageId),
 });
@@ -66,25 +63,7 @@ const call = v.object({
 
 const decision = v.object({
   at: ms,
-  kind: v.picklist([
-    ...CALL_KINDS,
-    'hold',
-    'flood_wait',
-    'back_off',
-    'skip',
-    'split',
-    'truncate',
-    'thinking_shown',
-    'thinking_skipped',
-    'slow_down',
-    'call_failed',
-    'unknown_send',
-    'plain_fallback',
-    'replace',
-    'draft_fallback',
-    'source_error',
-    'give_up',
-  ]),
+  kind: v.picklist(DECISION_KINDS),
   why: text,
   setting: v.optional(v.keyof(SECTION_SCHEMAS.discord)),
   until: v.optional(ms),
@@ -94,27 +73,7 @@ const decision = v.object({
 });
 
 const entity = v.object({
-  type: v.picklist([
-    'bold',
-    'italic',
-    'underline',
-    'strikethrough',
-    'spoiler',
-    'code',
-    'pre',
-    'text_link',
-    'text_mention',
-    'blockquote',
-    'expandable_blockquote',
-    'custom_emoji',
-    'date_time',
-    'url',
-    'email',
-    'mention',
-    'heading',
-    'subtext',
-    'list_item',
-  ]),
+  type: v.picklist(ENTITY_TYPES),
   offset: count,
   length: count,
   url: v.optional(text),
@@ -146,7 +105,7 @@ const change = v.variant('kind', [
 
 const budget = v.object({
   label: text,
-  confidence: v.picklist(['documented', 'observed', 'inferred', 'assumed']),
+  confidence: v.picklist(CONFIDENCES),
   source: text,
   capacity: amount,
   used: points,
@@ -155,7 +114,7 @@ const budget = v.object({
 const freeze = v.object({
   ...range,
   reply: count,
-  cause: v.picklist(['model', 'throttle', 'flood', 'network', 'bot']),
+  cause: v.picklist(FREEZE_CAUSES),
   why: text,
 });
 
@@ -170,25 +129,8 @@ const finding = {
 
 const verdict = v.object({
   ok: v.boolean(),
-  problems: v.array(
-    v.object({
-      kind: v.picklist([
-        'missing',
-        'duplicate',
-        'out_of_order',
-        'leftover',
-        'early_retry',
-        'invalid_payload',
-      ]),
-      ...finding,
-    }),
-  ),
-  warnings: v.array(
-    v.object({
-      kind: v.picklist(['flood', 'truncated', 'plain_fallback', 'source_error']),
-      ...finding,
-    }),
-  ),
+  problems: v.array(v.object({ kind: v.picklist(PROBLEM_KINDS), ...finding })),
+  warnings: v.array(v.object({ kind: v.picklist(WARNING_KINDS), ...finding })),
 });
 
 const metrics = v.object({
@@ -204,7 +146,7 @@ const metrics = v.object({
 
 /** A trace, less the recording in it, which is checked as any saved recording is. */
 export const traceSchema = v.object({
-  version: v.literal(TRACE_VERSION),
+  version: v.literal(1),
   platform: v.picklist(PLATFORMS),
   settings: v.object(SECTION_SCHEMAS),
   durationMs: ms,
@@ -212,13 +154,7 @@ export const traceSchema = v.object({
   replies: v.array(replyOutcome),
   calls: v.pipe(v.array(call), v.maxLength(LIMITS.callsPerRun)),
   decisions: v.array(decision),
-  phases: v.array(
-    v.object({
-      at: ms,
-      reply: count,
-      phase: v.picklist(['idle', 'thinking', 'streaming', 'finalizing']),
-    }),
-  ),
+  phases: v.array(v.object({ at: ms, reply: count, phase: v.picklist(PHASES) })),
   changes: v.array(change),
   budgets: v.array(budget),
   messages: v.array(v.object({ id: messageId, reply: count, payload: text, text })),

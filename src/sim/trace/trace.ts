@@ -9,7 +9,8 @@ import type { CallKind, MessageId } from '../../core/stream/transport.ts';
 import type { RichText } from '../rich-text.ts';
 import type { WireRequest, WireResponse } from '../world/wire.ts';
 
-export const TRACE_VERSION = 1;
+// The lists in this file are for the schema of saved traces. All else imports only its types, which
+// keeps them out of the app's first screen.
 
 /** A reply as it was fed to the bot, and what the bot said of it. */
 export interface PlayedReply extends RecordedReply {
@@ -109,11 +110,13 @@ export interface Point {
   value: number;
 }
 
+export const CONFIDENCES = ['documented', 'observed', 'inferred', 'assumed'] as const;
+
 /** One flood limit of the mock, and how much of it was in use over time. */
 export interface BudgetTrack {
   /** Such as `5 sends and edits in any 5 s`. */
   label: string;
-  confidence: 'documented' | 'observed' | 'inferred' | 'assumed';
+  confidence: (typeof CONFIDENCES)[number];
   /** Where the figure comes from, in a sentence. */
   source: string;
   capacity: number;
@@ -121,7 +124,8 @@ export interface BudgetTrack {
 }
 
 /** `throttle`: our own pace. `flood`: told to wait. `network`: slow or failed calls. */
-export type FreezeCause = 'model' | 'throttle' | 'flood' | 'network' | 'bot';
+export const FREEZE_CAUSES = ['model', 'throttle', 'flood', 'network', 'bot'] as const;
+export type FreezeCause = (typeof FREEZE_CAUSES)[number];
 
 /** A stretch of time, in the course of a reply, in which its text did not change. */
 export interface Freeze extends Range {
@@ -130,10 +134,18 @@ export interface Freeze extends Range {
   why: string;
 }
 
-export type ProblemKind =
-  'missing' | 'duplicate' | 'out_of_order' | 'leftover' | 'early_retry' | 'invalid_payload';
+export const PROBLEM_KINDS = [
+  'missing',
+  'duplicate',
+  'out_of_order',
+  'leftover',
+  'early_retry',
+  'invalid_payload',
+] as const;
+export type ProblemKind = (typeof PROBLEM_KINDS)[number];
 
-export type WarningKind = 'flood' | 'truncated' | 'plain_fallback' | 'source_error';
+export const WARNING_KINDS = ['flood', 'truncated', 'plain_fallback', 'source_error'] as const;
+export type WarningKind = (typeof WARNING_KINDS)[number];
 
 export interface Finding<Kind> {
   kind: Kind;
@@ -189,7 +201,7 @@ export interface RunLog {
 
 /** All that happened in a run, and what follows from it. Plain JSON; times are ms from the start. */
 export interface Trace extends RunLog {
-  version: typeof TRACE_VERSION;
+  version: 1;
   durationMs: number;
   replies: TraceReply[];
   /** The bot's messages as left in the chat, in order. */

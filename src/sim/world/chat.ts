@@ -38,11 +38,11 @@ export class Chat {
     return message;
   }
 
-  edit(cause: Cause, message: StoredMessage, content: MessageContent): void {
+  edit({ at, call }: Cause, message: StoredMessage, content: MessageContent): void {
     message.content = content;
-    message.editedAt = cause.at;
+    message.editedAt = at;
     const { id: messageId, reply } = message;
-    this.#changes.push({ ...cause, reply, kind: 'edit', messageId, content });
+    this.#changes.push({ at, reply, call, kind: 'edit', messageId, content });
   }
 
   delete(cause: Cause, { id: messageId, reply }: StoredMessage, by?: { byUser: true }): void {

@@ -1,11 +1,10 @@
 import { DISCORD_OUTER_CAP, MESSAGE_CAPS } from '../../core/platform.ts';
 import type { CallKind, MessageId } from '../../core/stream/transport.ts';
-import { parseDiscord } from '../markup/discord/parse.ts';
 import type { MessageContent } from '../trace/trace.ts';
-import { lengthOf, TYPING_MS, type Cause, type Chat, type StoredMessage } from './chat.ts';
+import { lengthOf, TYPING_MS, type Cause, type StoredMessage } from './chat.ts';
 import { failure, invalidField, messageResult, NO_CONTENT } from './discord-answers.ts';
 import { tooLong, type DiscordParameters } from './discord-parameters.ts';
-import { effect, type Answer, type Plan } from './mock-platform.ts';
+import { effect, type Answer, type MockParts, type Plan } from './mock-platform.ts';
 import type { WireRequest } from './wire.ts';
 
 /** Discord says "a few minutes"; five is a guess. */
@@ -16,9 +15,7 @@ const UNKNOWN_MESSAGE = failure(404, 10008, 'Unknown Message');
 /** Discord only slows the edits of old messages, so the refusal that lasts stands in. */
 const LOCKED = failure(403, 50005, 'Cannot edit a message authored by another user');
 
-export interface DiscordState {
-  chat: Chat;
-  epochMs: number;
+export interface DiscordState extends MockParts {
   sent: number;
   byNonce: Map<string, StoredMessage>;
   /** What each message holds besides its text. An edit keeps what it does not name. */
@@ -27,13 +24,14 @@ export interface DiscordState {
 
 type Request = DiscordParameters & { channelId: string; messageId: string | undefined };
 
-export interface Route {
+interface Route {
   kind: CallKind;
   check(state: DiscordState, request: Request): Plan | Answer;
 }
 
 /** What an edit leaves out stays as it was `before`. */
 function withContent(
+  { parsers }: DiscordState,
   { content, components }: Request,
   before: MessageContent | undefined,
   carryOut: (content: MessageContent, cause: Cause) => Answer,
@@ -50,7 +48,8 @@ function withContent(
   if (payload.trim() === '' && !buttons) {
     return { ...failure(400, 50006, 'Cannot send an empty message'), invalidPayload: true };
   }
-  const after = { ...parseDiscord(payload.trim()), payload, length, ...(buttons && { buttons }) };
+  const { text, entities } = parsers.discord(payload.trim());
+  const after = { text, entities, payload, length, ...(buttons && { buttons }) };
   return { growth: length - (before?.length ?? 0), carryOut: (cause) => carryOut(after, cause) };
 }
 
@@ -81,7 +80,7 @@ function nextSnowflake(state: DiscordState, now: number): string {
 
 function createMessage(state: DiscordState, request: Request): Plan | Answer {
   const nonce = request.nonce?.toString();
-  return withContent(request, undefined, (content, cause) => {
+  return withContent(state, request, undefined, (content, cause) => {
     const earlier = request.enforce_nonce && nonce && state.byNonce.get(nonce);
     if (earlier && cause.at - earlier.sentAt < NONCE_MS) return confirm(state, earlier, request);
     const message = state.chat.send(cause, nextSnowflake(state, cause.at), content);
@@ -94,7 +93,7 @@ function editMessage(state: DiscordState, request: Request): Plan | Answer {
   const message = state.chat.find(request.messageId);
   if (!message) return UNKNOWN_MESSAGE;
   if (message.locked) return LOCKED;
-  return withContent(request, message.content, (content, cause) => {
+  return withContent(state, request, message.content, (content, cause) => {
     state.chat.edit(cause, message, content);
     return confirm(state, message, request);
   });

@@ -1,12 +1,11 @@
-import type { Chat } from './chat.ts';
 import { failure, limitHeaders, rateLimited } from './discord-answers.ts';
 import { readParameters } from './discord-parameters.ts';
 import { routeOf, type DiscordState } from './discord-routes.ts';
-import type { Answer, MockCall, MockPlatform, Plan } from './mock-platform.ts';
+import type { Answer, MockCall, MockParts, MockPlatform, Plan } from './mock-platform.ts';
 import type { WireRequest } from './wire.ts';
 
-export function mockDiscord(chat: Chat, epochMs: number): MockPlatform {
-  const state: DiscordState = { chat, epochMs, sent: 0, byNonce: new Map(), extras: new Map() };
+export function mockDiscord(parts: MockParts): MockPlatform {
+  const state: DiscordState = { sent: 0, byNonce: new Map(), extras: new Map(), ...parts };
   /** The first channel that a call names is the only one there is. */
   let channel: string | undefined;
 
@@ -19,7 +18,7 @@ export function mockDiscord(chat: Chat, epochMs: number): MockPlatform {
     const given = readParameters(request.body);
     const check = (): Plan | Answer => {
       if (channelId !== channel) return failure(404, 10003, 'Unknown Channel');
-      return 'response' in given ? given : route.check(state, { ...given, channelId, messageId });
+      return 'response' in given ? given : route.check(state, { channelId, messageId, ...given });
     };
     const { content, ...body } = request.body;
     const payload = typeof content === 'string' ? content : '';
@@ -33,6 +32,6 @@ export function mockDiscord(chat: Chat, epochMs: number): MockPlatform {
     patienceSeconds: () => 0,
     flood: rateLimited,
     serverError: () => failure(500, 0, '500: Internal Server Error'),
-    limitHeaders: (budgets, now) => limitHeaders(budgets, now, epochMs),
+    limitHeaders: (budgets, now) => limitHeaders(budgets, now, parts.epochMs),
   };
 }

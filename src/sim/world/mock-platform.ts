@@ -1,7 +1,8 @@
 import type { CallKind, MessageId } from '../../core/stream/transport.ts';
 import type { TraceCall } from '../trace/trace.ts';
 import type { Budget } from './budget.ts';
-import type { Cause } from './chat.ts';
+import type { Cause, Chat } from './chat.ts';
+import type { Parsers } from './parsers.ts';
 import type { WireRequest, WireResponse } from './wire.ts';
 
 /** A response, and what the trace says of it. */
@@ -33,6 +34,14 @@ export interface MockCall {
   markupRefusal?: Answer;
   /** Checks it against the chat as it is now. */
   check(): Plan | Answer;
+}
+
+/** What a mock is built on. */
+export interface MockParts {
+  chat: Chat;
+  /** The Unix time, in ms, at which the clock shows 0. */
+  epochMs: number;
+  parsers: Parsers;
 }
 
 /** All that differs between the platforms. */

@@ -1,17 +1,14 @@
 import type { CallKind, MessageId } from '../../core/stream/transport.ts';
-import { receiveTelegramText } from '../markup/telegram/receive.ts';
 import type { MessageContent } from '../trace/trace.ts';
-import { DRAFT_MS, lengthOf, TYPING_MS, type Chat, type StoredMessage } from './chat.ts';
-import { effect, type Answer, type Plan } from './mock-platform.ts';
+import { DRAFT_MS, lengthOf, TYPING_MS, type StoredMessage } from './chat.ts';
+import { effect, type Answer, type MockParts, type Plan } from './mock-platform.ts';
 import { badRequest, DONE, failure, messageResult, NOT_MODIFIED } from './telegram-answers.ts';
 import type { TelegramParameters, ReplyMarkup } from './telegram-parameters.ts';
 
 const CHAT_ACTION =
   /^(typing|choose_sticker|find_location|upload_(photo|document)|(upload|record)_(video|voice|video_note))$/i;
 
-export interface TelegramState {
-  chat: Chat;
-  epochMs: number;
+export interface TelegramState extends MockParts {
   nextMessageId: number;
   /** Each message's inline keyboard, in full: its labels alone cannot tell whether it changed. */
   keyboards: Map<MessageId, ReplyMarkup['inline_keyboard']>;
@@ -19,7 +16,7 @@ export interface TelegramState {
 
 type Request = TelegramParameters & { chat_id: number; text: string };
 
-export interface Method {
+interface Method {
   kind: CallKind;
   check(state: TelegramState, request: Request): Plan | Answer;
 }
@@ -36,12 +33,13 @@ function withButtons(content: MessageContent, request: Request): MessageContent 
 }
 
 function withText(
+  { parsers }: TelegramState,
   request: Request,
   method: 'send' | 'edit' | 'draft',
   plan: (content: MessageContent) => Plan | Answer,
 ): Plan | Answer {
   const { text: payload, parse_mode: parseMode, entities } = request;
-  const received = receiveTelegramText({ text: payload, parseMode, entities, method });
+  const received = parsers.telegram({ text: payload, parseMode, entities, method });
   if (!received.ok) return { ...failure(400, received.description), invalidPayload: true };
   const { text } = received;
   return plan({ payload, text, entities: received.entities, length: lengthOf(text) });
@@ -59,7 +57,7 @@ function confirm(state: TelegramState, message: StoredMessage, request: Request)
 }
 
 function sendMessage(state: TelegramState, request: Request): Plan | Answer {
-  return withText(request, 'send', (content) => ({
+  return withText(state, request, 'send', (content) => ({
     growth: content.length,
     carryOut(cause) {
       const message = state.chat.send(cause, state.nextMessageId++, withButtons(content, request));
@@ -92,7 +90,7 @@ function edit(state: TelegramState, request: Request, content?: MessageContent):
 }
 
 function editMessageText(state: TelegramState, request: Request): Plan | Answer {
-  return withText(request, 'edit', (content) => edit(state, request, content));
+  return withText(state, request, 'edit', (content) => edit(state, request, content));
 }
 
 function deleteMessage({ chat }: TelegramState, request: Request): Plan | Answer {
@@ -106,12 +104,12 @@ function sendChatAction({ chat }: TelegramState, { action = '' }: Request): Plan
   return effect(DONE, (cause) => chat.showTyping(cause, TYPING_MS.telegram));
 }
 
-function sendMessageDraft({ chat }: TelegramState, request: Request): Plan | Answer {
+function sendMessageDraft(state: TelegramState, request: Request): Plan | Answer {
   if (request.chat_id < 0) return badRequest('TEXTDRAFT_PEER_INVALID');
   // The id must not be zero; the words of this refusal are a guess.
   if (!request.draft_id) return badRequest('RANDOM_ID_INVALID');
-  return withText(request, 'draft', (content) =>
-    effect(DONE, (cause) => chat.showDraft(cause, DRAFT_MS, content)),
+  return withText(state, request, 'draft', (content) =>
+    effect(DONE, (cause) => state.chat.showDraft(cause, DRAFT_MS, content)),
   );
 }
 

@@ -1,6 +1,5 @@
 import { hasMarkup } from '../markup/telegram/receive.ts';
-import type { Chat } from './chat.ts';
-import type { Answer, MockCall, MockPlatform, Plan } from './mock-platform.ts';
+import type { Answer, MockCall, MockParts, MockPlatform, Plan } from './mock-platform.ts';
 import { badRequest, failure, tooManyRequests } from './telegram-answers.ts';
 import { METHODS, type TelegramState } from './telegram-methods.ts';
 import { readParameters, readText } from './telegram-parameters.ts';
@@ -9,13 +8,8 @@ import type { WireRequest } from './wire.ts';
 const FIRST_MESSAGE_ID = 101;
 const MARKUP_REFUSAL = badRequest("can't parse entities: Unclosed start tag at byte offset 0");
 
-export function mockTelegram(chat: Chat, epochMs: number): MockPlatform {
-  const state: TelegramState = {
-    chat,
-    epochMs,
-    nextMessageId: FIRST_MESSAGE_ID,
-    keyboards: new Map(),
-  };
+export function mockTelegram(parts: MockParts): MockPlatform {
+  const state: TelegramState = { nextMessageId: FIRST_MESSAGE_ID, keyboards: new Map(), ...parts };
   /** The first chat that a call names is the only one there is. */
   let chatId: number | undefined;
 
@@ -23,21 +17,25 @@ export function mockTelegram(chat: Chat, epochMs: number): MockPlatform {
     const method = METHODS.get(request.path.toLowerCase());
     if (!method) return failure(404, 'Not Found: method not found');
     const { text, ...body } = request.body;
-    const call = { kind: method.kind, payload: readText(text), rest: { ...request, body } };
+    const { kind } = method;
+    const payload = readText(text);
+    const rest = { ...request, body };
     const given = readParameters(body);
-    if (typeof given === 'string') return { ...call, check: () => badRequest(given) };
+    if (typeof given === 'string') return { kind, payload, rest, check: () => badRequest(given) };
 
     const { chat_id, message_id, parse_mode, entities } = given;
-    const needsMessage = method.kind === 'edit' || method.kind === 'delete';
+    const needsMessage = kind === 'edit' || kind === 'delete';
     chatId ??= chat_id;
     const check = (): Plan | Answer => {
       if (chat_id === undefined) return badRequest('chat_id is empty');
       if (chat_id !== chatId || chat_id === 0) return badRequest('chat not found');
-      return method.check(state, { ...given, chat_id, text: call.payload });
+      return method.check(state, { text: payload, ...given, chat_id });
     };
-    const isMarkedUp = call.payload !== '' && (hasMarkup(parse_mode) || !!entities?.length);
+    const isMarkedUp = payload !== '' && (hasMarkup(parse_mode) || !!entities?.length);
     return {
-      ...call,
+      kind,
+      payload,
+      rest,
       check,
       messageId: needsMessage ? message_id : undefined,
       markupRefusal: isMarkedUp ? MARKUP_REFUSAL : undefined,

@@ -6,12 +6,13 @@ import type { RecordingOrigin } from '../../core/recording/recording.ts';
 import type { Settings } from '../../core/settings/schema.ts';
 import type { Fault } from '../../core/settings/world.ts';
 import { countOf } from '../../core/units.ts';
-import { sourceEndOf } from '../trace/source-end.ts';
+import { sourceEndOf } from '../trace/history.ts';
 import type { RunLog, TraceCall } from '../trace/trace.ts';
 import { Chat } from './chat.ts';
 import { mockDiscord } from './discord.ts';
 import { createFaultPicker, FAULT_SECONDS } from './faults.ts';
 import { isAnswer, type Answer, type MockCall } from './mock-platform.ts';
+import { PARSERS, type Parsers } from './parsers.ts';
 import { draw } from './random.ts';
 import { Server } from './server.ts';
 import { mockTelegram } from './telegram.ts';
@@ -30,6 +31,7 @@ export interface WorldOptions {
   origin: RecordingOrigin;
   /** The Unix time, in ms, at which the clock shows 0. */
   epochMs?: number;
+  parsers?: Parsers;
 }
 
 /** One chat on a mock platform, and the network in front of it. */
@@ -49,11 +51,18 @@ export interface World {
 }
 
 export function createWorld(options: WorldOptions): World {
-  const { platform, settings, clock, origin, epochMs = SIMULATED_EPOCH_MS } = options;
+  const {
+    platform,
+    settings,
+    clock,
+    origin,
+    epochMs = SIMULATED_EPOCH_MS,
+    parsers = PARSERS,
+  } = options;
   const lists = { replies: [], calls: [], decisions: [], phases: [], changes: [], budgets: [] };
   const log: RunLog = { platform, settings, origin, ...lists };
   const chat = new Chat(log.changes);
-  const mock = MOCKS[platform](chat, epochMs);
+  const mock = MOCKS[platform]({ chat, epochMs, parsers });
   const server = new Server({ mock, chat, clock, log });
   const pickFault = createFaultPicker(settings.simulation);
   let refusal: InputError | undefined;
@@ -68,7 +77,7 @@ export function createWorld(options: WorldOptions): World {
     const { kind, payload, messageId, rest: request } = call;
     const at = clock.now();
     const played = log.replies[reply];
-    const isFinal = played !== undefined && at >= (sourceEndOf(played, log.openUntil) ?? Infinity);
+    const isFinal = played !== undefined && at >= sourceEndOf(played, log.openUntil);
     const { nth, fault } = pickFault(call, { isFinal, hasTarget: !!chat.find(messageId) });
     const entry: TraceCall = { at, doneAt: at, kind, reply, payload, status: 0, nth, request };
     if (messageId !== undefined) entry.messageId = messageId;

@@ -1,4 +1,5 @@
 import { countWhile } from '../../core/count-while.ts';
+import type { Range } from '../../core/range.ts';
 import type { Arrival } from '../../core/recording/recording.ts';
 import { commonPrefixLength } from '../../core/recording/splice.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
@@ -6,8 +7,23 @@ import { align } from '../verdict/align.ts';
 import { pageAt, shownPlacesOf, type Reading } from '../verdict/reading.ts';
 import { readShown, replyTextOf } from '../verdict/shown.ts';
 import { placeAt } from '../verdict/words.ts';
+import type { ReplyHistory } from './history.ts';
 import type { Load } from './levels.ts';
 import type { TraceCall } from './trace.ts';
+
+/** How one reply reached its reader. */
+export interface ReplyTiming {
+  history: ReplyHistory;
+  /** Its characters, from arrival to display. */
+  waits: Load[];
+  /** The stretches in which it did not change. */
+  stills: Range[];
+}
+
+export function timingOf(reading: Reading, calls: TraceCall[]): ReplyTiming {
+  const waits = waitsOf(reading, calls);
+  return { history: reading, waits, stills: stillsOf(reading, waits) };
+}
 
 /** So much of a message's old end, found again in its new text, shows how far a window slid. */
 const ANCHOR_LENGTH = 40;
@@ -82,7 +98,7 @@ function addFinalChat(reading: Reading, times: Float64Array): void {
  * The reply's characters, each waiting from its arrival until it was shown. Spaces and punctuation
  * go with the letter before them, and what a bot may leave out counts only if it was shown.
  */
-export function waitsOf(reading: Reading, calls: TraceCall[]): Load[] {
+function waitsOf(reading: Reading, calls: TraceCall[]): Load[] {
   const { source } = reading;
   const growth = growthOf(reading.arrivals);
   const times = firstShownTimes(reading, growth, calls);
@@ -104,4 +120,18 @@ export function waitsOf(reading: Reading, calls: TraceCall[]): Load[] {
     else waits.push({ start, end, amount });
   }
   return waits;
+}
+
+/** The stretches between the moments at which a reader saw the reply change. */
+function stillsOf(history: ReplyHistory, waits: readonly Load[]): Range[] {
+  const texts = new Map<MessageId | undefined, string>();
+  const moments = [history.reply.startAt];
+  for (const change of history.changes) {
+    if (!('content' in change)) continue;
+    const holder = change.kind === 'draft' ? undefined : change.messageId;
+    if (texts.get(holder) !== change.content.text) moments.push(change.at);
+    texts.set(holder, change.content.text);
+  }
+  if (history.isOpen || waits.some(({ end }) => end === Infinity)) moments.push(history.settledAt);
+  return moments.slice(1).map((end, index) => ({ start: moments[index] ?? end, end }));
 }
