@@ -129,6 +129,8 @@ describe('while text is arriving', () => {
     ['a\\', 'a'],
     ['see [the gu', 'see the gu'],
     ['see [the **guide**](https://exa', 'see the <b>guide</b>'],
+    ['an _id', 'an <i>id</i>'],
+    ['an _id of', 'an _id of'],
     ['see <ht', 'see ht'],
     ['see <https://exa', 'see https://exa'],
     ['see <b', 'see &lt;b'],

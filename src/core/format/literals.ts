@@ -63,9 +63,9 @@ export const NEVER_AN_OPENER = anyOf(
   /\*+(?:kw)?args(?:[,)]|\.(?!\*)| and | or )/, // *args, **kwargs
   /(?<=\w\(|\{)\*+\w+[,)}]|(?<=, )\*+(?:\w\w+\)|\w+\})/, // f(*rest, **options), {**a, **b}
   /[*_]+[,;)]/, // (char*, int*)
-  /_+[/<^]/, // __/__/____, ^_^
+  /_+[/^]|(?<=>)_</, // __/__/____, ^_^, >_<
   /(?<=\w[/\\.])_/, // logs/_all_, self._private
-  /_(?:id|[a-z]{1,30}(?:(?:_[a-z\d]{1,30}){1,5}|\(\)|\.[a-z]{2,4}))(?!\w|\S{1,9}_)/, // _id, _max_age, _init(), _config.yml
+  /_(?:id|[a-z]{1,30}(?:(?:_[a-z\d]{1,30}){1,5}|\(\)|\.[a-z]{2,4}))(?!\w|\S{1,9}_|$)/, // _id, _max_age, _init(), _config.yml
 );
 
 /** `**Note:**text`, `**f()**s`: CommonMark leaves it open, as punctuation comes before a letter. */

@@ -72,8 +72,8 @@ test('a tool call that no longer waits is read again', () => {
 });
 
 test('a text too long to parse at once reads the same as when it arrives in small steps', () => {
-  const rows = Array.from({ length: 3000 }, (_, n) => `| ${n * n} | b |\n`).join('');
-  const content = `${'A **long** line. '.repeat(4000)}\n\n| a | b |\n|-|-|\n${rows}\n${'- *item*\n'.repeat(5000)}`;
+  const rows = Array.from({ length: 1500 }, (_, n) => `| ${n * n} | b |\n`).join('');
+  const content = `${'A **long** line. '.repeat(6000)}\n\n| a | b |\n|-|-|\n${rows}\n${'- *item*\n'.repeat(3000)}`;
   const shown = ({ lines }) =>
     lines.map(({ start, breaks, spans }) => [
       start,

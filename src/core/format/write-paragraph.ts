@@ -5,6 +5,12 @@ import { isLeadIn, takeCheckBox, withBoldLabel } from './line-styles.ts';
 import { findRestart, marginOf, type Restart } from './paragraph-restart.ts';
 import type { Row } from './source-window.ts';
 
+/**
+ * A message that was made earlier may still hold a line, which must then stay as it was. No message
+ * can hold one with more spans than this, so it grows in place.
+ */
+const MOST_COPIED = 10_000;
+
 /** A paragraph's rows, without the spaces that markdown-it took off its ends. */
 function paragraphRows({ window }: BlockJob, { content, row, endRow }: Block): Row[] {
   const rows = window.rowsOf(content, row);
@@ -18,7 +24,12 @@ function continueLine({ out, from }: BlockJob, spans: Span[], restart: Restart |
   const line = out.lines.pop();
   out.forgetBlanks();
   if (restart) markRestart(out, restart, from.spans);
-  if (line) out.lines.push(createLine(line.spans.slice(0, from.spans).concat(spans), line));
+  if (!line) return;
+  const joined =
+    from.spans > MOST_COPIED ? (line.spans as Span[]) : line.spans.slice(0, from.spans);
+  joined.length = from.spans;
+  for (const span of spans) joined.push(span);
+  out.lines.push(createLine(joined, line));
 }
 
 function markRestart(
