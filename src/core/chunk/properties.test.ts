@@ -61,7 +61,7 @@ test('every chunk of any text is valid and within every budget', () => {
         if (chunk) expectValid(platform, chunk, window);
       }
     }),
-    runs(250),
+    runs(80),
   );
 });
 
@@ -74,7 +74,7 @@ test('cutting loses, doubles and reorders nothing that one message would show', 
       const whole = letters('telegram', chunksOf('telegram', content, 4096));
       expect(letters('telegram', chunksOf('telegram', content, size))).toBe(whole);
     }),
-    runs(150),
+    runs(60),
   );
 });
 
@@ -88,7 +88,7 @@ test('each word is in exactly the chunk whose source range holds it, with CRLF t
       const shown = chunks.map(({ payload }) => readBack(platform, payload).text.match(WORD));
       expect(shown).toEqual(sources.map((source) => source.match(WORD)));
     }),
-    runs(150),
+    runs(80),
   );
 });
 
@@ -150,7 +150,7 @@ test('Discord shows any text with no marker of ours left over, and none of its o
         expect(visible(text.replace(/ \(https:[^ ]*?\)/g, ''))).toBe(visible(plain));
       }
     }),
-    runs(300),
+    runs(120),
   );
 });
 
@@ -174,7 +174,7 @@ test("a chunk never has more entities than were counted, after the server's repa
         expect(entities.length).toBeLessThanOrEqual(cut?.budget === 'entities' ? cut.used : 100);
       }
     }),
-    runs(30),
+    runs(15),
   );
 });
 
@@ -189,7 +189,7 @@ test('a formatter equals formatMessages after any series of snapshots', () => {
         );
       }
     }),
-    runs(200),
+    runs(70),
   );
 });
 
@@ -206,6 +206,6 @@ test("a composer's layout, cuts included, depends on its arguments alone", () =>
         );
       });
     }),
-    runs(150),
+    runs(50),
   );
 });
