@@ -3,7 +3,7 @@ import { format, resolveConfig } from 'prettier';
 import { defaultSettings } from '../src/core/settings/defaults.ts';
 import type { Field } from '../src/core/settings/fields.ts';
 import { PRESETS } from '../src/core/settings/presets.ts';
-import { fieldsOf, SECTIONS } from '../src/core/settings/resolve.ts';
+import { fieldsOf } from '../src/core/settings/resolve.ts';
 import type { Section } from '../src/core/settings/schema.ts';
 import { exportSettings } from '../src/core/settings/yaml.ts';
 
@@ -43,24 +43,49 @@ function defaultOf(section: Section, key: string): string {
     const value: unknown = Reflect.get(defaultSettings(chat)[section], key);
     return String(value) === '' ? 'none' : code(value);
   });
-  return usual === inGroup || key === 'chat' ? `${usual}` : `${usual}; ${inGroup} in a group`;
+  return usual === inGroup || key === 'chat' ? `${usual}` : `${usual} (${inGroup} in a group)`;
 }
 
-function sectionOf(section: Section): string {
-  const rows = fieldsOf(section).map(
-    (field) =>
-      `| ${code(field.key)} | ${defaultOf(section, field.key)} | ${valuesOf(field)} | ${field.description} |`,
-  );
-  const head = '| Setting | Default | Values | Meaning |\n|---|---|---|---|';
-  return `## ${code(`${section}:`)}\n\n${[head, ...rows].join('\n')}`;
+/** A field's default, values and meaning. */
+function cellsOf(section: Section, field: Field & { key: string }): string[] {
+  return [defaultOf(section, field.key), valuesOf(field), field.description];
 }
+
+function table(rows: string[][]): string {
+  const head = [['Setting', 'Default', 'Values', 'Meaning'], Array<string>(4).fill('---')];
+  return [...head, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+/** Discord's settings are Telegram's, so a cell names Discord only where it differs. */
+const platformRows = fieldsOf('telegram').map((field) => {
+  const own = cellsOf('telegram', field);
+  const other = fieldsOf('discord').find(({ key }) => key === field.key);
+  if (!other) return [`${code(field.key)} (Telegram only)`, ...own];
+  const cells = cellsOf('discord', other).map((cell, column) =>
+    cell === own[column] ? cell : `${own[column]}<br>Discord: ${cell}`,
+  );
+  return [code(field.key), ...cells];
+});
+
+const simulationRows = fieldsOf('simulation').map((field) => [
+  code(field.key),
+  ...cellsOf('simulation', field),
+]);
 
 const presets = Object.entries(PRESETS).map(
   ([name, { shows, settings }]) =>
     `### ${code(name)}\n\n${shows}\n\n\`\`\`yaml\n${exportSettings(settings)}\`\`\``,
 );
 
-const page = [INTRODUCTION, ...SECTIONS.map(sectionOf), '## Presets', ...presets].join('\n\n');
+const page = [
+  INTRODUCTION,
+  '## `telegram:` and `discord:`',
+  table(platformRows),
+  '## `simulation:`',
+  table(simulationRows),
+  '## Presets',
+  ...presets,
+].join('\n\n');
 const formatted = await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE });
 if (process.argv.includes('--print')) process.stdout.write(formatted);
 else writeFileSync(PAGE, formatted);

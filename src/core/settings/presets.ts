@@ -1,7 +1,7 @@
 import type { Platform } from '../platform.ts';
 import type { PresetName, SettingsInput } from './schema.ts';
 
-export interface Preset {
+interface Preset {
   platform: Platform;
   /** What a user sees with it. */
   shows: string;
