@@ -1,17 +1,10 @@
-import {
-  useEffect,
-  useEffectEvent,
-  useImperativeHandle,
-  useMemo,
-  useRef,
-  type ReactNode,
-  type Ref,
-} from 'react';
+import { useCallback, useImperativeHandle, useMemo, useRef, type ReactNode, type Ref } from 'react';
 import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
 import styles from './Editor.module.css';
-import { caretOfOffset, offsetOfCaret, shownLines, type Mark } from './lines.ts';
-import { lineElement, Overlay, type CutFlag } from './Overlay.tsx';
+import { caretOfOffset, shownLines } from './lines.ts';
+import { lineElement, Overlay, type Annotations } from './Overlay.tsx';
+import { TextBox, type TextBoxEvents } from './TextBox.tsx';
 
 export interface EditorHandle {
   /** Scrolls an offset into sight, unless the user is working in the box. */
@@ -20,32 +13,22 @@ export interface EditorHandle {
   select(range: Range): void;
 }
 
-interface EditorProps {
+interface EditorProps extends Annotations, TextBoxEvents {
   ref: Ref<EditorHandle>;
   text: string;
-  marks: readonly Mark[];
-  cuts: readonly CutFlag[];
-  /** A paste takes the place of the whole text, whatever is selected. */
-  pasteReplaces: boolean;
-  onEdit: (text: string) => void;
-  /** In place of `onEdit`, when text is pasted or all of it is typed over. */
-  onReplace: (text: string) => void;
-  onPoint: (offset: number) => void;
 }
 
 const REVEAL_MARGIN = 48;
 
 /** A native text box under an overlay of marks: a code editor would cost a third of the page's script. */
-export function Editor(props: EditorProps): ReactNode {
-  const { ref, text, marks, cuts, pasteReplaces, onEdit, onReplace, onPoint } = props;
+export function Editor({ ref, text, marks, cuts, pending, ...events }: EditorProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const overlay = useRef<HTMLDivElement>(null);
   const box = useRef<HTMLTextAreaElement>(null);
-  const isFresh = useRef(false);
   const lines = useMemo(() => shownLines(text), [text]);
-  const shown = useMemo(() => lines.map((line) => line.text).join('\n'), [lines]);
   const shownEnd = lines.at(-1)?.end ?? 0;
   const isClipped = shownEnd < text.length;
+  const scrollToTop = useCallback(() => scroller.current?.scrollTo(0, 0), []);
 
   useImperativeHandle(ref, () => ({
     reveal(offset) {
@@ -61,53 +44,20 @@ export function Editor(props: EditorProps): ReactNode {
     },
   }));
 
-  // New text is taken before the browser lays it out, which for a huge paste would hang the page.
-  const interceptInput = useEffectEvent((event: InputEvent, target: HTMLTextAreaElement) => {
-    const { selectionStart, selectionEnd } = target;
-    const added = event.data ?? '';
-    const isAllSelected = selectionEnd - selectionStart === shown.length;
-    const isPaste = event.inputType === 'insertFromPaste';
-    const isBulk = isPaste || (added.length > 1 && !event.isComposing);
-    const replacesAll = isClipped
-      ? isPaste || isAllSelected
-      : (isPaste && pasteReplaces) || (isBulk && isAllSelected);
-    const isTooLong = isBulk && shownLines(added).at(-1)?.end !== added.length;
-    isFresh.current = isPaste || isAllSelected;
-    if (replacesAll || isClipped || isTooLong) event.preventDefault();
-    if (replacesAll) {
-      onReplace(added);
-      scroller.current?.scrollTo(0, 0);
-    } else if (isTooLong && !isClipped) {
-      onReplace(shown.slice(0, selectionStart) + added + shown.slice(selectionEnd));
-    }
-  });
-
-  useEffect(() => {
-    const target = box.current;
-    if (!target) return undefined;
-    const listener = (event: InputEvent): void => interceptInput(event, target);
-    target.addEventListener('beforeinput', listener);
-    return () => target.removeEventListener('beforeinput', listener);
-  }, []);
-
   return (
     <div className={styles.editor}>
-      <div ref={scroller} className={styles.scroller}>
-        <div className={styles.sheet}>
-          <textarea
-            ref={box}
-            aria-label="Input"
-            placeholder="Type or paste a reply from Claude…"
-            spellCheck={false}
-            autoCapitalize="off"
-            autoCorrect="off"
-            value={shown}
-            onChange={({ target }) => (isFresh.current ? onReplace : onEdit)(target.value)}
-            onClick={({ currentTarget: { selectionStart, selectionEnd } }) => {
-              if (selectionStart === selectionEnd) onPoint(offsetOfCaret(lines, selectionStart));
-            }}
-          />
-          <Overlay ref={overlay} lines={lines} marks={marks} cuts={cuts} />
+      <div className={styles.frame}>
+        <div ref={scroller} className={styles.scroller}>
+          <div className={styles.sheet}>
+            <TextBox
+              ref={box}
+              lines={lines}
+              isClipped={isClipped}
+              onRestart={scrollToTop}
+              {...events}
+            />
+            <Overlay ref={overlay} lines={lines} marks={marks} cuts={cuts} pending={pending} />
+          </div>
         </div>
       </div>
       {isClipped && (

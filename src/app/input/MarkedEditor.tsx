@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, type ReactNode } from 'react';
+import { useCallback, useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Range } from '../../core/range.ts';
 import { editInput, replaceInput } from '../state/input.ts';
@@ -17,7 +17,7 @@ import {
   selectionMarks,
 } from './annotate.ts';
 import { Editor, type EditorHandle } from './Editor.tsx';
-import { replySheet, sourceSheet } from './sheet.ts';
+import { replySheet, sourceSheet, type Sheet } from './sheet.ts';
 
 const useWanted = create<{ place?: Range }>(() => ({}));
 
@@ -25,6 +25,24 @@ const useWanted = create<{ place?: Range }>(() => ({}));
 export function revealInInput(range: Range): void {
   setView({ pane: 'input' });
   useWanted.setState({ place: range });
+}
+
+function replace(text: string): void {
+  const { input } = useWorkspace.getState();
+  // Whoever reads one payload in a dialect will read the next in it too.
+  const keepsReadAs = useReading.getState().reading.kind === 'payload' || input.text === '';
+  replaceInput({ input: { text, readAs: keepsReadAs ? input.readAs : undefined } });
+}
+
+function selectAt(sheet: Sheet, offset: number): void {
+  const { simulated, watched } = useRuns.getState();
+  if (watched) return;
+  const { side } = useWorkspace.getState().view;
+  const { selection } = useSelection.getState();
+  const run = simulated.find(({ key }) => key === selection?.run) ?? simulated[0];
+  select(run && messageAt(sheet, run, offset));
+  // Placing the caret is no reason to take the settings out of sight.
+  setView({ side });
 }
 
 /** The editor, with all that the runs, the selection and the playhead mark in it. */
@@ -49,6 +67,10 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
   const ofRuns = useMemo(() => runMarks(sheet, runs), [sheet, runs]);
   const ofReading = useMemo(() => readingMarks(text, reading), [text, reading]);
   const selected = useMemo(() => selectionMarks(sheet, runs, selection), [sheet, runs, selection]);
+  const marks = useMemo(
+    () => [...ofRuns, ...ofReading, ...selected],
+    [ofRuns, ofReading, selected],
+  );
   const pending = trace && !showsBot ? pendingMarks(sheet, trace, playhead) : [];
 
   // The text follows the playhead. At the end it shows the last cut, or a live run's newest words.
@@ -63,27 +85,15 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
     useWanted.setState({ place: undefined });
   }, [wanted]);
 
-  function replace(next: string): void {
-    // Whoever reads one payload in a dialect will read the next in it too.
-    const keepsReadAs = reading.kind === 'payload' || input.text === '';
-    replaceInput({ input: { text: next, readAs: keepsReadAs ? input.readAs : undefined } });
-  }
-
-  function point(offset: number): void {
-    if (showsBot) return;
-    const { side } = useWorkspace.getState().view;
-    const run = runs.find(({ key }) => key === selection?.run) ?? runs[0];
-    select(run && messageAt(sheet, run, offset));
-    // Placing the caret is no reason to take the settings out of sight.
-    setView({ side });
-  }
+  const point = useCallback((offset: number) => selectAt(sheet, offset), [sheet]);
 
   return (
     <Editor
       ref={editor}
       // The user's own text shows at once. A sample waits to be read, so its source never flashes by.
       text={text === input.text || input.sample || isLive ? sheet.text : input.text}
-      marks={[...ofRuns, ...ofReading, ...selected, ...pending]}
+      marks={marks}
+      pending={pending}
       cuts={cuts}
       pasteReplaces={input.sample !== undefined}
       onEdit={showsReply ? replace : editInput}

@@ -1,80 +1,38 @@
 import { Scissors } from 'lucide-react';
 import { Fragment, memo, useMemo, type ReactNode, type Ref } from 'react';
-import type { Range } from '../../core/range.ts';
-import { select, type Selection } from '../state/selection.ts';
+import { select } from '../state/selection.ts';
+import { BLOCK_LINES, blocksOf, marksWithin, type Block, type CutFlag } from './blocks.ts';
 import styles from './Editor.module.css';
 import { segmentsOf, type Line, type Mark } from './lines.ts';
-import { shift } from './sheet.ts';
 
-export interface CutFlag {
-  offset: number;
-  /** Which run's cut it is, so that two runs' flags stand side by side. */
-  lane: number;
-  label: string;
-  why: string;
-  selection: Selection;
-  isSelected: boolean;
-}
-
-interface OverlayProps {
-  ref: Ref<HTMLDivElement>;
-  lines: readonly Line[];
+export interface Annotations {
   marks: readonly Mark[];
   cuts: readonly CutFlag[];
+  /** Apart from the other marks, as only these move with the playhead. */
+  pending: readonly Mark[];
 }
 
-/** Lines are drawn in blocks, so that a mark that moves with the playhead redraws only one of them. */
-const BLOCK_LINES = 16;
+interface OverlayProps extends Annotations {
+  ref: Ref<HTMLDivElement>;
+  lines: readonly Line[];
+}
 
 /** An invisible copy of the text, wrapped as the text box wraps it, that carries what is marked. */
-export function Overlay({ ref, lines, marks, cuts }: OverlayProps): ReactNode {
-  const blocks = useMemo(() => blocksOf(lines), [lines]);
+export function Overlay({ ref, lines, marks, cuts, pending }: OverlayProps): ReactNode {
+  const blocks = useMemo(() => blocksOf(lines, marks, cuts), [lines, marks, cuts]);
   return (
     <div ref={ref} className={styles.overlay}>
-      {blocks.map(({ start, end, ...block }) => (
-        <OverlayBlock
-          key={block.firstLine}
-          {...block}
-          marks={marks
-            .filter((mark) => mark.start < end && mark.end > start)
-            .map(({ kind, ...mark }) => ({
-              kind,
-              start: Math.max(mark.start, start) - start,
-              end: Math.min(mark.end, end) - start,
-            }))}
-          cuts={cuts
-            .filter(({ offset }) => offset >= start && offset < end)
-            .map((cut) => ({ ...cut, offset: cut.offset - start }))}
-        />
+      {blocks.map((block) => (
+        <OverlayBlock key={block.firstLine} block={block} pending={marksWithin(block, pending)} />
       ))}
     </div>
   );
 }
 
-/** Its lines' offsets count from its own start, so text typed above it leaves it as it is. */
-interface Block {
-  firstLine: number;
-  lines: Line[];
-  /** Its lines as one string, for a quick comparison. */
-  signature: string;
-}
-
-function blocksOf(lines: readonly Line[]): (Block & Range)[] {
-  const blocks = [];
-  for (let firstLine = 0; firstLine < lines.length; firstLine += BLOCK_LINES) {
-    const own = lines.slice(firstLine, firstLine + BLOCK_LINES);
-    const start = own[0]?.start ?? 0;
-    const end = lines[firstLine + BLOCK_LINES]?.start ?? (own.at(-1)?.end ?? 0) + 1;
-    const shifted = own.map((line) => ({ text: line.text, ...shift(line, -start) }));
-    blocks.push({ firstLine, start, end, lines: shifted, signature: JSON.stringify(shifted) });
-  }
-  return blocks;
-}
-
-type BlockProps = Block & Pick<OverlayProps, 'marks' | 'cuts'>;
-
 const OverlayBlock = memo(
-  function OverlayBlock({ firstLine, lines, marks, cuts }: BlockProps): ReactNode {
+  function OverlayBlock({ block, pending }: { block: Block; pending: Mark[] }): ReactNode {
+    const { firstLine, lines, cuts } = block;
+    const marks = [...block.marks, ...pending];
     return (
       <div className={styles.block}>
         {lines.map((line, index) => {
@@ -89,11 +47,15 @@ const OverlayBlock = memo(
     );
   },
   (before, after) =>
-    before.signature === after.signature &&
-    JSON.stringify([before.marks, before.cuts]) === JSON.stringify([after.marks, after.cuts]),
+    before.block.signature === after.block.signature &&
+    before.pending.length === after.pending.length &&
+    before.pending.every(
+      ({ start, end }, index) =>
+        start === after.pending[index]?.start && end === after.pending[index].end,
+    ),
 );
 
-interface LineProps extends Pick<OverlayProps, 'marks' | 'cuts'> {
+interface LineProps extends Pick<Block, 'marks' | 'cuts'> {
   number: number;
   line: Line;
 }

@@ -2,14 +2,15 @@ import { cached } from '../../core/cached.ts';
 import { countWhile } from '../../core/count-while.ts';
 import { PLATFORM_NAMES } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
+import type { Arrival } from '../../core/recording/recording.ts';
 import { snapshotAfter } from '../../core/recording/snapshot.ts';
 import type { Point, Trace } from '../../sim/trace/trace.ts';
 import { linkedTo } from '../state/linked.ts';
 import type { Run } from '../state/runs.ts';
 import type { Selection } from '../state/selection.ts';
 import type { Reading } from '../worker/engine.ts';
+import type { CutFlag } from './blocks.ts';
 import { shownLines, type Mark } from './lines.ts';
-import type { CutFlag } from './Overlay.tsx';
 import { placedReplies, shift, type Sheet } from './sheet.ts';
 
 export function cutFlags(sheet: Sheet, runs: readonly Run[], selected?: Selection): CutFlag[] {
@@ -77,10 +78,15 @@ export function pendingMarks(sheet: Sheet, trace: Trace, time: number): Mark[] {
     .map((range) => ({ kind: 'pending', ...range }));
 }
 
+const contentArrivals = cached((arrivals: readonly Arrival[]) =>
+  arrivals.filter(({ content }) => content),
+);
+
 function pendingContent(sheet: Sheet, trace: Trace, time: number): Range[] {
   return placedReplies(sheet).map(({ reply, place }) => {
     const arrivals = trace.replies[reply]?.arrivals ?? [];
-    const splice = arrivals.findLast(({ at, content }) => at <= time && content)?.content;
+    const edits = contentArrivals(arrivals);
+    const splice = edits[countWhile(edits, ({ at }) => at <= time) - 1]?.content;
     return { start: place.start + (splice ? splice.keep + splice.add.length : 0), end: place.end };
   });
 }

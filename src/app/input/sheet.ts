@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached.ts';
 import type { Range } from '../../core/range.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import { contentOf } from '../state/linked.ts';
@@ -45,8 +46,8 @@ export function shift({ start, end }: Range, by: number): Range {
 }
 
 /** Each place once, with the first reply that lies there. */
-export function placedReplies({ places }: Sheet): { reply: number; place: Range }[] {
-  return places
+export const placedReplies = cached(({ places }: Sheet): { reply: number; place: Range }[] =>
+  places
     .map((place, reply) => ({ place, reply }))
-    .filter(({ place, reply }) => places.findIndex(({ start }) => start === place.start) === reply);
-}
+    .filter(({ place, reply }) => places.findIndex(({ start }) => start === place.start) === reply),
+);

@@ -21,7 +21,7 @@ export function WideLayout(): ReactNode {
       <Split
         edge="bottom"
         pane={!isDebugging && <TimelinePane />}
-        defaultPercent={areTwo ? 35 : 31}
+        defaultPercent={areTwo ? 37 : 31}
         least={[44, 260]}
       >
         <Split

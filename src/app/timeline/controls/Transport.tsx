@@ -24,7 +24,7 @@ function Position(): ReactNode {
   const [now, total] = [playheadMs, durationMs].map((ms) => formatPosition(ms, 1, durationMs));
   const maxMs = Math.ceil(durationMs);
   return (
-    <>
+    <div className={styles.position}>
       <input
         type="range"
         aria-label="Playhead"
@@ -56,7 +56,7 @@ function Position(): ReactNode {
           Live
         </button>
       )}
-    </>
+    </div>
   );
 }
 
@@ -90,7 +90,9 @@ export function Transport(): ReactNode {
           onClick={() => stepToEvent(1)}
         />
       </div>
-      <Position />
+      <div className={styles.frame}>
+        <Position />
+      </div>
       <select
         aria-label="Speed"
         title="Playback speed"
