@@ -149,16 +149,13 @@ test('a chat of a thousand messages draws only those near the view', async ({ pa
   await expect(chat.getByText('Part 0.')).toBeInViewport();
 });
 
-for (const colorScheme of ['light', 'dark'] as const) {
-  test(`axe finds nothing in the ${colorScheme} chats`, async ({ page }) => {
-    await page.emulateMedia({ colorScheme });
-    await choose(page, 'Both');
-    await tags(discord(page)).last().click();
-    for (const view of await page.getByRole('button', { name: 'View payload' }).all())
-      await view.click();
-    await expectAccessible(page, '[data-client]');
-  });
-}
+test('axe finds nothing in the chats', async ({ page }) => {
+  await choose(page, 'Both');
+  await tags(discord(page)).last().click();
+  for (const view of await page.getByRole('button', { name: 'View payload' }).all())
+    await view.click();
+  await expectAccessible(page, '[data-client]');
+});
 
 test('where replies overlap, each message says which one it is of', async ({ page }) => {
   await slider(page, 'concurrent_replies').fill('2');

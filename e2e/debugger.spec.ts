@@ -78,11 +78,8 @@ test('a Discord request is warned of @everyone', async ({ page }) => {
   );
 });
 
-for (const colorScheme of ['light', 'dark'] as const) {
-  test(`axe finds nothing in the ${colorScheme} debugger`, async ({ page }) => {
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    await debug(page, BROKEN);
-    await expect(pane(page)).toContainText('Repaired payload');
-    await expectAccessible(page, '[aria-label="Payload debugger"]');
-  });
-}
+test('axe finds nothing in the debugger', async ({ page }) => {
+  await debug(page, BROKEN);
+  await expect(pane(page)).toContainText('Repaired payload');
+  await expectAccessible(page, '[aria-label="Payload debugger"]');
+});

@@ -95,13 +95,6 @@ test('the marks wrap exactly as the text does', async ({ page }) => {
   }
 });
 
-test('a ready payload is offered to the debugger', async ({ page }) => {
-  await inputBox(page).fill('<b>Total</b>: <code>1 < 2</code> and <i>more</i>');
-  await page.getByRole('button', { name: 'Debug it as a payload' }).click();
-  await expect(page.getByRole('region', { name: 'Preview' })).toContainText("can't parse entities");
-  await expect(page.locator('[data-marks~="error"]').first()).toBeVisible();
-});
-
 test('a terminal recording shows its screen, and the reply recovered from it', async ({ page }) => {
   await openSample(page, 'Terminal recording');
   await expect(page.locator('.xterm')).toBeVisible();

@@ -152,18 +152,13 @@ test('a row of the table selects its mark, which is brought into view', async ({
   await expect(chosen(page)).toHaveAccessibleName(/^429 at/);
 });
 
-for (const colorScheme of ['light', 'dark'] as const) {
-  test(`both platforms share the lanes, and axe finds nothing in ${colorScheme}`, async ({
-    page,
-  }) => {
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    await choose(page, 'Both');
-    for (const name of ['API calls, Telegram', 'API calls, Discord']) {
-      await expect(page.getByRole('group', { name }).getByRole('option').first()).toBeVisible();
-    }
-    await expectAccessible(page, '[aria-label="Timeline"]');
-    await choose(page, 'Table');
-    await page.getByRole('grid').press('ArrowDown');
-    await expectAccessible(page, '[aria-label="Timeline"]');
-  });
-}
+test('both platforms share the lanes, and axe finds nothing', async ({ page }) => {
+  await choose(page, 'Both');
+  for (const name of ['API calls, Telegram', 'API calls, Discord']) {
+    await expect(page.getByRole('group', { name }).getByRole('option').first()).toBeVisible();
+  }
+  await expectAccessible(page, '[aria-label="Timeline"]');
+  await choose(page, 'Table');
+  await page.getByRole('grid').press('ArrowDown');
+  await expectAccessible(page, '[aria-label="Timeline"]');
+});

@@ -38,12 +38,15 @@ export async function pickFile(page: Page, name: string, text = sampleText(name)
   await (await chooser).setFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
 }
 
-export async function expectAccessible(page: Page, part?: string) {
-  // Colours that are still fading to another theme have no meaningful contrast.
-  await page.waitForFunction(() =>
-    document.getAnimations().every((animation) => !(animation instanceof CSSTransition)),
-  );
-  const axe = new AxeBuilder({ page });
-  const { violations } = await (part ? axe.include(part) : axe).analyze();
-  expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+/** Runs axe in both themes. They differ only in colour, so the dark one needs only the contrast rules. */
+export async function expectAccessible(page: Page, part = 'html') {
+  for (const colorScheme of ['dark', 'light'] as const) {
+    // Colours that are still fading to another theme have no meaningful contrast.
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+    if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block']);
+    const { violations } = await axe.include(part).analyze();
+    const found = violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]);
+    expect(found, colorScheme).toEqual([]);
+  }
 }
