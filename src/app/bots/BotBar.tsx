@@ -36,7 +36,7 @@ export default function BotBar(): ReactNode {
       {watching?.platform === 'telegram' && !ending && <MessageBox chat={watching} />}
       {watching && (
         <p className={styles.note}>
-          Limits and faults are those of the command line, not of the Settings pane.
+          The input and the settings here do not apply. Limits and faults are the command line's.
         </p>
       )}
     </section>

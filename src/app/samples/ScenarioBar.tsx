@@ -4,6 +4,7 @@ import type { Platform } from '../../core/platform.ts';
 import { defaultSettings } from '../../core/settings/defaults.ts';
 import type { Section, SettingsInput } from '../../core/settings/schema.ts';
 import { describeValue } from '../settings/wording.ts';
+import { useRuns } from '../state/runs.ts';
 import { changedSettings, differ, revealSetting, setSetting } from '../state/settings.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';
@@ -24,11 +25,14 @@ export function ScenarioBar(): ReactNode {
     (workspace) => changedSettings(workspace).simulation?.bot === 'naive',
   );
   const chats = useWorkspace(({ view }) => view.chats);
+  const isComparing = useRuns(({ pinned }) => pinned !== undefined);
   if (!scenario) return null;
   const sample = sampleById(scenario.sample);
   const { title, shows } = sample ?? SAVED_TRACE;
   const brought = broughtSettings(scenario.settings, chats === 'discord' ? chats : 'telegram');
   const remedy = GALLERY.find((entry) => entry === sample)?.remedy;
+  // Two chats need the room, and only the switch between the bots is worth it.
+  if (isComparing && !remedy) return null;
 
   return (
     <div className={styles.scenario}>

@@ -68,7 +68,7 @@ export function readVersioned<Value>(
   const result = v.safeParse(schema, json, { abortEarly: true });
   if (result.success) return result.output;
   const path = v.getDotPath(result.issues[0]);
-  throw path ? new InputError(`it is damaged: ${path} is missing or wrong.`) : damaged();
+  throw path ? new InputError(`it is damaged: ${shorten(path)} is missing or wrong.`) : damaged();
 }
 
 export function readWork(json: unknown): SavedWork {

@@ -2,7 +2,7 @@ import { linkInAddress } from '../share/address.ts';
 import { savedWork, type SavedWork } from '../share/work.ts';
 import { liveInputs } from '../state/live.ts';
 import { usePlayback } from '../state/playback.ts';
-import { useWorkspace, type Workspace } from '../state/workspace.ts';
+import { useWorkspace } from '../state/workspace.ts';
 import { openDatabase, storeLargeText, type LargeText } from './large-text.ts';
 import { ownSettings } from './lent-settings.ts';
 import { tryStoring } from './try-storing.ts';
@@ -17,8 +17,8 @@ type StoredWork = SavedWork & { textStamp?: number };
 
 let large: LargeText | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
-/** What a live run took the place of. */
-let beforeLive: Workspace | undefined;
+/** The work whose input was last stored, or restored. */
+let kept = useWorkspace.getState();
 
 function keepLargeText(text: string | undefined): void {
   if (text === large?.text) return;
@@ -31,7 +31,8 @@ function keepLargeText(text: string | undefined): void {
 /** A live run is the server's to keep, so only the settings and the view are taken from it. */
 function ownWork(): SavedWork {
   const now = useWorkspace.getState();
-  const { input, scenario } = beforeLive ?? now;
+  if (!liveInputs.has(now.input)) kept = now;
+  const { input, scenario } = kept;
   return savedWork({ ...now, input, scenario, settings: ownSettings(now.settings) });
 }
 
@@ -67,10 +68,10 @@ function saveIfDue(): void {
 /** Stores every change from now on. `held` is the text that IndexedDB already has. */
 export function keepWork(held?: LargeText): void {
   large = held;
+  kept = useWorkspace.getState();
   // If it cannot be opened, the first write says so.
   openDatabase().catch(() => undefined);
   useWorkspace.subscribe(({ input }, before) => {
-    beforeLive = liveInputs.has(input) ? (beforeLive ?? before) : undefined;
     saveSoon();
     if (input !== before.input && input.text.length > LONGEST_INLINE_TEXT) queueMicrotask(save);
   });

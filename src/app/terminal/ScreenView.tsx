@@ -8,8 +8,8 @@ import type { View } from './view.ts';
 const FONT = "'JetBrains Mono Variable', ui-monospace, monospace";
 /** A cell's width in that font, as a share of its size. */
 const CELL_ASPECT = 0.6;
-/** Below the smallest size the screen scrolls sideways instead. */
-const FONT_PX = { smallest: 5, largest: 13 };
+/** Where cells would be under the smallest width, the screen scrolls sideways, with legible ones. */
+const CELL_PX = { smallest: 4, legible: 6, largest: 7.8 };
 /** The padding and the marks' bar, left and right of the cells. */
 const SIDES_PX = 18;
 
@@ -53,9 +53,14 @@ function useTerminal(host: RefObject<HTMLElement | null>): Terminal | undefined 
   return terminal;
 }
 
-function fitFont(terminal: Terminal, widthPx: number, columns: number): void {
-  const fitting = Math.floor(((widthPx - SIDES_PX) / columns / CELL_ASPECT) * 10) / 10;
-  terminal.options.fontSize = Math.max(FONT_PX.smallest, Math.min(FONT_PX.largest, fitting));
+function fitFont(terminal: Terminal, frame: HTMLElement, columns: number): void {
+  const fitting = (frame.clientWidth - SIDES_PX) / columns;
+  const cellPx = fitting < CELL_PX.smallest ? CELL_PX.legible : Math.min(CELL_PX.largest, fitting);
+  terminal.options.fontSize = cellPx / CELL_ASPECT;
+  // Some systems round each letter's width to whole pixels.
+  if (frame.scrollWidth > frame.clientWidth) {
+    terminal.options.fontSize = Math.floor(cellPx) / CELL_ASPECT;
+  }
 }
 
 export function ScreenView({ view }: { view: View }): ReactNode {
@@ -67,7 +72,7 @@ export function ScreenView({ view }: { view: View }): ReactNode {
   useEffect(() => {
     const element = frame.current;
     if (!terminal || !element) return undefined;
-    const observer = new ResizeObserver(() => fitFont(terminal, element.clientWidth, columns));
+    const observer = new ResizeObserver(() => fitFont(terminal, element, columns));
     observer.observe(element);
     return () => observer.disconnect();
   }, [terminal, columns]);
