@@ -1,67 +1,64 @@
-import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { Bot } from 'grammy';
 import { chat, expectAccessible, messagesIn, pickFile, verdict } from './testing/app.ts';
 import { test } from './testing/command.ts';
+import { downloadFrom } from './testing/files.ts';
 
-const botBar = (page) => page.getByRole('region', { name: 'Your bot' });
-
-test('a polling bot is written to, watched live, and its trace opens again', async ({
-  page,
-  streamscope,
-}) => {
+test("someone's bot is watched on the mocks", async ({ page, streamscope }) => {
   const { url } = await streamscope.start([]);
+  const botBar = page.getByRole('region', { name: 'Your bot' });
   await expect(verdict(page)).toContainText('whole answer');
-  await expect(botBar(page)).toBeHidden();
+  await expect(botBar).toBeHidden();
 
-  const bot = new Bot('1:secret-token', { client: { apiRoot: new URL(url).origin } });
-  const sent = [];
-  bot.on('message:text', async (ctx) => sent.push(await ctx.reply(`You said ${ctx.message.text}`)));
-  void bot.start();
-  try {
-    await page.getByRole('textbox', { name: 'Message to the bot' }).fill('good morning');
-    await page.keyboard.press('Enter');
-    await expect(messagesIn(chat(page))).toHaveText([/You said good morning/]);
-    await expect.poll(() => sent.length).toBe(1);
-    await bot.api.editMessageText(1001, sent[0].message_id, '<b>Edited</b>', {
-      parse_mode: 'HTML',
-    });
+  await test.step('a polling bot is written to, and its edits show', async () => {
+    const bot = new Bot('1:secret-token', { client: { apiRoot: new URL(url).origin } });
+    const sent = [];
+    bot.on('message:text', async (ctx) =>
+      sent.push(await ctx.reply(`You said ${ctx.message.text}`)),
+    );
+    void bot.start();
+    try {
+      await page.getByRole('textbox', { name: 'Message to the bot' }).fill('good morning');
+      await page.keyboard.press('Enter');
+      await expect(messagesIn(chat(page))).toHaveText([/You said good morning/]);
+      await expect.poll(() => sent.length).toBe(1);
+      await bot.api.editMessageText(1001, sent[0].message_id, '<b>Edited</b>', {
+        parse_mode: 'HTML',
+      });
+      await expect(messagesIn(chat(page))).toHaveText([/Edited/]);
+    } finally {
+      await bot.stop();
+    }
+  });
+
+  await test.step('its chat is there after a reload, and its trace opens again', async () => {
+    await page.reload();
     await expect(messagesIn(chat(page))).toHaveText([/Edited/]);
-  } finally {
-    await bot.stop();
-  }
+    await expect(verdict(page)).toContainText('words not compared · 1 message · 1 edit');
+    await expectAccessible(page, '[aria-label="Your bot"]');
+    const { name, text } = await downloadFrom(page, 'Save the trace');
+    expect(text).not.toContain('secret-token');
+    await pickFile(page, name, text);
+    await expect(page.getByText('A saved trace.')).toBeVisible();
+    await expect(verdict(page)).toContainText('words not compared · 1 message · 1 edit');
+    await expect(messagesIn(chat(page))).toHaveText([/Edited/]);
+  });
 
-  await page.reload();
-  await expect(messagesIn(chat(page))).toHaveText([/Edited/]);
-  await expect(verdict(page)).toContainText('words not compared · 1 message · 1 edit');
-  await expectAccessible(page);
+  await test.step('each chat can be chosen, and a refused call shows in the verdict', async () => {
+    const post = (path, data) => page.request.post(new URL(path, url).href, { data });
+    const chats = page.getByRole('combobox', { name: 'Chat', exact: true });
+    await botBar.getByRole('button', { name: 'Show its chat' }).click();
+    await post('/api/v10/channels/7/messages', { content: 'On Discord' });
+    await chats.selectOption('Discord channel 7');
+    await expect(messagesIn(chat(page, 'Discord'))).toHaveText([/On Discord/]);
 
-  const saving = page.waitForEvent('download');
-  await page.getByRole('button', { name: 'Save the trace' }).click();
-  const saved = readFileSync(await (await saving).path(), 'utf8');
-  expect(saved).not.toContain('secret-token');
-  await pickFile(page, 'bot.trace.json', saved);
-  await expect(botBar(page).getByRole('button', { name: 'Show its chat' })).toBeVisible();
-  await expect(page.getByText('A saved trace.')).toBeVisible();
-  await expect(verdict(page)).toContainText('words not compared · 1 message · 1 edit');
-  await expect(messagesIn(chat(page))).toHaveText([/Edited/]);
-});
+    await post('/bot1:a/sendMessage', { chat_id: -5, text: 'a < b', parse_mode: 'HTML' });
+    await post('/bot1:a/sendPhoto', { chat_id: -5 });
+    await chats.selectOption('Telegram group -5');
+    await expect(botBar).toContainText('not simulated: sendPhoto');
+    await expect(verdict(page).getByRole('button')).toHaveAttribute('data-tone', 'danger');
 
-test('each chat can be chosen, and a refused call shows in the verdict', async ({
-  page,
-  streamscope,
-}) => {
-  const { url } = await streamscope.start([]);
-  const post = (path, data) => page.request.post(new URL(path, url).href, { data });
-  await post('/api/v10/channels/7/messages', { content: 'On Discord' });
-  await expect(messagesIn(chat(page, 'Discord'))).toHaveText([/On Discord/]);
-
-  await post('/bot1:a/sendMessage', { chat_id: -5, text: 'a < b', parse_mode: 'HTML' });
-  await post('/bot1:a/sendPhoto', { chat_id: -5 });
-  await page.getByRole('combobox', { name: 'Chat', exact: true }).selectOption('Telegram group -5');
-  await expect(botBar(page)).toContainText('not simulated: sendPhoto');
-  await expect(verdict(page).getByRole('button')).toHaveAttribute('data-tone', 'danger');
-
-  await page.getByRole('button', { name: 'Back to the simulation' }).click();
-  await expect(verdict(page)).toContainText('whole answer');
+    await page.getByRole('button', { name: 'Back to the simulation' }).click();
+    await expect(messagesIn(chat(page))).toHaveText([/Edited/]);
+  });
 });

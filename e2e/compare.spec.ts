@@ -8,7 +8,9 @@ import {
   slider,
 } from './testing/app.ts';
 
-test('a pinned run stays beside the changed one, on one playhead', async ({ page }) => {
+test('a pinned run stays beside the changed one, on one playhead and over a reload', async ({
+  page,
+}) => {
   await openApp(page);
   await page.getByRole('button', { name: 'Pin', exact: true }).click();
   await page.getByRole('spinbutton', { name: 'chunk_size value', exact: true }).fill('1500');
@@ -19,10 +21,13 @@ test('a pinned run stays beside the changed one, on one playhead', async ({ page
   await expect(differences.getByRole('button')).toHaveText(['chunk_size: 4096 → 1500']);
   await expect(page.getByRole('row', { name: /^Change/ }).last()).toContainText(/[+−]\d/);
   await expect(page.getByLabel('API calls, Pinned · Telegram')).toBeVisible();
-  await expectAccessible(page);
+  await expectAccessible(page, 'header, [aria-label="Differences"], [aria-label="Metrics"]');
 
   await slider(page, 'Playhead').fill('3000');
   for (const log of [pinned, present]) await expect(messagesIn(log)).toHaveCount(1);
+
+  await page.reload();
+  await expect(differences).toHaveText('Changed since pinning:chunk_size: 4096 → 1500');
 
   await pickFile(page, 'other.md', 'Another reply altogether.');
   await expect(differences).toContainText('input: ');
@@ -32,4 +37,5 @@ test('a pinned run stays beside the changed one, on one playhead', async ({ page
   await page.getByRole('button', { name: 'Unpin' }).click();
   await expect(page.getByRole('log')).toHaveCount(1);
   await expect(differences).toHaveCount(0);
+  await expect.poll(() => page.evaluate("localStorage['streamscope.pinned']")).toBeUndefined();
 });

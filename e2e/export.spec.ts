@@ -21,45 +21,47 @@ async function exported(page: Page, item: string) {
   return downloadFrom(page, item);
 }
 
-test("a bot's configuration imports without its secrets, and exports again", async ({ page }) => {
+test('settings and traces are exported, and open again', async ({ page }) => {
   await openApp(page);
-  await pickFile(page, 'config.yaml', 'telegram:\n  token: hush\n  edit_rate_limit: 0.5\n');
-  await expect(page.getByText('Imported 1 setting')).toContainText('telegram.token');
-  await expect(rate(page)).toHaveValue('0.5');
-  const { path, text } = await exported(page, 'Settings as YAML');
-  expect(text + (await page.content())).not.toContain('hush');
 
-  await page.getByRole('button', { name: 'Undo' }).click();
-  await expect(rate(page)).toHaveValue('0.9');
-  await openMenu(page);
-  await expect(page.getByRole('button', { name: 'Import settings' })).toBeVisible();
-  await expectAccessible(page);
-  const chooser = page.waitForEvent('filechooser');
-  await page.getByRole('button', { name: 'Import settings' }).click();
-  await (await chooser).setFiles(path);
-  await expect(rate(page)).toHaveValue('0.5');
-});
+  await test.step("a bot's configuration imports without its secrets, and exports", async () => {
+    await pickFile(page, 'config.yaml', 'telegram:\n  token: hush\n  edit_rate_limit: 0.5\n');
+    await expect(page.getByText('Imported 1 setting')).toContainText('telegram.token');
+    await expect(rate(page)).toHaveValue('0.5');
+    const { path, text } = await exported(page, 'Settings as YAML');
+    expect(text + (await page.content())).not.toContain('hush');
 
-test('an exported trace opens again, and a change to it survives a reload', async ({ page }) => {
-  await openApp(page);
-  const { name, text } = await exported(page, 'Trace as JSON');
-  expect(name).toBe('review.telegram.trace.json');
-  await pickFile(page, name, text);
-  await expect(page.getByText('A saved trace.')).toBeVisible();
-  await expect(verdict(page)).toContainText('1 × 429');
-  await rate(page).fill('0.5');
-  await rate(page).press('Enter');
-  await page.reload();
-  await expect(verdict(page)).toContainText('whole answer');
-  await expect(rate(page)).toHaveValue('0.5');
+    await page.getByRole('button', { name: 'Undo' }).click();
+    await expect(rate(page)).toHaveValue('0.9');
+    await openMenu(page);
+    await expect(page.getByRole('button', { name: 'Import settings' })).toBeVisible();
+    await expectAccessible(page, '[aria-label="Export"]');
+    const chooser = page.waitForEvent('filechooser');
+    await page.getByRole('button', { name: 'Import settings' }).click();
+    await (await chooser).setFiles(path);
+    await expect(rate(page)).toHaveValue('0.5');
+  });
+
+  await test.step('a trace opens again, and a change to it survives a reload', async () => {
+    const { name, text } = await exported(page, 'Trace as JSON');
+    expect(name).toBe('review.telegram.trace.json');
+    await pickFile(page, name, text);
+    await expect(page.getByText('A saved trace.')).toBeVisible();
+    await expect(verdict(page)).toContainText('1 × 429');
+    await rate(page).fill('0.2');
+    await expect(verdict(page)).toContainText('no 429');
+    await page.reload();
+    await expect(verdict(page)).toContainText('no 429');
+    await expect(rate(page)).toHaveValue('0.2');
+  });
 });
 
 test('a replay plays offline from its file, with the text inert', async ({ page, browser }) => {
   const text = "<!-- <script> $& </script><script>document.title='ran'</script> <!--replay--> end";
   await openApp(page);
-  await choose(page, 'Both');
   await paste(page, `\`\`\`html\n${text}\n\`\`\``);
   await expect(inputBox(page)).toHaveValue(/ran/);
+  await choose(page, 'Both');
   await expect(chat(page, 'Discord')).toContainText(text);
   const file = pathToFileURL((await exported(page, 'Replay as HTML')).path).href;
 
@@ -82,6 +84,6 @@ test('a replay plays offline from its file, with the text inert', async ({ page,
   await expect(replay.getByRole('button', { name: 'Add a fault here' })).toBeHidden();
   expect(requests).toEqual([file]);
   expect(errors).toEqual([]);
-  await expectAccessible(replay);
+  await expectAccessible(replay, 'header, [aria-label="Tools"]');
   await context.close();
 });

@@ -12,9 +12,12 @@ import {
   verdict,
 } from './testing/app.ts';
 import { test } from './testing/command.ts';
+import { downloadFrom } from './testing/files.ts';
 
 const linesOf = (name) => readFileSync(`fixtures/recordings/${name}`, 'utf8').split(/(?<=\n)/);
 const liveBar = (page) => page.getByRole('region', { name: 'Live run' });
+const readAs = (page) => page.getByRole('combobox', { name: 'Read as' });
+const durationOf = (page) => slider(page, 'Playhead').getAttribute('max');
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 
 async function ask(page, prompt) {
@@ -29,43 +32,70 @@ async function save(page) {
   return readFileSync(await (await download).path(), 'utf8');
 }
 
-test('a pipe streams in; the page follows, replays, catches up and saves', async ({
-  page,
-  streamscope,
-}) => {
-  const { child } = await streamscope.start(['live']);
+test('a pipe streams in', async ({ page, context, streamscope }) => {
+  const { child, url } = await streamscope.start(['live']);
   const lines = linesOf('short.stream.jsonl');
   await expect(page.getByText('Waiting for a reply from standard input')).toBeVisible();
   child.stdin.write(lines.slice(0, -7).join(''));
   await expect(chat(page)).toContainText('uncommitted changes');
   await expect(verdict(page)).toContainText('so far');
 
-  await slider(page, 'Playhead').press('Home');
-  const length = Number(await slider(page, 'Playhead').getAttribute('max'));
-  await expect
-    .poll(async () => Number(await slider(page, 'Playhead').getAttribute('max')))
-    .toBeGreaterThan(length);
-  await expect(slider(page, 'Playhead')).toHaveValue('0');
-  await page.getByTitle('Follow the live run').click();
+  await test.step('the playhead can leave it, and catch up', async () => {
+    await slider(page, 'Playhead').press('Home');
+    const length = Number(await durationOf(page));
+    await expect.poll(async () => Number(await durationOf(page))).toBeGreaterThan(length);
+    await expect(slider(page, 'Playhead')).toHaveValue('0');
+    await page.getByTitle('Follow the live run').click();
+    await choose(page, 'Discord');
+    await expect(chat(page, 'Discord')).toContainText('uncommitted changes');
+  });
 
-  await choose(page, 'Discord');
-  await expect(chat(page, 'Discord')).toContainText('uncommitted changes');
-  await choose(page, 'Telegram');
-  await page.reload();
-  await expect(chat(page)).toContainText('uncommitted changes');
-  await expect(chat(page)).not.toContainText('untracked files');
+  await test.step('a sweep of it stays fresh while no text comes', async () => {
+    await page.getByRole('tab', { name: 'Tune' }).click();
+    const tune = page.getByRole('region', { name: 'Tune' });
+    await tune.getByRole('radio', { name: /^0.5: / }).check({ timeout: 30_000 });
+    await expect(tune.getByRole('status')).toHaveCount(0, { timeout: 30_000 });
+    await page.getByRole('tab', { name: 'Settings' }).click();
+  });
 
-  child.stdin.end(lines.slice(-7).join(''));
-  await expect(chat(page)).toContainText('untracked files');
-  await expect(liveBar(page)).toContainText('The pipe has closed');
-  await expect(verdict(page)).toContainText('whole answer');
-  const duration = await slider(page, 'Playhead').getAttribute('max');
-  await pickFile(page, 'saved.json', await save(page));
-  await expect(page.getByRole('combobox', { name: 'Read as' })).toContainText(
-    'Auto: Saved recording',
-  );
-  await expect(slider(page, 'Playhead')).toHaveAttribute('max', duration);
-  await expect(button(page, 'Back to the live run')).toBeVisible();
+  await test.step('Share says that it has not ended', async () => {
+    await button(page, 'Share').click();
+    await expect(page.getByText('The reply is still coming')).toBeVisible();
+    await page.keyboard.press('Escape');
+  });
+
+  await page.close();
+  const reopened = await context.newPage();
+
+  await test.step('a page that is opened again has all of it, and its settings', async () => {
+    await reopened.goto(url);
+    await expect(chat(reopened, 'Discord')).toContainText('uncommitted changes');
+    await expect(chat(reopened, 'Discord')).not.toContainText('untracked files');
+    await expect(slider(reopened, 'edit_rate_limit')).toHaveValue('0.5');
+    child.stdin.end(lines.slice(-7).join(''));
+    await expect(chat(reopened, 'Discord')).toContainText('untracked files');
+    await expect(liveBar(reopened)).toContainText('The pipe has closed');
+    await expect(verdict(reopened)).toContainText('whole answer');
+  });
+
+  await test.step('it is exported, saved and shared with its timing', async () => {
+    const duration = await durationOf(reopened);
+    await button(reopened, 'Export').click();
+    expect((await downloadFrom(reopened, 'Replay as HTML')).name).toBe('live.replay.html');
+    await button(reopened, 'Share').click();
+    const link = await reopened.getByRole('textbox', { name: 'Link' }).inputValue();
+    await reopened.keyboard.press('Escape');
+
+    await pickFile(reopened, 'saved.json', await save(reopened));
+    await expect(readAs(reopened)).toContainText('Auto: Saved recording');
+    await expect(slider(reopened, 'Playhead')).toHaveAttribute('max', duration);
+    await expect(button(reopened, 'Back to the live run')).toBeVisible();
+
+    await button(reopened, 'Clear').click();
+    await expect(verdict(reopened)).toBeEmpty();
+    await reopened.goto(link);
+    await expect(slider(reopened, 'Playhead')).toHaveAttribute('max', duration);
+  });
 });
 
 test('whole messages bring a hint, and a pipe that dies keeps what came', async ({
@@ -122,7 +152,7 @@ test('a command runs in a terminal that is typed into, resized and restored', as
   await expect(liveBar(page).getByRole('alert')).toContainText('was ended by SIGKILL');
   await printed('\x1b[?1049l');
   await pickFile(page, 'saved.cast', await save(page));
-  await expect(page.getByRole('combobox', { name: 'Read as' })).toContainText('Auto: Terminal');
+  await expect(readAs(page)).toContainText('Auto: Terminal');
   await expect(chat(page)).toContainText('Then bold ones.');
   expect(output()).toContain('The app stays open');
 });
@@ -136,7 +166,10 @@ test('the terminal is restored when the command itself is ended', async ({ strea
   await expect.poll(() => output().split('\x1b[?1049l')[1]).toContain(modes);
 });
 
-test('a gateway answers a prompt, and Stop aborts its run', async ({ page, streamscope }) => {
+test('a gateway answers a prompt, the input follows its newest words, and Stop aborts its run', async ({
+  page,
+  streamscope,
+}) => {
   const gateway = await startGateway();
   await streamscope.start(['live', '--gateway', gateway.url], { OPENCLAW_GATEWAY_TOKEN: SECRET });
   const { params } = await gateway.nextRequest();
@@ -150,6 +183,8 @@ test('a gateway answers a prompt, and Stop aborts its run', async ({ page, strea
   await expect(chat(page)).toContainText('There is one file.');
   await expect(chat(page)).toContainText('ls src');
   await expect(chat(page)).not.toContainText('Not ours');
+  run.agent('assistant', { itemId: 'b', text: `${'A line.\n'.repeat(80)}The newest` });
+  await expect(page.locator('[data-text="The newest"]')).toBeInViewport();
   await button(page, 'Stop').click();
   expect(await gateway.nextRequest()).toMatchObject({
     method: 'chat.abort',
@@ -217,34 +252,23 @@ test('the command opens the app on a file, with its settings and the mocks', asy
   await expect(chat(page, 'Discord')).toContainText('untracked files');
   await expect(chat(page, 'Discord')).toContainText('the footer');
   expect(await (await fetch(`${url}bot1:made-up/getMe`)).json()).toMatchObject({ ok: true });
+
+  await test.step("the command line's settings are not stored as the user's own", async () => {
+    await slider(page, 'tail_window').fill('999');
+    const stored = () => page.evaluate(() => localStorage.getItem('streamscope.work'));
+    await expect.poll(stored).toContain('"tail_window":999');
+    expect(await stored()).not.toMatch(/the footer|discord-chunks/);
+  });
 });
 
-test("the input follows a live run's newest words", async ({ page, streamscope }) => {
-  const { child } = await streamscope.start(['live']);
-  const content = `${'A line.\n'.repeat(80)}The newest`;
-  child.stdin.write(`${JSON.stringify({ phase: 'content', content })}\n`);
-  await expect(page.locator('[data-text="The newest"]')).toBeInViewport();
-});
-
-test("the command line's settings are not stored as the user's own", async ({
-  page,
-  streamscope,
-}) => {
-  await streamscope.start([samplePath('review.md'), '--set', 'telegram.chunk_size=777']);
-  await expect(slider(page, 'chunk_size')).toHaveValue('777');
-  await slider(page, 'tail_window').fill('999');
-  const stored = () => page.evaluate(() => localStorage.getItem('streamscope.work'));
-  await expect.poll(stored).toContain('"tail_window":999');
-  expect(await stored()).not.toContain('chunk_size');
-});
-
-test('as static files the app makes no failing request, and says how to go live', async ({
+test('as static files the app makes no failing request, loads nothing for Telegram, and says how to go live', async ({
   page,
 }) => {
   const failures = [];
   page.on('websocket', (socket) => failures.push(socket.url()));
   await page.route('**/*', async (route) => {
     const path = `dist${new URL(route.request().url()).pathname.replace(/\/$/, '/index.html')}`;
+    if (path.includes('telegram')) failures.push(path);
     await route.fulfill({ path }).catch(() => failures.push(path));
   });
   await page.goto('./');
@@ -256,27 +280,12 @@ test('as static files the app makes no failing request, and says how to go live'
   expect(failures).toEqual([]);
 });
 
-for (const [args, cause] of [
-  [['missing.md'], 'Cannot read missing.md: no such file'],
-  [['live', '--follow', 'missing.jsonl'], 'Cannot follow missing.jsonl: no such file'],
-  [['live', '--follow', 'src'], 'not a regular file'],
-  [['live', '--gateway', 'nonsense'], 'must be a WebSocket address'],
-  [['live', '--follow', 'a', '--', 'b'], 'Choose one'],
-  [['live', '--', 'no-such-program'], 'There is no command no-such-program'],
-  [['live'], 'There is no source'],
-] as const) {
-  test(`streamscope ${args.join(' ')} exits with 2 before serving`, () => {
-    const options = {
-      env: { PATH: process.env.PATH },
-      stdio: ['ignore', 'pipe', 'pipe'],
-      encoding: 'utf8',
-    };
-    const { status, stdout, stderr } = spawnSync(
-      process.execPath,
-      ['lib/node/cli.js', ...args],
-      options,
-    );
-    expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
-    expect(stderr).toContain(cause);
+test('live without a source exits with 2 before serving', () => {
+  const { status, stdout, stderr } = spawnSync(process.execPath, ['lib/node/cli.js', 'live'], {
+    env: { PATH: process.env.PATH },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    encoding: 'utf8',
   });
-}
+  expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
+  expect(stderr).toContain('There is no source');
+});

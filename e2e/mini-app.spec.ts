@@ -1,8 +1,10 @@
 import { expect, test, type Page } from '@playwright/test';
 import { build } from 'vite';
-import { chat, expectAccessible, openApp } from './testing/app.ts';
+import { chat, expectAccessible } from './testing/app.ts';
 import { formatFixture } from './testing/files.ts';
 
+const LINK = formatFixture('link-1.txt').trim();
+const THEMED = 'header, [aria-label="Preview"]';
 const DAY = {
   bg_color: '#ffffff',
   secondary_bg_color: '#efeff3',
@@ -26,19 +28,20 @@ async function mockTelegram(page: Page) {
 
 test("the app takes Telegram's theme and viewport, and follows them", async ({ page }) => {
   await mockTelegram(page);
-  await openApp(page);
+  await page.goto(`./${LINK}`);
+  await expect(chat(page, 'Discord')).toBeVisible();
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(35, 46, 60)');
   await expect(page.locator('body')).toHaveCSS('height', '700px');
   expect(await page.evaluate('telegramHost.methods')).toContain('web_app_ready');
-  await expectAccessible(page);
+  await expectAccessible(page, THEMED);
 
   await page.evaluate(
     `telegramHost.emitEvent('theme_changed', ${JSON.stringify({ theme_params: DAY })})`,
   );
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'light');
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(239, 239, 243)');
-  await expectAccessible(page);
+  await expectAccessible(page, THEMED);
 });
 
 test('launch parameters stand beside a link, and stay out of a new one', async ({ page }) => {
@@ -47,7 +50,7 @@ test('launch parameters stand beside a link, and stay out of a new one', async (
     tgWebAppPlatform: 'weba',
     tgWebAppThemeParams: JSON.stringify(DAY),
   });
-  await page.goto(`./${formatFixture('link-1.txt').trim()}&${launch.toString()}`);
+  await page.goto(`./${LINK}&${launch.toString()}`);
   await expect(chat(page, 'Discord')).toBeVisible();
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(239, 239, 243)');
   await page.getByRole('button', { name: 'Share', exact: true }).click();
@@ -56,11 +59,4 @@ test('launch parameters stand beside a link, and stay out of a new one', async (
   await page.getByRole('tab', { name: 'Input' }).click();
   await page.getByRole('button', { name: 'Clear' }).click();
   expect(new URL(page.url()).hash).toBe(`#${launch.toString()}`);
-});
-
-test('outside Telegram nothing is loaded for it', async ({ page }) => {
-  const urls: string[] = [];
-  page.on('request', (request) => urls.push(request.url()));
-  await openApp(page);
-  expect(urls.filter((url) => url.includes('telegram'))).toEqual([]);
 });

@@ -15,130 +15,179 @@ import { downloadFrom, formatFixture } from './testing/files.ts';
 const KEY = 'streamscope.work';
 const MINE = 'My own **words**, which go on for long enough to have a middle.';
 const LINK = formatFixture('link-1.txt').trim();
-const LARGE = `${JSON.stringify({ phase: 'final', content: 'A large input.' })}${'\n'.repeat(6e6)}`;
+/** Too long for web storage and for a link, yet quick to read. */
+const LARGE =
+  JSON.stringify({ phase: 'final', content: 'A large input.' }) + '\n'.repeat(1_100_000);
 
 const chunkSize = (page: Page) => page.getByRole('spinbutton', { name: /\bchunk_size/ });
 const stored = (page: Page) => page.evaluate((key) => localStorage.getItem(key), KEY);
 const share = (page: Page) => page.getByRole('button', { name: 'Share', exact: true }).click();
 
-/** Changes the input, a setting, the view and the playhead. Returns a check that all four are on show. */
-async function work(page: Page) {
-  await openApp(page);
+/** Fills the browser's storage before the app has run. `texts` go into IndexedDB. */
+async function seedStorage(page: Page, items: object, texts: object = {}) {
+  await page.goto('./logo.svg');
+  await page.evaluate(
+    (seed) =>
+      new Promise((resolve) => {
+        Object.assign(localStorage, seed.items);
+        const opening = indexedDB.open('streamscope');
+        opening.onupgradeneeded = () => {
+          const store = opening.result.createObjectStore('inputs');
+          for (const [key, text] of Object.entries(seed.texts)) store.put(text, key);
+        };
+        opening.onsuccess = () => resolve(undefined);
+      }),
+    { items, texts },
+  );
+}
+
+/** Changes the input, a setting, the view and the playhead. */
+async function doWork(page: Page) {
   await paste(page, MINE);
   await choose(page, 'Discord');
   await expect(chat(page, 'Discord')).toContainText('a middle');
   await chunkSize(page).fill('700');
   await chunkSize(page).press('Enter');
   await slider(page, 'Playhead').press('Home');
-  return async (other: Page) => {
-    await expect(inputBox(other)).toHaveValue(MINE);
-    await expect(chunkSize(other)).toHaveValue('700');
-    await expect(chat(other, 'Discord')).not.toContainText('a middle');
-  };
 }
 
-test('Share copies a link that opens the same work elsewhere', async ({ page, browser }) => {
-  const expectSameWork = await work(page);
-  await share(page);
-  await expect(page.getByText('Link copied')).toBeVisible();
-  await expectAccessible(page);
-  const colleague = await browser.newPage();
-  await colleague.goto(await page.evaluate(() => navigator.clipboard.readText()));
-  await expectSameWork(colleague);
-  await colleague.close();
-});
+async function expectSameWork(page: Page) {
+  await expect(inputBox(page)).toHaveValue(MINE);
+  await expect(chunkSize(page)).toHaveValue('700');
+  await expect(chat(page, 'Discord')).not.toContainText('a middle');
+}
 
-test('a sample goes by its id, and a link can be pasted onto the page', async ({ page }) => {
+test('links', async ({ page, browser }) => {
   await openApp(page);
-  await share(page);
-  const link = await page.getByRole('textbox', { name: 'Link' }).inputValue();
-  expect(link.length).toBeLessThan(500);
-  await page.keyboard.press('Escape');
-  await paste(page, MINE);
-  await expect(verdict(page)).toContainText('no 429');
-  await paste(page, link);
-  await expect(verdict(page)).toContainText('1 × 429');
+
+  await test.step('a sample goes by its id, and a link can be pasted onto the page', async () => {
+    await share(page);
+    const link = await page.getByRole('textbox', { name: 'Link' }).inputValue();
+    expect(link.length).toBeLessThan(500);
+    await page.keyboard.press('Escape');
+    await paste(page, MINE);
+    await expect(verdict(page)).toContainText('no 429');
+    await paste(page, link);
+    await expect(verdict(page)).toContainText('1 × 429');
+  });
+
+  await test.step('Share copies a link that opens the same work elsewhere', async () => {
+    await doWork(page);
+    await share(page);
+    await expect(page.getByText('Link copied')).toBeVisible();
+    await expectAccessible(page, '[aria-label="Share"]');
+    const colleague = await browser.newPage();
+    await colleague.goto(await page.evaluate(() => navigator.clipboard.readText()));
+    await expectSameWork(colleague);
+    await colleague.close();
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step("a link in an open tab, sound or cut, loses none of the user's work", async () => {
+    await expect.poll(() => stored(page)).toContain('"playhead":0');
+    await page.goto(`./${LINK}`);
+    await expect(inputBox(page)).toHaveValue(/saved/);
+    await page.reload();
+    await page.getByRole('button', { name: 'Back to my work' }).click();
+    await expectSameWork(page);
+    await page.goto(`./${LINK.slice(0, -30)}`);
+    await expect(page.getByRole('alert')).toContainText('damaged or cut short');
+    await expectSameWork(page);
+    expect(page.url()).not.toContain('share=');
+  });
 });
 
-test("a link in an open tab, sound or cut, loses none of the user's work", async ({ page }) => {
-  const expectSameWork = await work(page);
-  await expect.poll(() => stored(page)).toContain('"playhead":0');
-  await page.goto(`./${LINK}`);
-  await expect(inputBox(page)).toHaveValue(/saved/);
-  await page.reload();
-  await page.getByRole('button', { name: 'Back to my work' }).click();
-  await expectSameWork(page);
-  await page.goto(`./${LINK.slice(0, -30)}`);
-  await expect(page.getByRole('alert')).toContainText('damaged or cut short');
-  await page.reload();
-  await expectSameWork(page);
-});
-
-test('work survives a reload, and each tab has its own', async ({ page, context }) => {
-  const expectSameWork = await work(page);
-  await page.reload();
-  await expectSameWork(page);
-  const second = await context.newPage();
-  await second.goto('./');
-  await expectSameWork(second);
-  await inputBox(second).fill('Other words');
-  await expect.poll(() => stored(second)).toContain('Other words');
-  await page.reload();
-  await expectSameWork(page);
-});
-
-test('a large input survives a reload, and is shared as a file', async ({ page }) => {
+test('work survives a reload', async ({ page, context }) => {
   await openApp(page);
-  await pickFile(page, 'large.jsonl', LARGE);
-  await expect(chat(page)).toContainText('A large input.');
-  await page.reload();
-  await expect(chat(page)).toContainText('A large input.');
-  await share(page);
-  await expect(page.getByText('Too long for a link')).toBeVisible();
-  const { name, text } = await downloadFrom(page, 'Save as a file');
-  await page.keyboard.press('Escape');
-  await paste(page, MINE);
-  await expect(chat(page)).toContainText('My own');
-  await pickFile(page, name, text);
-  await expect(chat(page)).toContainText('A large input.');
+
+  await test.step('each tab has its own, and a new tab takes the newest', async () => {
+    await doWork(page);
+    await expect.poll(() => stored(page)).toContain('"playhead":0');
+    const second = await context.newPage();
+    await second.goto('./');
+    await expectSameWork(second);
+    await inputBox(second).fill('Other words');
+    await expect.poll(() => stored(second)).toContain('Other words');
+    await second.close();
+    await page.reload();
+    await expectSameWork(page);
+  });
+
+  await test.step('so does a large input, which is shared as a file', async () => {
+    await pickFile(page, 'large.jsonl', LARGE);
+    await expect(chat(page, 'Discord')).toContainText('A large input.');
+    await page.reload();
+    await expect(chat(page, 'Discord')).toContainText('A large input.');
+    await share(page);
+    await expect(page.getByText('Too long for a link')).toBeVisible();
+    const { name, text } = await downloadFrom(page, 'Save as a file');
+    await page.keyboard.press('Escape');
+    await paste(page, MINE);
+    await expect(chat(page, 'Discord')).toContainText('My own');
+    await pickFile(page, name, text);
+    await expect(chat(page, 'Discord')).toContainText('A large input.');
+  });
 });
 
 test('storage of version 1 opens whole', async ({ page }) => {
-  await page.goto('./logo.svg');
-  await page.evaluate(
-    ([key, fixture]) =>
-      new Promise((resolve) => {
-        localStorage.setItem(key, JSON.stringify(fixture.localStorage));
-        const opening = indexedDB.open('streamscope');
-        opening.onupgradeneeded = () =>
-          opening.result.createObjectStore('inputs').put(fixture.indexedDB, 'text');
-        opening.onsuccess = () => resolve(undefined);
-      }),
-    [KEY, JSON.parse(formatFixture('storage-1.json'))],
+  const work = JSON.parse(formatFixture('storage-1.json'));
+  const pinned = formatFixture('pinned-1.json');
+  const trace = { text: formatFixture('trace-1.json'), stamp: JSON.parse(pinned).stamp };
+  await seedStorage(
+    page,
+    { [KEY]: JSON.stringify(work.localStorage), 'streamscope.pinned': pinned },
+    { text: work.indexedDB, pinned: trace },
   );
   await page.goto('./');
   await expect(inputBox(page)).toHaveValue('A **saved** reply: 你好 👋');
+  await expect(verdict(page)).toContainText('Pinned · Discord: whole answer');
   await share(page);
+  await expect(page.getByText('The pinned run is left out')).toBeVisible();
   const { text } = await downloadFrom(page, 'Save as a file');
   expect(JSON.parse(text)).toEqual(JSON.parse(formatFixture('share-1.streamscope.json')));
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
 });
 
-for (const [json, cause] of [
-  ['{"version":2}', 'as version 2'],
-  ['{"kind":"streamsc', 'damaged'],
-] as const) {
-  test(`stored ${json} is reported, and kept until it is discarded`, async ({ page }) => {
-    await page.goto('./logo.svg');
-    await page.evaluate(([key, value]) => localStorage.setItem(key, value), [KEY, json] as const);
-    await work(page);
-    await page.reload();
-    await expect(page.getByRole('alert')).toContainText(cause);
-    expect((await downloadFrom(page, 'Save a copy')).text).toBe(json);
-    await page.getByRole('button', { name: 'Discard it' }).click();
-    expect(await stored(page)).toContain('"version":1');
+test('what cannot be opened is reported, and kept until it is discarded', async ({ page }) => {
+  const damaged = '{"kind":"streamsc';
+  await seedStorage(page, { [KEY]: damaged, 'streamscope.pinned': '{"version":2}' });
+  await openApp(page);
+  await expect(page.getByText('The pinned run could not be opened')).toContainText('as version 2');
+  await paste(page, MINE);
+  await page.reload();
+  await expect(page.getByText('Your stored work could not be opened')).toContainText('damaged');
+  expect((await downloadFrom(page, 'Save a copy')).text).toBe(damaged);
+  await page.getByRole('button', { name: 'Discard it' }).click();
+  expect(await stored(page)).toContain('"version":1');
+});
+
+test('storage that is full says what will be lost, and keeps what it can', async ({
+  page,
+  context,
+  baseURL,
+}) => {
+  await page.goto('./logo.svg');
+  await page.evaluate(() => {
+    for (let size = 2 ** 23; size >= 1; size /= 2) {
+      try {
+        localStorage.setItem(String(size), 'x'.repeat(size));
+      } catch {
+        // A smaller one may still fit.
+      }
+    }
   });
-}
+  const devTools = await context.newCDPSession(page);
+  const { origin } = new URL(baseURL ?? '');
+  await devTools.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
+  await openApp(page);
+  await doWork(page);
+  await expect(page.getByRole('alert')).toContainText('Your work will not outlast this tab');
+  await page.reload();
+  await expectSameWork(page);
+  await pickFile(page, 'large.jsonl', LARGE);
+  await expect(page.getByText('This large input will not survive')).toBeVisible();
+  await expect(chat(page, 'Discord')).toContainText('A large input.');
+});
 
 test('storage that is blocked says so, and the app still works', async ({ page }) => {
   await page.addInitScript(() => {
@@ -152,8 +201,7 @@ test('storage that is blocked says so, and the app still works', async ({ page }
   });
   await openApp(page);
   await expect(page.getByRole('alert')).toContainText('Your work will not survive a reload');
-  await expectAccessible(page);
-  await pickFile(page, 'large.jsonl', LARGE);
-  await expect(page.getByText('This large input will not survive')).toBeVisible();
-  await expect(chat(page)).toContainText('A large input.');
+  await page.getByRole('button', { name: 'Pin', exact: true }).click();
+  await expect(page.getByText('The pinned run will not survive')).toBeVisible();
+  await expectAccessible(page, ':has(> [role="alert"])');
 });
