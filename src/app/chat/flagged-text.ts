@@ -1,11 +1,11 @@
 import type { MessageId } from '../../core/stream/transport.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
-import type { Mark } from './text/MarkedText.tsx';
+import type { TextMark } from './text/MarkedText.tsx';
 
 export interface FlaggedText {
   /** The message's last text. The marks fit no earlier one. */
   text: string;
-  marks: Mark[];
+  marks: TextMark[];
 }
 
 /** The words that the verdict found doubled, out of place or left over, by message. */

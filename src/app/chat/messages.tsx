@@ -1,13 +1,14 @@
 import { memo, useMemo, type MouseEvent, type ReactNode } from 'react';
 import type { Platform } from '../../core/platform.ts';
 import { commonPrefixLength } from '../../core/recording/splice.ts';
+import { shorten } from '../../core/shorten.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
 import { countOf } from '../../core/units.ts';
 import type { MessageContent, Trace } from '../../sim/trace/trace.ts';
 import { select, type Selection } from '../state/selection.ts';
 import { CLIENTS } from './clients/clients.ts';
 import { MessageTag } from './MessageTag.tsx';
-import type { Mark } from './text/MarkedText.tsx';
+import type { TextMark } from './text/MarkedText.tsx';
 import { RichTextView } from './text/RichTextView.tsx';
 
 /** A click selects, unless it was meant for a control or ended a drag over the text. */
@@ -45,7 +46,7 @@ export const Prompt = memo(function Prompt(props: PromptProps): ReactNode {
   return (
     <Selectable as={{ run, kind: 'reply', index: reply }}>
       <Message author="user" {...frame}>
-        {text.length > LONGEST_PROMPT ? `${text.slice(0, LONGEST_PROMPT)}…` : text}
+        {shorten(text, LONGEST_PROMPT)}
       </Message>
     </Selectable>
   );
@@ -57,7 +58,7 @@ interface BotMessageProps extends RowProps {
   edits: number;
   /** Given where replies overlap, as their messages are then mixed. */
   reply: number | undefined;
-  marks: readonly Mark[] | undefined;
+  marks: readonly TextMark[] | undefined;
 }
 
 export const BotMessage = memo(function BotMessage(props: BotMessageProps): ReactNode {
@@ -101,11 +102,11 @@ interface DraftProps {
 function originOfDraft(
   { changes }: Trace,
   content: MessageContent,
-): { call: number; marks: Mark[] } {
+): { call: number; marks: TextMark[] } {
   const drafts = changes.filter((change) => change.kind === 'draft');
   const index = drafts.findIndex((draft) => draft.content === content);
   const start = commonPrefixLength(drafts[index - 1]?.content.text ?? '', content.text);
-  const marks: Mark[] = [{ kind: 'fresh', start, end: content.text.length }];
+  const marks: TextMark[] = [{ kind: 'fresh', start, end: content.text.length }];
   return { call: drafts[index]?.call ?? 0, marks };
 }
 

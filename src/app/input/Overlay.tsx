@@ -3,13 +3,13 @@ import { Fragment, memo, useMemo, type ReactNode, type Ref } from 'react';
 import { select } from '../state/selection.ts';
 import { BLOCK_LINES, blocksOf, marksWithin, type Block, type CutFlag } from './blocks.ts';
 import styles from './Editor.module.css';
-import { segmentsOf, type Line, type Mark } from './lines.ts';
+import { segmentsOf, type Line, type SourceMark } from './lines.ts';
 
 export interface Annotations {
-  marks: readonly Mark[];
+  marks: readonly SourceMark[];
   cuts: readonly CutFlag[];
   /** Apart from the other marks, as only these move with the playhead. */
-  pending: readonly Mark[];
+  pending: readonly SourceMark[];
 }
 
 interface OverlayProps extends Annotations {
@@ -30,7 +30,7 @@ export function Overlay({ ref, lines, marks, cuts, pending }: OverlayProps): Rea
 }
 
 const OverlayBlock = memo(
-  function OverlayBlock({ block, pending }: { block: Block; pending: Mark[] }): ReactNode {
+  function OverlayBlock({ block, pending }: { block: Block; pending: SourceMark[] }): ReactNode {
     const { firstLine, lines, cuts } = block;
     const marks = [...block.marks, ...pending];
     return (

@@ -10,7 +10,7 @@ import type { Run } from '../state/runs.ts';
 import type { Selection } from '../state/selection.ts';
 import type { Reading } from '../worker/engine.ts';
 import type { CutFlag } from './blocks.ts';
-import { shownLines, type Mark } from './lines.ts';
+import { shownLines, type SourceMark } from './lines.ts';
 import { placedReplies, shift, type Sheet } from './sheet.ts';
 
 export function cutFlags(sheet: Sheet, runs: readonly Run[], selected?: Selection): CutFlag[] {
@@ -32,13 +32,18 @@ export function cutFlags(sheet: Sheet, runs: readonly Run[], selected?: Selectio
   );
 }
 
-function markIn(sheet: Sheet, kind: Mark['kind'], reply?: number, source?: Range): Mark[] {
+function markIn(
+  sheet: Sheet,
+  kind: SourceMark['kind'],
+  reply?: number,
+  source?: Range,
+): SourceMark[] {
   const place = reply === undefined ? undefined : sheet.places[reply];
   return place && source ? [{ kind, ...shift(source, place.start) }] : [];
 }
 
 /** Tool activity, and the text that the verdict found missing or doubled. */
-export function runMarks(sheet: Sheet, runs: readonly Run[]): Mark[] {
+export function runMarks(sheet: Sheet, runs: readonly Run[]): SourceMark[] {
   const tools = placedReplies(sheet).flatMap(({ reply }) =>
     snapshotAfter(runs[0]?.trace.replies[reply]?.arrivals ?? []).toolRanges.flatMap((range) =>
       markIn(sheet, 'tool', reply, range),
@@ -52,14 +57,18 @@ export function runMarks(sheet: Sheet, runs: readonly Run[]): Mark[] {
   return [...tools, ...problems];
 }
 
-export function selectionMarks(sheet: Sheet, runs: readonly Run[], selection?: Selection): Mark[] {
+export function selectionMarks(
+  sheet: Sheet,
+  runs: readonly Run[],
+  selection?: Selection,
+): SourceMark[] {
   const trace = runs.find(({ key }) => key === selection?.run)?.trace;
   const linked = trace && selection && linkedTo(trace, selection);
   return markIn(sheet, 'selected', linked?.reply, linked?.source);
 }
 
 /** The line that cannot be read, or what the debugger found. */
-export function readingMarks(text: string, reading: Reading): Mark[] {
+export function readingMarks(text: string, reading: Reading): SourceMark[] {
   if (reading.kind === 'payload') {
     return reading.report.findings.flatMap(({ severity, range }) =>
       range ? [{ kind: severity, ...range, end: Math.max(range.end, range.start + 1) }] : [],
@@ -71,7 +80,7 @@ export function readingMarks(text: string, reading: Reading): Mark[] {
 }
 
 /** What the model had yet to say at `time`. */
-export function pendingMarks(sheet: Sheet, trace: Trace, time: number): Mark[] {
+export function pendingMarks(sheet: Sheet, trace: Trace, time: number): SourceMark[] {
   const pending = sheet.places.length > 0 ? pendingContent : pendingSource;
   return pending(sheet, trace, time)
     .filter(({ start, end }) => start < end)

@@ -1,6 +1,6 @@
 import type { Range } from '../../core/range.ts';
 import type { Selection } from '../state/selection.ts';
-import type { Line, Mark } from './lines.ts';
+import type { Line, SourceMark } from './lines.ts';
 import { shift } from './sheet.ts';
 
 /** Lines are drawn in blocks, so that a mark that moves with the playhead redraws only one of them. */
@@ -20,13 +20,13 @@ export interface CutFlag {
 export interface Block extends Range {
   firstLine: number;
   lines: Line[];
-  marks: Mark[];
+  marks: SourceMark[];
   cuts: CutFlag[];
   /** What it holds as one string, for a quick comparison. */
   signature: string;
 }
 
-export function marksWithin({ start, end }: Range, marks: readonly Mark[]): Mark[] {
+export function marksWithin({ start, end }: Range, marks: readonly SourceMark[]): SourceMark[] {
   return marks
     .filter((mark) => mark.start < end && mark.end > start)
     .map((mark) => ({
@@ -38,7 +38,7 @@ export function marksWithin({ start, end }: Range, marks: readonly Mark[]): Mark
 
 export function blocksOf(
   lines: readonly Line[],
-  marks: readonly Mark[],
+  marks: readonly SourceMark[],
   cuts: readonly CutFlag[],
 ): Block[] {
   const blocks: Block[] = [];

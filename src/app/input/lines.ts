@@ -7,12 +7,12 @@ export interface Line extends Range {
   text: string;
 }
 
-export interface Mark extends Range {
+export interface SourceMark extends Range {
   kind: 'tool' | 'selected' | 'error' | 'warning' | 'pending';
 }
 
 export interface Segment extends Range {
-  kinds: Mark['kind'][];
+  kinds: SourceMark['kind'][];
 }
 
 /** The lines that the editor shows, with their offsets in `text`, whatever its line ends are. */
@@ -49,7 +49,7 @@ export function caretOfOffset(lines: readonly Line[], offset: number): number {
 /** A line in pieces, each with the marks that cover it, counted from the line's start. */
 export function segmentsOf(
   line: Line,
-  marks: readonly Mark[],
+  marks: readonly SourceMark[],
   breaks: readonly number[],
 ): Segment[] {
   const touching = marks.filter(({ start, end }) => start <= line.end && end > line.start);

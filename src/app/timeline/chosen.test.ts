@@ -14,7 +14,7 @@ import { spotOfSelection } from './lanes/find.ts';
 import { spotsOf, tracksOf } from './lanes/lanes.ts';
 import { LISTS, rowsOf } from './table/rows.ts';
 import { callAt, replyWith, runWith } from './testing/traces.ts';
-import { currentView, fit, followPlayhead, setView } from './view-state.ts';
+import { currentView, fit, followPlayhead, setZoom } from './view-state.ts';
 
 const cut = { offset: 40 };
 const parts = {
@@ -104,11 +104,11 @@ describe('playing', () => {
   });
 
   it('takes the view along, unless the user has panned away', () => {
-    setView({ startMs: 0, endMs: 100 });
+    setZoom({ startMs: 0, endMs: 100 });
     togglePlaying();
     advance(200);
     expect(currentView()).toEqual({ startMs: 150, endMs: 250 });
-    setView({ startMs: 9000, endMs: 9100 });
+    setZoom({ startMs: 9000, endMs: 9100 });
     advance(200);
     expect(currentView().startMs).toBe(9000);
   });

@@ -47,7 +47,7 @@ export function currentView(): View {
   return resolve(useZoom.getState().zoom, wholeView(currentDurationMs()));
 }
 
-export function setView(view: View): void {
+export function setZoom(view: View): void {
   const whole = wholeView(currentDurationMs());
   useZoom.setState({ zoom: spanMsOf(view) < spanMsOf(whole) ? confine(view, whole) : undefined });
 }
@@ -57,7 +57,7 @@ export function fit(): void {
 }
 
 export function zoomTo(stretch: View): void {
-  setView(around(stretch));
+  setZoom(around(stretch));
 }
 
 /** Without an anchor: about the playhead if it is in view, else about the middle. */
@@ -65,18 +65,18 @@ export function zoomBy(factor: number, anchorMs?: number): void {
   const view = currentView();
   const playheadMs = currentPlayhead();
   const middleMs = (view.startMs + view.endMs) / 2;
-  setView(zoomed(view, factor, anchorMs ?? (overlaps(view, playheadMs) ? playheadMs : middleMs)));
+  setZoom(zoomed(view, factor, anchorMs ?? (overlaps(view, playheadMs) ? playheadMs : middleMs)));
 }
 
 /** By a share of the view's width. */
 export function panBy(share: number): void {
   const view = currentView();
-  if (useZoom.getState().zoom) setView(panned(view, share * spanMsOf(view)));
+  if (useZoom.getState().zoom) setZoom(panned(view, share * spanMsOf(view)));
 }
 
 export function bringIntoView(startMs: number, endMs = startMs): void {
   const view = currentView();
-  if (!overlaps(view, startMs, endMs)) setView(centred(view, startMs));
+  if (!overlaps(view, startMs, endMs)) setZoom(centred(view, startMs));
 }
 
 /**

@@ -3,7 +3,7 @@ import type { Range } from '../../../core/range.ts';
 import styles from './RichText.module.css';
 
 /** `flagged`: the verdict found fault with it. `fresh`: a draft has just gained it. */
-export interface Mark extends Range {
+export interface TextMark extends Range {
   kind: 'flagged' | 'fresh';
   title?: string;
 }
@@ -13,7 +13,7 @@ export interface MarkedTextProps {
   text: string;
   range: Range;
   /** In order of `start`. */
-  marks: readonly Mark[];
+  marks: readonly TextMark[];
 }
 
 export function MarkedText({ text, range, marks }: MarkedTextProps): ReactNode {

@@ -4,7 +4,7 @@ import { CodeBlock } from './CodeBlock.tsx';
 import { entityTree, type TextNode } from './entity-tree.ts';
 import { ExpandableQuote } from './ExpandableQuote.tsx';
 import { linkTarget } from './link-target.ts';
-import { MarkedText, type Mark, type MarkedTextProps } from './MarkedText.tsx';
+import { MarkedText, type TextMark, type MarkedTextProps } from './MarkedText.tsx';
 import styles from './RichText.module.css';
 import { Spoiler } from './Spoiler.tsx';
 
@@ -74,7 +74,7 @@ const DRAW: Record<EntityType, (drawing: Drawing) => ReactNode> = {
   list_item: listItem,
 };
 
-function drawNodes(nodes: TextNode[], text: string, marks: readonly Mark[]): ReactNode {
+function drawNodes(nodes: TextNode[], text: string, marks: readonly TextMark[]): ReactNode {
   return nodes.map((range, index) => {
     const { entity } = range;
     if (!entity) return <MarkedText key={index} text={text} range={range} marks={marks} />;
@@ -87,7 +87,7 @@ function drawNodes(nodes: TextNode[], text: string, marks: readonly Mark[]): Rea
 
 interface RichTextViewProps {
   content: RichText;
-  marks?: readonly Mark[];
+  marks?: readonly TextMark[];
 }
 
 /** Text and entities as elements. The look comes from the client's theme around it. */

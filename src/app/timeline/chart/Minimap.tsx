@@ -5,7 +5,7 @@ import { centred, overlaps, panned, spanMsOf, toMs, toPx, wholeView } from '../g
 import type { Scale, View } from '../geometry/view.ts';
 import type { Track } from '../lanes/lanes.ts';
 import { LANDMARKS, layerOf } from '../lanes/mark.ts';
-import { fit, setView, useDurationMs } from '../view-state.ts';
+import { fit, setZoom, useDurationMs } from '../view-state.ts';
 import styles from './Minimap.module.css';
 
 /** A narrower stretch than this was a click. */
@@ -67,9 +67,9 @@ export function Minimap({ tracks, view }: { tracks: readonly Track[]; view: Scal
     const { atMs: fromMs, view: from, movesWindow } = press.current;
     const atMs = timeOf(event);
     const stretch = { startMs: Math.min(fromMs, atMs), endMs: Math.max(fromMs, atMs) };
-    if (movesWindow) setView(panned(from, atMs - fromMs));
-    else if (toPx(scale, spanMsOf(stretch)) >= MIN_STRETCH_PX) setView(stretch);
-    else if (event.type === 'pointerup') setView(centred(from, atMs));
+    if (movesWindow) setZoom(panned(from, atMs - fromMs));
+    else if (toPx(scale, spanMsOf(stretch)) >= MIN_STRETCH_PX) setZoom(stretch);
+    else if (event.type === 'pointerup') setZoom(centred(from, atMs));
   }
 
   return (

@@ -1,5 +1,6 @@
 import type { Arrival } from '../../../core/recording/recording.ts';
 import { applyChange, EMPTY_SNAPSHOT, type Snapshot } from '../../../core/recording/snapshot.ts';
+import { shorten } from '../../../core/shorten.ts';
 import { countOf, formatDuration } from '../../../core/units.ts';
 import type { Trace, TraceReply } from '../../../sim/trace/trace.ts';
 import type { Mark } from './mark.ts';
@@ -50,10 +51,6 @@ function spellsOf({ startAt, arrivals }: TraceReply): Spell[] {
   return spells.filter(({ activity, startMs, endMs }) => activity !== 'quiet' || endMs > startMs);
 }
 
-function quote(text: string): string {
-  return text.length > MAX_QUOTE_LENGTH ? `${text.slice(0, MAX_QUOTE_LENGTH)}…` : text;
-}
-
 function growth(before: string, after: string): string {
   return countOf(Math.max(0, after.length - before.length), 'character');
 }
@@ -75,7 +72,11 @@ const WORDS: Record<Activity, (spell: Spell) => Pick<Mark, 'title' | 'label' | '
       .slice(before.toolRanges.length)
       .filter(({ kind }) => kind === 'call')
       .map(({ start, end }) => after.content.slice(start, end));
-    return { title: 'Tool use', label: 'tool', why: quote(calls.join(', ')) || 'A tool answered.' };
+    return {
+      title: 'Tool use',
+      label: 'tool',
+      why: shorten(calls.join(', '), MAX_QUOTE_LENGTH) || 'A tool answered.',
+    };
   },
 };
 
@@ -85,7 +86,9 @@ function interruptions({ arrivals, abortedAt }: TraceReply): Mark[] {
     { look: 'warning', startMs: atMs, endMs: atMs, title, why },
   ];
   if (abortedAt !== undefined) return warning(abortedAt, 'Stopped', 'The user stopped the reply.');
-  return last?.error === undefined ? [] : warning(last.at, 'Model error', quote(last.error));
+  return last?.error === undefined
+    ? []
+    : warning(last.at, 'Model error', shorten(last.error, MAX_QUOTE_LENGTH));
 }
 
 function spellMark(spell: Spell): Mark {
