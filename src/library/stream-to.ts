@@ -4,7 +4,6 @@ import {
   type DiscordOptions,
   type DiscordRest,
 } from '../core/discord/transport.ts';
-import { resolveSettings } from '../core/settings/resolve.ts';
 import type { SettingsInput } from '../core/settings/schema.ts';
 import { loadSettings } from '../core/settings/yaml.ts';
 import { createChatRegistry, type ChatRegistry } from '../core/stream/chat-registry.ts';
@@ -69,7 +68,7 @@ export async function streamToTelegram(
 ): Promise<ReplyResult> {
   const given = settingsOf(options);
   const chat = given.telegram?.chat ?? (Number(chatId) > 0 ? 'private' : 'group');
-  const settings = resolveSettings({ ...given, telegram: { ...given.telegram, chat } });
+  const settings: SettingsInput = { ...given, telegram: { ...given.telegram, chat } };
   const transport = telegramTransport(api, chatId, options);
   return stream(source, options, { transport, client: api, chatKey: String(chatId), settings });
 }
@@ -83,10 +82,6 @@ export async function streamToDiscord(
 ): Promise<ReplyResult> {
   const transport = discordTransport(rest, channelId, options);
   const chatKey = String(options.threadId ?? channelId);
-  return stream(source, options, {
-    transport,
-    client: rest,
-    chatKey,
-    settings: settingsOf(options),
-  });
+  const settings = settingsOf(options);
+  return stream(source, options, { transport, client: rest, chatKey, settings });
 }

@@ -2,8 +2,8 @@ import type { Clock } from '../core/clock.ts';
 import { createChannel, type Address, type StreamingChannel } from '../core/stream/channel.ts';
 import type { StreamEvent } from '../core/stream/events.ts';
 import type { Transport } from '../core/stream/transport.ts';
-import { logEvent } from './log-event.ts';
 import { createNaiveSender } from './naive-bot.ts';
+import { logEvent } from './trace/run-log.ts';
 import { wireTransport, type Wire } from './world/clients.ts';
 import type { World } from './world/world.ts';
 

@@ -26,7 +26,7 @@ function cutEvery(size: number, text: string): string[] {
   return Array.from({ length: count }, (_, index) => text.slice(index * size, (index + 1) * size));
 }
 
-export interface NaiveBotOptions {
+interface NaiveBotOptions {
   transport: Transport;
   clock: Clock;
   settings: PlatformSettings;

@@ -1,6 +1,6 @@
 import type { Platform } from '../core/platform.ts';
 import type { StreamEvent } from '../core/stream/events.ts';
-import type { Call, MessageBody } from '../core/stream/transport.ts';
+import type { Call, CallOutcome, MessageBody } from '../core/stream/transport.ts';
 import { parseDiscord } from './markup/discord/parse.ts';
 import { receiveTelegramText } from './markup/telegram/receive.ts';
 import type { MessageContent, RunLog, TraceCall } from './trace/trace.ts';
@@ -33,6 +33,16 @@ function contentOf(platform: Platform, { payload, plain }: MessageBody): Message
   return { text, entities, payload, length: lengthOf(text) };
 }
 
+function notesOn(outcome: CallOutcome): Partial<TraceCall> & { status: number } {
+  if (outcome.ok) return { status: 200, messageId: outcome.messageId };
+  return {
+    status: outcome.status,
+    error: outcome.description,
+    retryAfter: outcome.retryAfterMs && outcome.retryAfterMs / 1000,
+    invalidPayload: outcome.failure === 'bad_markup' || undefined,
+  };
+}
+
 /** Writes a real bot's calls into the log, and what they did to the chat as far as the bot was told. */
 export function createCallLogger(log: RunLog): (event: CallEvent) => void {
   const { platform } = log;
@@ -58,17 +68,6 @@ export function createCallLogger(log: RunLog): (event: CallEvent) => void {
     const { kind } = call;
     const nth = (counts.get(kind) ?? 0) + 1;
     counts.set(kind, nth);
-    const answer: Pick<
-      TraceCall,
-      'status' | 'messageId' | 'error' | 'retryAfter' | 'invalidPayload'
-    > = outcome.ok
-      ? { status: 200, messageId: outcome.messageId }
-      : {
-          status: outcome.status,
-          error: outcome.description,
-          retryAfter: outcome.retryAfterMs && outcome.retryAfterMs / 1000,
-          invalidPayload: outcome.failure === 'bad_markup' || undefined,
-        };
     const entry: TraceCall = {
       at,
       doneAt,
@@ -77,7 +76,7 @@ export function createCallLogger(log: RunLog): (event: CallEvent) => void {
       reply: 0,
       payload: 'body' in call ? call.body.payload : '',
       request: requestFor(log, call),
-      ...answer,
+      ...notesOn(outcome),
       ...('messageId' in call && { messageId: call.messageId }),
     };
     apply(event, entry, { at: doneAt, reply: 0, call: log.calls.push(entry) - 1 });

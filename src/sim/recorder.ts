@@ -1,9 +1,9 @@
 import { applyChange, EMPTY_SNAPSHOT } from '../core/recording/snapshot.ts';
 import { toChange } from '../core/recording/splice.ts';
 import type { StreamEvent } from '../core/stream/events.ts';
-import { logEvent } from './log-event.ts';
 import { createCallLogger } from './recorded-calls.ts';
 import { buildTrace } from './trace/build-trace.ts';
+import { emptyLog, logEvent } from './trace/run-log.ts';
 import type { PlayedReply, RunLog, Trace } from './trace/trace.ts';
 
 export interface Recorder {
@@ -26,8 +26,8 @@ function startRecording(
   prompt: string,
 ): Recorder {
   const reply: PlayedReply = { prompt, startAt: 0, arrivals: [], cuts: [], undelivered: [] };
-  const lists = { calls: [], decisions: [], phases: [], changes: [], budgets: [] };
-  const log: RunLog = { platform, settings, origin: ORIGIN, replies: [reply], ...lists };
+  const log = emptyLog({ platform, settings, origin: ORIGIN });
+  log.replies.push(reply);
   const logCall = createCallLogger(log);
   const since = (time: number): number => Math.round((time - startedAt) * 10) / 10;
   let snapshot = EMPTY_SNAPSHOT;

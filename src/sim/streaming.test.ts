@@ -212,11 +212,8 @@ describe('losses that cannot be avoided', () => {
     const trace = await play(script, { faults: [{ on: 'final', rate: 1, do: 'server_error' }] });
     expect(trace.replies[0].undelivered).toMatchObject(lost);
     expect(trace.calls.at(-1).at).toBeCloseTo(5000 + 120_000);
-    expect(gapsOf(trace.calls.slice(3)).slice(0, 5)).toEqual(
-      gapsOf(trace.calls.slice(3))
-        .slice(0, 5)
-        .sort((a, b) => a - b),
-    );
+    const gaps = gapsOf(trace.calls.slice(3)).slice(0, 5);
+    expect(gaps).toEqual(gaps.toSorted((a, b) => a - b));
     expect(problemsOf(trace)).toContain('missing');
   });
 

@@ -13,7 +13,7 @@ export interface StreamingChannel {
   createStreamSender(instanceId: string, chatId: ChatId, replyTo?: MessageId): StreamSender;
 }
 
-export interface FinalOnlyChannel {
+interface FinalOnlyChannel {
   canStreamResponse: false;
   /** Resolves to the ids of the messages that it sent. */
   sendMessage(

@@ -1,5 +1,5 @@
 import type { Clock } from '../clock.ts';
-import { SLOWDOWN_MS } from './pace.ts';
+import { SLOWDOWN_MS } from './machine/pace.ts';
 import { SharedChat } from './shared-chat.ts';
 
 export type ChatRegistry = (key: string) => SharedChat;

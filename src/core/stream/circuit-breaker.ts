@@ -7,7 +7,7 @@ export interface BreakerOptions {
   pauseMs?: number;
 }
 
-export interface CircuitBreaker {
+interface CircuitBreaker {
   /** How long until a run may start; at 0 it may, and is counted as the trial if one is due. */
   admit(): number;
   record(succeeded: boolean): void;

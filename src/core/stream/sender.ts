@@ -4,12 +4,12 @@ import { resolveSettings } from '../settings/resolve.ts';
 import type { SettingsInput } from '../settings/schema.ts';
 import type { ContentDelta, ErrorDelta, FinalDelta, StreamDelta, ThinkingDelta } from './delta.ts';
 import type { ReplyResult, StreamEvent } from './events.ts';
-import { step, type MachineEvent } from './machine.ts';
+import { step, type MachineEvent } from './machine/machine.ts';
+import { initialState } from './machine/state.ts';
+import type { Effect } from './machine/turn.ts';
 import { performWithin } from './perform-within.ts';
 import { SharedChat, type ChatMember } from './shared-chat.ts';
-import { initialState } from './state.ts';
 import type { Transport } from './transport.ts';
-import type { Effect } from './turn.ts';
 
 /** Takes one reply's snapshots. Whatever comes after the first way of ending it is ignored. */
 export interface StreamSender {

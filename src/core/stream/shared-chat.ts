@@ -1,5 +1,5 @@
 import type { Cancel, Clock } from '../clock.ts';
-import { UNUSED_BUDGET, type ChatBudget } from './chat-budget.ts';
+import { UNUSED_BUDGET, type ChatBudget } from './machine/chat-budget.ts';
 
 export interface ChatMember {
   isFinalizing(): boolean;

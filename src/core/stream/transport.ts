@@ -44,7 +44,7 @@ export type Failure =
   /** Refused for a reason that trying again will not change. */
   | 'refused';
 
-export interface CallSuccess {
+interface CallSuccess {
   ok: true;
   /** Of a sent message. */
   messageId?: MessageId;

@@ -1,5 +1,5 @@
 import type { Settings } from '../../core/settings/schema.ts';
-import { TYPING_INTERVAL_MS } from '../../core/stream/reasons.ts';
+import { TYPING_INTERVAL_MS } from '../../core/stream/machine/pace.ts';
 import { ruleOf } from '../../core/stream/strategies.ts';
 import type { CallKind } from '../../core/stream/transport.ts';
 import { limitsOf, type Limit } from '../world/limit-models.ts';

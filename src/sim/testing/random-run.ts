@@ -19,7 +19,7 @@ const FILES = [
   'thinking.sse',
 ].map((name) => `public/samples/${name}`);
 
-export interface RandomRun {
+interface RandomRun {
   file: string;
   platform: Platform;
   settings: Required<Pick<SettingsInput, 'simulation'>> & SettingsInput;

@@ -5,7 +5,7 @@ import type { ChatChange, MessageContent, RunLog } from './trace.ts';
 
 export type { MessageState };
 
-export interface DraftState {
+interface DraftState {
   reply: number;
   content: MessageContent;
   /** When it expires, unless something replaces it first. */

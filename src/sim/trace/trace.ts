@@ -67,11 +67,11 @@ export interface TraceCall {
   decision?: number;
 }
 
-export interface TraceDecision extends Decision {
+interface TraceDecision extends Decision {
   reply: number;
 }
 
-export interface PhaseChange {
+interface PhaseChange {
   at: number;
   reply: number;
   phase: Phase;
@@ -96,7 +96,7 @@ export type ChatChange = { at: number; reply: number; call: number } & (
   | { kind: 'draft'; until: number; content: MessageContent }
 );
 
-export interface TraceMessage {
+interface TraceMessage {
   id: MessageId;
   reply: number;
   payload: string;

@@ -7,6 +7,7 @@ import type { Settings } from '../../core/settings/schema.ts';
 import type { Fault } from '../../core/settings/world.ts';
 import { countOf } from '../../core/units.ts';
 import { sourceEndOf } from '../trace/history.ts';
+import { emptyLog } from '../trace/run-log.ts';
 import type { RunLog, TraceCall } from '../trace/trace.ts';
 import { Chat } from './chat.ts';
 import { mockDiscord } from './discord.ts';
@@ -51,16 +52,8 @@ export interface World {
 }
 
 export function createWorld(options: WorldOptions): World {
-  const {
-    platform,
-    settings,
-    clock,
-    origin,
-    epochMs = SIMULATED_EPOCH_MS,
-    parsers = PARSERS,
-  } = options;
-  const lists = { replies: [], calls: [], decisions: [], phases: [], changes: [], budgets: [] };
-  const log: RunLog = { platform, settings, origin, ...lists };
+  const { platform, settings, clock, epochMs = SIMULATED_EPOCH_MS, parsers = PARSERS } = options;
+  const log = emptyLog(options);
   const chat = new Chat(log.changes);
   const mock = MOCKS[platform]({ chat, epochMs, parsers });
   const server = new Server({ mock, chat, clock, log });

@@ -1,9 +1,9 @@
-import type { Chunk } from '../chunk/chunk.ts';
-import type { ReplyText } from '../chunk/composer-contract.ts';
-import { EMPTY_SNAPSHOT, type Snapshot } from '../recording/snapshot.ts';
-import type { Phase, ReplyResult } from './events.ts';
-import type { Arrangement, Strategy } from './strategies.ts';
-import type { Call, MessageBody, MessageId } from './transport.ts';
+import type { Chunk } from '../../chunk/chunk.ts';
+import type { ReplyText } from '../../chunk/composer-contract.ts';
+import { EMPTY_SNAPSHOT, type Snapshot } from '../../recording/snapshot.ts';
+import type { Phase, ReplyResult } from '../events.ts';
+import type { Arrangement, Strategy } from '../strategies.ts';
+import type { Call, MessageBody, MessageId } from '../transport.ts';
 
 /** What the reader should see, before it is formatted: cheap to make and to compare. */
 export type View =

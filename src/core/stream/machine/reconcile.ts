@@ -1,6 +1,6 @@
-import type { Chunk } from '../chunk/chunk.ts';
+import type { Chunk } from '../../chunk/chunk.ts';
+import type { MessageBody } from '../transport.ts';
 import type { Change, Plan, Slot } from './state.ts';
-import type { MessageBody } from './transport.ts';
 import type { Turn } from './turn.ts';
 import { isDrafting } from './views.ts';
 

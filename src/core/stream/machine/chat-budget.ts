@@ -1,4 +1,4 @@
-import type { CallKind } from './transport.ts';
+import type { CallKind } from '../transport.ts';
 
 /** Calls that are paced together. */
 export type Lane = 'messages' | 'drafts';

@@ -1,9 +1,9 @@
-import { detach } from '../detach.ts';
+import { detach } from '../../detach.ts';
+import type { Call, CallOutcome, Failure, MessageId } from '../transport.ts';
 import { takeFailure } from './failures.ts';
 import { reconcile } from './reconcile.ts';
 import { forgetMessage, settleSend, updateSlot } from './slots.ts';
 import type { Attempt } from './state.ts';
-import type { Call, CallOutcome, Failure, MessageId } from './transport.ts';
 import { emit, type Turn } from './turn.ts';
 
 export function takeOutcome(turn: Turn, outcome: CallOutcome): void {

@@ -1,10 +1,10 @@
-import { PLATFORM_NAMES } from '../platform.ts';
-import { formatDuration } from '../units.ts';
+import { PLATFORM_NAMES } from '../../platform.ts';
+import { formatDuration } from '../../units.ts';
+import type { Call, CallFailure } from '../transport.ts';
 import { countFailure } from './outage.ts';
 import { gapMs, slowdownOf, SLOWDOWN_MS } from './pace.ts';
 import { forgetMessage, settleSend, updateSlot } from './slots.ts';
 import type { Attempt } from './state.ts';
-import type { Call, CallFailure } from './transport.ts';
 import { announce, decide, type Turn } from './turn.ts';
 
 type CallOf<Kind> = Extract<Call, { kind: Kind }>;

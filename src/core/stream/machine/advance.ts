@@ -1,10 +1,10 @@
-import { countOf } from '../units.ts';
+import { countOf } from '../../units.ts';
+import type { CallKind } from '../transport.ts';
 import { finish, giveUpOnLongFlood } from './finish.ts';
-import { earliestTime, explainWait, spend } from './pace.ts';
-import { explainCall, TYPING_INTERVAL_MS } from './reasons.ts';
+import { earliestTime, explainWait, spend, TYPING_INTERVAL_MS } from './pace.ts';
+import { explainCall } from './reasons.ts';
 import { adoptPlan, isSameBody, reconcile } from './reconcile.ts';
 import type { Change, View } from './state.ts';
-import type { CallKind } from './transport.ts';
 import { announce, decide, wakeAt, type Turn } from './turn.ts';
 import { currentView, isDrafting, isSameView, planFor } from './views.ts';
 
@@ -37,9 +37,10 @@ function keepTyping(turn: Turn): boolean {
   if (reply.contentShown || reply.ending) return false;
   const repeatAt = (chat.lastCallAt.typing ?? -Infinity) + TYPING_INTERVAL_MS;
   const dueAt = Math.max(repeatAt, earliestTime(turn, 'typing'));
-  if (dueAt > now) wakeAt(turn, dueAt);
-  else makeCall(turn, { call: { kind: 'typing' } });
-  return dueAt <= now;
+  const isDue = dueAt <= now;
+  if (isDue) makeCall(turn, { call: { kind: 'typing' } });
+  else wakeAt(turn, dueAt);
+  return isDue;
 }
 
 function likelyCall(turn: Turn): CallKind {

@@ -1,5 +1,5 @@
+import type { MessageId } from '../transport.ts';
 import type { Slot } from './state.ts';
-import type { MessageId } from './transport.ts';
 import type { Turn } from './turn.ts';
 
 export function updateSlot({ reply }: Turn, index: number, change: Partial<Slot>): void {

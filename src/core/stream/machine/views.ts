@@ -1,8 +1,8 @@
-import type { Chunk } from '../chunk/chunk.ts';
-import type { Layout, ReplyText } from '../chunk/composer-contract.ts';
-import type { ReplyResult } from './events.ts';
+import type { Chunk } from '../../chunk/chunk.ts';
+import type { Layout, ReplyText } from '../../chunk/composer-contract.ts';
+import type { ReplyResult } from '../events.ts';
+import { ALL_CHUNKS, ruleOf } from '../strategies.ts';
 import type { Plan, View } from './state.ts';
-import { ALL_CHUNKS, ruleOf } from './strategies.ts';
 import type { Turn } from './turn.ts';
 
 /** An error's own words stay out of the chat: they can hold anything, keys included. */

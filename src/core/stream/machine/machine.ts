@@ -1,10 +1,10 @@
+import type { StreamDelta } from '../delta.ts';
+import type { CallOutcome } from '../transport.ts';
 import { advance } from './advance.ts';
 import type { ChatBudget } from './chat-budget.ts';
-import type { StreamDelta } from './delta.ts';
 import { endReply, takeDelta } from './intake.ts';
 import { takeOutcome } from './outcomes.ts';
 import type { ReplyState } from './state.ts';
-import type { CallOutcome } from './transport.ts';
 import { enterPhase, type Effect, type MachineContext, type Turn } from './turn.ts';
 
 export type MachineEvent =
@@ -15,7 +15,7 @@ export type MachineEvent =
   /** A wait may be over, or the chat may be free again. */
   | { type: 'wake' };
 
-export interface MachineState {
+interface MachineState {
   reply: ReplyState;
   chat: ChatBudget;
 }

@@ -1,25 +1,11 @@
 import { describe, expect, test, vi } from 'vitest';
+import { content, final } from '../../sim/testing/scenario.ts';
 import { createVirtualClock } from '../../sim/virtual-clock.ts';
-import { createComposer } from '../composer.ts';
-import { resolveSettings } from '../settings/resolve.ts';
-import { UNUSED_BUDGET } from './chat-budget.ts';
 import { dispatch } from './dispatch.ts';
-import { step } from './machine.ts';
-import { createProvider } from './provider.ts';
 import { createStreamSender } from './sender.ts';
-import { initialState } from './state.ts';
-
-const content = (text) => ({ phase: 'content', content: text });
-const final = (text) => ({ phase: 'final', content: text });
 
 async function* yielding(...deltas) {
   yield* deltas;
-}
-
-async function collect(deltas) {
-  const all = [];
-  for await (const delta of deltas) all.push(delta);
-  return all;
 }
 
 function senderOn(
@@ -37,52 +23,6 @@ async function settled(clock, promise) {
   await clock.run();
   return promise;
 }
-
-function deepFreeze(value) {
-  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
-  for (const inner of Object.values(Object.freeze(value))) deepFreeze(inner);
-  return value;
-}
-
-test('the machine is pure: a frozen state and an event always give the same next state and effects', () => {
-  const settings = resolveSettings().telegram;
-  const context = {
-    platform: 'telegram',
-    settings,
-    buttonSets: [],
-    composer: createComposer('telegram', settings),
-  };
-  const accepted = { type: 'outcome', outcome: { ok: true, messageId: 1 } };
-  const flood = {
-    type: 'outcome',
-    outcome: { ok: false, failure: 'flood', status: 429, retryAfterMs: 500 },
-  };
-  const wake = { type: 'wake' };
-  const events = [
-    { type: 'start' },
-    accepted,
-    wake,
-    accepted,
-    { type: 'delta', delta: final('Hi') },
-    flood,
-    wake,
-    accepted,
-    wake,
-  ];
-  let state = { reply: initialState('rollover'), chat: UNUSED_BUDGET };
-  const calls = [];
-  for (const [index, event] of events.entries()) {
-    const { plan, due, inFlight, ...plain } = state.reply;
-    deepFreeze([plain, state.chat]);
-    [state.reply, plan, due, inFlight].forEach(Object.freeze);
-    const next = step(state, event, index * 3000, context);
-    expect(JSON.stringify(step(state, event, index * 3000, context))).toBe(JSON.stringify(next));
-    calls.push(...next.effects.flatMap(({ call }) => call?.kind ?? []));
-    state = next;
-  }
-  expect(calls).toEqual(['typing', 'typing', 'send', 'send']);
-  expect(state.reply.phase).toBe('idle');
-});
 
 describe('the dispatcher', () => {
   test('resolves with the ids and the whole text', async () => {
@@ -186,58 +126,5 @@ describe('a sender', () => {
     const { sender, calls } = senderOn(clock, { onEvent });
     await expect(settled(clock, sender.onFinal(final('Hello')))).rejects.toThrow('logger broke');
     expect(calls.at(-1).body.payload).toBe('Hello');
-  });
-});
-
-describe('triggerStream', () => {
-  function providerOf(clock, run) {
-    const cleanUp = vi.fn();
-    const start = vi.fn((request, sink) => (run(sink, request), cleanUp));
-    return { ...createProvider({ clock, start }), start, cleanUp };
-  }
-
-  test('holds at most 100 snapshots, dropping the oldest previews', async () => {
-    const { triggerStream } = providerOf(createVirtualClock(), (sink) => {
-      for (let n = 1; n <= 250; n++) sink.push(content(`${n}`));
-      sink.push(final('all'));
-      sink.push(content('too late'));
-    });
-    const deltas = await collect(triggerStream());
-    expect(deltas).toHaveLength(100);
-    expect([deltas[0], deltas.at(-1)]).toEqual([content('152'), final('all')]);
-  });
-
-  test('cleans up once when the consumer returns early or aborts', async () => {
-    const { triggerStream, cleanUp } = providerOf(createVirtualClock(), (sink) =>
-      sink.push(content('a')),
-    );
-    for await (const _ of triggerStream()) break;
-    expect(cleanUp).toHaveBeenCalledTimes(1);
-
-    const controller = new AbortController();
-    for await (const _ of triggerStream(undefined, controller.signal)) controller.abort();
-    expect(cleanUp).toHaveBeenCalledTimes(2);
-  });
-
-  test('opens its circuit after three failures, and half-opens after the pause', async () => {
-    const clock = createVirtualClock();
-    const { triggerStream, start } = providerOf(clock, (sink, works) =>
-      sink.push(works ? final('ok') : { phase: 'error', error: 'down' }),
-    );
-    const ask = async (works) => (await collect(triggerStream(works)))[0];
-    const pause = () => (clock.at(clock.now() + 30_000, () => {}), clock.run());
-
-    for (let n = 0; n < 3; n++) await ask(false);
-    expect((await ask(true)).error).toContain('tried again in 30 s');
-    expect(start).toHaveBeenCalledTimes(3);
-
-    await pause();
-    expect((await ask(false)).error).toBe('down');
-    expect((await ask(true)).error).toContain('keeps failing');
-
-    await pause();
-    const [trial, other] = await Promise.all([ask(true), ask(true)]);
-    expect([trial.phase, other.phase]).toEqual(['final', 'error']);
-    expect(await ask(true)).toEqual(final('ok'));
   });
 });

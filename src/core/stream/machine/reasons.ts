@@ -1,12 +1,9 @@
-import { countOf, formatDuration } from '../units.ts';
-import type { Decision } from './events.ts';
-import { gapMs } from './pace.ts';
+import { countOf, formatDuration } from '../../units.ts';
+import type { Decision } from '../events.ts';
+import { gapMs, TYPING_INTERVAL_MS } from './pace.ts';
 import { isSameBody } from './reconcile.ts';
 import type { Change } from './state.ts';
 import type { Turn } from './turn.ts';
-
-/** Telegram shows the typing action for 5 s. */
-export const TYPING_INTERVAL_MS = 4000;
 
 type Reason = Pick<Decision, 'why' | 'setting'>;
 

@@ -1,7 +1,7 @@
-import { LIMITS } from '../limits.ts';
-import { countOf, formatDuration } from '../units.ts';
-import type { ContentDelta, FinalDelta, StreamDelta, ThinkingDelta } from './delta.ts';
-import type { ReplyResult } from './events.ts';
+import { LIMITS } from '../../limits.ts';
+import { countOf, formatDuration } from '../../units.ts';
+import type { ContentDelta, FinalDelta, StreamDelta, ThinkingDelta } from '../delta.ts';
+import type { ReplyResult } from '../events.ts';
 import { decide, enterPhase, type Turn } from './turn.ts';
 import { isThinkingShown } from './views.ts';
 

@@ -1,10 +1,10 @@
-import type { Composer } from '../chunk/composer-contract.ts';
-import type { Platform } from '../platform.ts';
-import type { PlatformSettings } from '../settings/schema.ts';
+import type { Composer } from '../../chunk/composer-contract.ts';
+import type { Platform } from '../../platform.ts';
+import type { PlatformSettings } from '../../settings/schema.ts';
+import type { Decision, Phase, StreamEvent } from '../events.ts';
+import type { ButtonSet, Call } from '../transport.ts';
 import type { ChatBudget } from './chat-budget.ts';
-import type { Decision, Phase, StreamEvent } from './events.ts';
 import type { ReplyState } from './state.ts';
-import type { ButtonSet, Call } from './transport.ts';
 
 /** What stays the same for the whole of a reply. */
 export interface MachineContext {

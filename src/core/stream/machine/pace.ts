@@ -1,8 +1,8 @@
-import type { Platform } from '../platform.ts';
-import { formatDuration } from '../units.ts';
+import type { Platform } from '../../platform.ts';
+import { formatDuration } from '../../units.ts';
+import type { Decision } from '../events.ts';
+import type { CallKind } from '../transport.ts';
 import type { Lane } from './chat-budget.ts';
-import type { Decision } from './events.ts';
-import type { CallKind } from './transport.ts';
 import type { Turn } from './turn.ts';
 
 /** Which calls `edit_rate_limit` paces. Discord's sends follow its headers alone. */
@@ -11,11 +11,14 @@ const LANES: Record<Platform, Partial<Record<CallKind, Lane>>> = {
   discord: { edit: 'messages' },
 };
 
+/** Telegram shows the typing action for 5 s. */
+export const TYPING_INTERVAL_MS = 4000;
+
 /** Each 429 halves the pace, down to this gap, until the chat has gone `SLOWDOWN_MS` without one. */
 const LONGEST_SLOWED_GAP_MS = 10_000;
 export const SLOWDOWN_MS = 120_000;
 
-export type Wait = Omit<Decision, 'at'> & { until: number };
+type Wait = Omit<Decision, 'at'> & { until: number };
 
 export function slowdownOf({ chat, now }: Turn): number {
   return chat.flood && now < chat.flood.until + SLOWDOWN_MS ? chat.slowdown : 1;

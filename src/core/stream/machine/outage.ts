@@ -1,4 +1,4 @@
-import { formatDuration } from '../units.ts';
+import { formatDuration } from '../../units.ts';
 import { finish } from './finish.ts';
 import type { Turn } from './turn.ts';
 

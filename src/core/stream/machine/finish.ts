@@ -1,7 +1,7 @@
-import type { Chunk } from '../chunk/chunk.ts';
-import { commonPrefixLength } from '../recording/splice.ts';
-import { countOf, formatDuration } from '../units.ts';
-import type { Decision, Undelivered } from './events.ts';
+import type { Chunk } from '../../chunk/chunk.ts';
+import { commonPrefixLength } from '../../recording/splice.ts';
+import { countOf, formatDuration } from '../../units.ts';
+import type { Decision, Undelivered } from '../events.ts';
 import { bodyOf, isSameBody } from './reconcile.ts';
 import type { Slot } from './state.ts';
 import { decide, emit, enterPhase, type Turn } from './turn.ts';
