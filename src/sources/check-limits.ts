@@ -35,6 +35,13 @@ export function checkTextWritten(length: number): void {
   }
 }
 
+/** Each reply takes a call, so more could not be played, and a file can hold a million short ones. */
+export function checkReplyCount(count: number): void {
+  if (count <= LIMITS.callsPerRun) return;
+  const limit = countOf(LIMITS.callsPerRun, 'reply', 'replies');
+  throw new InputError(`The input is over the limit of ${limit}.`);
+}
+
 /** One wrong timestamp can put the rest of a reply past the last date that a clock can show. */
 export function checkDuration({ replies }: Recording): void {
   for (const [index, { startAt, arrivals, abortedAt = 0 }] of replies.entries()) {

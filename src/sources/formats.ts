@@ -7,12 +7,11 @@ import {
   isStreamLine,
 } from './claude-code/parser.ts';
 import { GatewayParser, isGatewayLine } from './gateway/parser.ts';
-import type { JsonRecord } from './json/records.ts';
 import type { LineParserClass } from './line-reader.ts';
 import { readMarkdown } from './markdown.ts';
 import { MessagesApiParser } from './messages-api.ts';
 import type { FormatName, Pace } from './recorder.ts';
-import { isSavedRecording, isSavedTrace, readSaved } from './saved/recording-file.ts';
+import { isSavedRecording, isSavedTrace } from './saved/recording-file.ts';
 import { StreamDeltaParser } from './stream-deltas.ts';
 import { isAnsiLog, isAsciicast, isCopiedScreen } from './terminal/detect.ts';
 import type { TerminalFormat } from './terminal/read.ts';
@@ -26,15 +25,16 @@ interface Detection {
 
 type ReadText = (text: string, pace: Pace, name: FormatName) => Recording | Promise<Recording>;
 
-type Reading =
-  /** Line by line, so it can also be fed live through a `LineReader`. */
-  | { Parser: LineParserClass }
-  | { readDocument(record: JsonRecord, name: FormatName): Recording }
-  | { readText: ReadText };
+/** A `Parser` goes line by line, so it can also be fed live. */
+type Reading = { Parser: LineParserClass } | { readText: ReadText };
 
 export type Format<Id extends string = FormatId> = { id: Id; label: string } & Detection & Reading;
 
-/** Loaded on demand, since it brings a terminal emulator with it. */
+// These readers are loaded on demand, to keep the app's first screen small.
+
+const savedReader: ReadText = async (text, _, name) =>
+  (await import('./saved/read.ts')).readSaved(text, name);
+
 function terminalReader(format: TerminalFormat): ReadText {
   return async (text, pace, { label }) =>
     (await import('./terminal/read.ts')).readTerminal(text, format, { ...pace, label });
@@ -87,8 +87,8 @@ const TABLE = [
     claims: ({ phase }) => /^(?:thinking|content|final|error)$/.test(stringOf(phase)),
     Parser: StreamDeltaParser,
   },
-  { id: 'recording', label: 'Saved recording', claims: isSavedRecording, readDocument: readSaved },
-  { id: 'trace', label: 'Saved trace', claims: isSavedTrace, readDocument: readSaved },
+  { id: 'recording', label: 'Saved recording', claims: isSavedRecording, readText: savedReader },
+  { id: 'trace', label: 'Saved trace', claims: isSavedTrace, readText: savedReader },
   {
     id: 'asciicast',
     label: 'Terminal recording (asciicast)',

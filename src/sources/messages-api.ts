@@ -1,6 +1,6 @@
-import type { JsonObject } from '../core/json.ts';
 import { MessageReader } from '../core/claude/message-reader.ts';
 import { ReplyWriter } from '../core/claude/reply-writer.ts';
+import type { JsonObject } from '../core/json.ts';
 import type { LineParser } from './line-reader.ts';
 import type { Recorder } from './recorder.ts';
 import type { Take } from './timing/take.ts';

@@ -160,6 +160,13 @@ describe('is refused with the cause', () => {
     await expect(read(log)).rejects.toThrow('Line 2: A reply is over the limit of 1 MB');
   });
 
+  test('more replies than a run has calls', async () => {
+    const log = jsonLines({ phase: 'final', content: 'a' }).repeat(LIMITS.callsPerRun + 1);
+    await expect(read(log)).rejects.toThrow(
+      'Line 50001: The input is over the limit of 50,000 replies',
+    );
+  });
+
   test('rewrites without end', async () => {
     const results = Array.from({ length: 60 }, (_, n) => user([toolResult('t', `${n}`)]));
     const log = jsonLines(assistant('m', bash('t', 'ls'), text('a'.repeat(1e6))), ...results);

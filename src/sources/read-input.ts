@@ -16,22 +16,11 @@ interface ReadOptions extends Pace {
 function read(text: string, format: Format, pace: Pace): Recording | Promise<Recording> {
   const name = { format: format.id, label: format.label };
   if ('readText' in format) return format.readText(text, pace, name);
-  if ('Parser' in format) {
-    const reader = new LineReader(name, format.Parser);
-    const notes = eachRecord(text, ({ value, start, end }) => {
-      reader.push(value, { input: { start, end } });
-    });
-    return withNotes(reader.recording(pace), notes);
-  }
-  const documents: Recording[] = [];
-  const notes = eachRecord(text, (record) => {
-    if (documents.length > 0)
-      throw new InputError('A second document begins here; open one at a time.');
-    documents.push(format.readDocument(record, name));
+  const reader = new LineReader(name, format.Parser);
+  const notes = eachRecord(text, ({ value, start, end }) => {
+    reader.push(value, { input: { start, end } });
   });
-  const [recording] = documents;
-  if (!recording) throw new InputError(notes.join(' '));
-  return withNotes(recording, notes);
+  return withNotes(reader.recording(pace), notes);
 }
 
 async function readAs(text: string, format: Format, pace: Pace): Promise<Recording> {

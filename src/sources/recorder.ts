@@ -3,7 +3,7 @@ import type { Range } from '../core/range.ts';
 import type { Recording, RecordingOrigin, ReplyChange } from '../core/recording/recording.ts';
 import { endsReply } from '../core/recording/snapshot.ts';
 import { countOf, formatDuration } from '../core/units.ts';
-import { checkReplyLength, checkTextWritten } from './check-limits.ts';
+import { checkReplyCount, checkReplyLength, checkTextWritten } from './check-limits.ts';
 import { arrange, type Arrangement, arrangeLive, IDLE_MS } from './timing/arrange.ts';
 import type { Step, Take } from './timing/take.ts';
 
@@ -72,7 +72,7 @@ export class Recorder {
 
   startTake(prompt = ''): Take {
     const take: Take = { prompt, steps: [], aborted: false };
-    this.#takes.add(take);
+    checkReplyCount(this.#takes.add(take).size);
     this.tick(take);
     return take;
   }

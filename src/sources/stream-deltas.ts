@@ -1,13 +1,13 @@
 import * as v from 'valibot';
-import type { JsonObject } from '../core/json.ts';
 import { InputError } from '../core/input-error.ts';
+import type { JsonObject } from '../core/json.ts';
 import { applyChange, EMPTY_SNAPSHOT, endsReply } from '../core/recording/snapshot.ts';
 import { toChange } from '../core/recording/splice.ts';
+import { rangesFit, SHAPES, validate } from './json/validate.ts';
 import type { LineParser } from './line-reader.ts';
 import type { Recorder } from './recorder.ts';
-import { timeOf } from './timing/time-of.ts';
 import type { Take } from './timing/take.ts';
-import { rangesFit, SHAPES, validate } from './json/validate.ts';
+import { timeOf } from './timing/time-of.ts';
 
 const DELTA = v.variant('phase', [
   v.object({

@@ -1,5 +1,5 @@
-import { blocksOf } from './content.ts';
 import { type JsonObject, numberOf, objectOf, stringOf, tryParseJson } from '../json.ts';
+import { blocksOf } from './content.ts';
 import type { Passage, PassageKind, ReplyWriter } from './reply-writer.ts';
 
 const PASSAGE_KINDS = new Map<unknown, PassageKind>([

@@ -1,7 +1,7 @@
 import type { Clock } from '../clock.ts';
+import { objectOf } from '../json.ts';
 import { applyChange, EMPTY_SNAPSHOT, endsReply, toDelta } from '../recording/snapshot.ts';
 import type { StreamDelta } from '../stream/delta.ts';
-import { objectOf } from '../json.ts';
 import { type Passage, type ReplySink, ReplyWriter } from './reply-writer.ts';
 import { ThinkingTimer } from './thinking-timer.ts';
 import { TurnReader } from './turn-reader.ts';

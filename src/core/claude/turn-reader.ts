@@ -1,5 +1,5 @@
-import { blocksOf, textOf } from './content.ts';
 import { type JsonObject, numberOf, objectOf, stringOf } from '../json.ts';
+import { blocksOf, textOf } from './content.ts';
 import { MessageReader, tokenCounts } from './message-reader.ts';
 import type { ReplyWriter } from './reply-writer.ts';
 

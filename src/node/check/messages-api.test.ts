@@ -4,9 +4,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { answerOf, snapshotAfter } from '../../core/recording/snapshot.ts';
 import { content, final, recordingOf } from '../../sim/testing/scenario.ts';
 import { readInput } from '../../sources/read-input.ts';
-import { retimed } from './pace.ts';
 import { startServer } from '../server/server.ts';
 import { messagesRoute } from './messages-api.ts';
+import { retimed } from './pace.ts';
 import { partsOf } from './replay.ts';
 import { scriptOf } from './script.ts';
 
@@ -23,19 +23,17 @@ async function claudePlaying({ replies: [reply] }) {
   return new Anthropic({ baseURL: url, apiKey: 'made-up' }).messages;
 }
 
-test.each([
-  'review.md',
-  'review.stream.jsonl',
-  'review.gateway.jsonl',
-  'review.fullscreen-80x24.cast',
-])('one request gets the whole answer of %s, streamed or not', async (name) => {
-  const recording = await read(sample(name));
-  const claude = await claudePlaying(recording);
-  const whole = [{ type: 'text', text: answerOf(snapshotAfter(recording.replies[0].arrivals)) }];
-  const message = { content: whole, stop_reason: 'end_turn' };
-  expect(await claude.create(QUESTION)).toMatchObject(message);
-  expect(await claude.stream(QUESTION).finalMessage()).toMatchObject(message);
-});
+test.each(['review.stream.jsonl', 'review.fullscreen-80x24.cast'])(
+  'one request gets the whole answer of %s, streamed or not',
+  async (name) => {
+    const recording = await read(sample(name));
+    const claude = await claudePlaying(recording);
+    const whole = [{ type: 'text', text: answerOf(snapshotAfter(recording.replies[0].arrivals)) }];
+    const message = { content: whole, stop_reason: 'end_turn' };
+    expect(await claude.create(QUESTION)).toMatchObject(message);
+    expect(await claude.stream(QUESTION).finalMessage()).toMatchObject(message);
+  },
+);
 
 test('thinking comes where it is asked for', async () => {
   const recording = await read(sample('thinking.sse'));

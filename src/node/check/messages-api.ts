@@ -1,10 +1,10 @@
 import type { ServerResponse } from 'node:http';
-import { objectOf, stringOf } from '../../core/json.ts';
 import { InputError } from '../../core/input-error.ts';
+import { objectOf, stringOf } from '../../core/json.ts';
 import type { RecordedReply } from '../../core/recording/recording.ts';
 import { hangUpSignal, readRequest, TooLargeError } from '../server/read-request.ts';
-import { atTheirTimes } from './pace.ts';
 import { sendJson, type Route } from '../server/server.ts';
+import { atTheirTimes } from './pace.ts';
 import { scriptOf, type BlockKind, type Script } from './script.ts';
 
 const LARGEST_REQUEST_MB = 32;

@@ -10,9 +10,9 @@ import { chatName, type ChatAddress } from '../../sim/world/watch-protocol.ts';
 import type { MockChat } from '../mock-api/chats.ts';
 import { mockApiService } from '../mock-api/service.ts';
 import type { Poll } from '../mock-api/updates.ts';
-import { retimed, speedOf } from './pace.ts';
 import { sendText, type Route, type Service } from '../server/server.ts';
 import { messagesRoute } from './messages-api.ts';
+import { retimed, speedOf } from './pace.ts';
 import { REPLAY_URL_VARIABLE } from './replay.ts';
 import { arrivalsOf } from './script.ts';
 
@@ -23,7 +23,7 @@ const DISCORD_CHANNEL = '1000000000000001001';
 /** A bot may throw away what its first polls that do not wait bring, as old updates. */
 const POLLS_THAT_DRAIN = 2;
 
-export interface Scene {
+interface Scene {
   recording: Recording;
   platform: Platform;
   settings: SettingsInput;

@@ -2,18 +2,17 @@ import { rm, writeFile } from 'node:fs/promises';
 import { delimiter } from 'node:path';
 import { InputError } from '../../core/input-error.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
-import type { SettingsInput } from '../../core/settings/schema.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import { startBot } from '../check/bot-process.ts';
+import { SPEED_OPTION, speedOf } from '../check/pace.ts';
 import { writeClaudeStandIn } from '../check/replay.ts';
 import { settle, type Waits } from '../check/settle.ts';
 import { Stage } from '../check/stage.ts';
 import { defineCommand } from '../command.ts';
-import { SPEED_OPTION, speedOf } from '../check/pace.ts';
-import { numberOption } from '../options/values.ts';
-import { causeOf } from '../read-text.ts';
 import { readRecordingOptions, RECORDING_OPTIONS } from '../options/recording.ts';
+import { numberOption } from '../options/values.ts';
 import { report, REPORT_OPTIONS } from '../output/run-report.ts';
+import { causeOf } from '../read-text.ts';
 import { startServer } from '../server/server.ts';
 
 const SECONDS = { least: 0.1, most: 86_400 };
@@ -39,14 +38,6 @@ const OPTIONS = {
   save: { type: 'string', value: 'FILE', help: 'Write the trace, which the app opens' },
   ...REPORT_OPTIONS,
 } as const;
-
-function usualTimeout(stage: Stage, settings: SettingsInput): number {
-  const { faults } = resolveSettings(settings).simulation;
-  return faults.reduce(
-    (sum, { seconds = 0 }) => sum + seconds,
-    SPARE_SECONDS + stage.playMs / 1000,
-  );
-}
 
 /** The bot is in a process group of its own, which Ctrl+C does not reach. */
 function interruption(): AbortSignal {
@@ -87,14 +78,15 @@ export const command = defineCommand({
     const speed = speedOf(options);
     const { text, ...input } = await readRecordingOptions(invocation);
     const stage = new Stage({ ...input, speed, prompt: options.prompt });
-    const timeout = numberOption('timeout', options.timeout, SECONDS);
+    const { faults, chars_per_second: pace } = resolveSettings(input.settings).simulation;
+    const faultSeconds = faults.reduce((sum, { seconds = 0 }) => sum + seconds, 0);
+    const usualTimeout = SPARE_SECONDS + stage.playMs / 1000 + faultSeconds;
     const waits = {
       settleMs: 1000 * (numberOption('settle', options.settle, SECONDS) ?? SETTLE_SECONDS),
-      timeoutMs: 1000 * (timeout ?? usualTimeout(stage, input.settings)),
+      timeoutMs: 1000 * (numberOption('timeout', options.timeout, SECONDS) ?? usualTimeout),
       signal: interruption(),
     };
 
-    const pace = resolveSettings(input.settings).simulation.chars_per_second;
     const readAs = options.as === undefined ? [] : [`--as=${options.as}`];
     const replayOptions = [`--speed=${speed}`, `--set=simulation.chars_per_second=${pace}`];
     const bin = await writeClaudeStandIn(text, [...replayOptions, ...readAs]);

@@ -2,8 +2,8 @@ import { createComposer } from '../../core/composer.ts';
 import { snapshotAfter } from '../../core/recording/snapshot.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
 import { defineCommand, EXIT } from '../command.ts';
-import { print, printJson } from '../output/print.ts';
 import { readRecordingOptions, RECORDING_OPTIONS } from '../options/recording.ts';
+import { print, printJson } from '../output/print.ts';
 
 export const command = defineCommand({
   options: {

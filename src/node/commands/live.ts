@@ -4,10 +4,9 @@ import { defineCommand, EXIT } from '../command.ts';
 import { feedService } from '../live/feed-service.ts';
 import { withoutSecrets } from '../live/secrets.ts';
 import { openSource, SOURCE_OPTIONS, type LiveSource } from '../live/sources.ts';
-import { warn } from '../output/print.ts';
-import { readOpening, serveApp } from '../server/serve-app.ts';
-import { SERVER_OPTIONS } from '../options/server.ts';
 import { SETTINGS_OPTIONS } from '../options/settings.ts';
+import { warn } from '../output/print.ts';
+import { readOpening, serveApp, SERVER_OPTIONS } from '../server/serve-app.ts';
 
 /** The app is served on after the source's end, so that what came can be studied. */
 async function feedToTheEnd({ run, feed }: LiveSource): Promise<void> {

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
+import { atTheirTimes, SPEED_OPTION, speedOf } from '../check/pace.ts';
 import { partsOf, REPLAY_URL_VARIABLE } from '../check/replay.ts';
 import { defineCommand, EXIT } from '../command.ts';
-import { inert } from '../output/print.ts';
-import { atTheirTimes, SPEED_OPTION, speedOf } from '../check/pace.ts';
 import { readRecordingOptions, RECORDING_OPTIONS } from '../options/recording.ts';
+import { inert } from '../output/print.ts';
 
 export const command = defineCommand({
   options: { ...RECORDING_OPTIONS, ...SPEED_OPTION },

@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
 import { defineCommand, EXIT } from '../command.ts';
-import { readText } from '../read-text.ts';
 import { formatOf, RECORDING_OPTIONS } from '../options/recording.ts';
-import { readOpening, serveApp } from '../server/serve-app.ts';
-import { SERVER_OPTIONS } from '../options/server.ts';
+import { readText } from '../read-text.ts';
+import { readOpening, serveApp, SERVER_OPTIONS } from '../server/serve-app.ts';
 
 export const command = defineCommand({
   options: { ...RECORDING_OPTIONS, ...SERVER_OPTIONS },

@@ -7,9 +7,9 @@ import { recommend } from '../../sim/sweep/recommend.ts';
 import { recommendationYaml } from '../../sim/sweep/recommendation-yaml.ts';
 import { createTrials, type Measure } from '../../sim/sweep/trials.ts';
 import { defineCommand, EXIT } from '../command.ts';
-import { print, printJson, warn } from '../output/print.ts';
 import { readRecordingOptions, RECORDING_OPTIONS } from '../options/recording.ts';
 import { choiceOption } from '../options/values.ts';
+import { print, printJson, warn } from '../output/print.ts';
 
 const PROGRESS_EVERY_MS = 5000;
 

@@ -1,7 +1,7 @@
 import Anthropic, { APIConnectionError, APIError } from '@anthropic-ai/sdk';
-import { objectOf, stringOf } from '../../core/json.ts';
 import { toDeltas } from '../../core/claude/to-deltas.ts';
 import { messageOf } from '../../core/input-error.ts';
+import { objectOf, stringOf } from '../../core/json.ts';
 import { systemClock } from '../../library/system-clock.ts';
 import type { Answerer, Question } from './conversation.ts';
 import { API_KEY_VARIABLE } from './secrets.ts';

@@ -25,7 +25,7 @@ interface Guest {
   resize(size: Size): void;
 }
 
-export interface Loan {
+interface Loan {
   show(output: string): void;
   /** Puts the terminal back as it was. That also happens if this process ends first. */
   takeBack(): void;

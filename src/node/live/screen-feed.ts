@@ -1,7 +1,7 @@
 import { systemClock } from '../../library/system-clock.ts';
 import type { Pace } from '../../sources/recorder.ts';
-import type { Size } from '../../sources/terminal/screen/emulator.ts';
 import { TerminalPipeline } from '../../sources/terminal/pipeline.ts';
+import type { Size } from '../../sources/terminal/screen/emulator.ts';
 import type { LiveRun } from './live-run.ts';
 
 const NAME = { format: 'asciicast', label: 'Live terminal' };

@@ -2,8 +2,8 @@ import type { ServerResponse } from 'node:http';
 import { InputError } from '../../core/input-error.ts';
 import { NoResponseError } from '../../sim/world/waiting.ts';
 import type { WireRequest, WireResponse } from '../../sim/world/wire.ts';
-import { sendJson, type Route } from '../server/server.ts';
 import { hangUpSignal, readRequest } from '../server/read-request.ts';
+import { sendJson, type Route } from '../server/server.ts';
 
 const LARGEST_REQUEST_MB = 1;
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { isObject } from '../../core/json.ts';
 import { InputError } from '../../core/input-error.ts';
+import { isObject } from '../../core/json.ts';
 import { parseJson } from '../../sim/world/telegram-parameters.ts';
 import type { WireRequest } from '../../sim/world/wire.ts';
 

@@ -1,10 +1,25 @@
+import open from 'open';
+import { InputError } from '../../core/input-error.ts';
+import { shorten } from '../../core/shorten.ts';
 import { OPENING_PATH, type Opening } from '../../sources/live/protocol.ts';
 import type { OptionValues } from '../command.ts';
 import { mockApiService } from '../mock-api/service.ts';
-import { print } from '../output/print.ts';
-import { openBrowser, portOf, type SERVER_OPTIONS } from '../options/server.ts';
-import { sendJson, startServer, type Service } from './server.ts';
 import { readSettingsOptions, type SETTINGS_OPTIONS } from '../options/settings.ts';
+import { print } from '../output/print.ts';
+import { sendJson, startServer, type Service } from './server.ts';
+
+export const SERVER_OPTIONS = {
+  port: { type: 'string', value: 'N', help: 'The port on 127.0.0.1; 0 takes any that is free' },
+  'no-open': { type: 'boolean', help: 'Do not open a browser' },
+} as const;
+
+type ServerOptions = OptionValues<typeof SERVER_OPTIONS>;
+
+function portOf({ port }: ServerOptions): number | undefined {
+  if (port === undefined) return undefined;
+  if (/^\d+$/.test(port) && Number(port) <= 65_535) return Number(port);
+  throw new InputError(`--port must be a whole number from 0 to 65535, not ${shorten(port)}.`);
+}
 
 /** A platform that nobody named is left to the page, which remembers the user's own. */
 export async function readOpening(
@@ -19,7 +34,7 @@ export async function readOpening(
 export async function serveApp(
   opening: Opening,
   services: readonly Service[],
-  options: OptionValues<typeof SERVER_OPTIONS>,
+  options: ServerOptions,
 ): Promise<void> {
   const openingService: Service = {
     routes: [
@@ -32,5 +47,6 @@ export async function serveApp(
   const mocks = mockApiService({ settings: opening.settings });
   const { url } = await startServer([openingService, mocks, ...services], portOf(options));
   print(`streamscope is at ${url}/`);
-  await openBrowser(url, options);
+  // Where there is no browser to open, the printed address is enough.
+  if (!options['no-open']) (await open(url)).on('error', () => undefined);
 }

@@ -22,7 +22,7 @@ export interface Service {
   sockets?: SocketHandlers;
 }
 
-export interface LocalServer {
+interface LocalServer {
   /** Such as `http://127.0.0.1:4380`. */
   url: string;
   close(): Promise<void>;

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject, stringOf } from '../../core/json.ts';
 import { isFiller, isNested } from '../../core/claude/turn-reader.ts';
+import { isObject, type JsonObject, stringOf } from '../../core/json.ts';
 import type { LineParser } from '../line-reader.ts';
 import type { Recorder } from '../recorder.ts';
 import { timeOf } from '../timing/time-of.ts';

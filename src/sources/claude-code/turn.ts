@@ -1,9 +1,9 @@
-import { type JsonObject, numberOf } from '../../core/json.ts';
 import { ReplyWriter } from '../../core/claude/reply-writer.ts';
 import { TurnReader } from '../../core/claude/turn-reader.ts';
+import { type JsonObject, numberOf } from '../../core/json.ts';
 import type { Recorder } from '../recorder.ts';
-import { timeOf } from '../timing/time-of.ts';
 import type { Ending, Take } from '../timing/take.ts';
+import { timeOf } from '../timing/time-of.ts';
 
 /** One turn of Claude Code, with every time that its lines give. */
 export class Turn {

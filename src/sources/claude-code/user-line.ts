@@ -2,7 +2,7 @@ import { blocksOf, textOf } from '../../core/claude/content.ts';
 import { type JsonObject, objectOf } from '../../core/json.ts';
 
 /** What a `user` line is. Besides prompts, Claude Code logs much of its own under that type. */
-export type UserLine =
+type UserLine =
   | { kind: 'prompt'; text: string }
   | { kind: 'tool-result' | 'interruption' | 'local-output' | 'aside' };
 

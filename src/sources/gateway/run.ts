@@ -1,6 +1,6 @@
 import { textOf } from '../../core/claude/content.ts';
-import { type JsonObject, objectOf, stringOf } from '../../core/json.ts';
 import { type Passage, type ReplySink, ReplyWriter } from '../../core/claude/reply-writer.ts';
+import { type JsonObject, objectOf, stringOf } from '../../core/json.ts';
 import type { ReplyChange } from '../../core/recording/recording.ts';
 import { RunText, startsAfresh } from './run-text.ts';
 
@@ -12,7 +12,7 @@ function plainThinking(text: string): string {
   return text.startsWith(heading) ? text.slice(heading.length).replace(/^_(.*)_$/gm, '$1') : text;
 }
 
-export interface RunSink extends ReplySink {
+interface RunSink extends ReplySink {
   abort(): void;
   /** The run is still going. */
   tick?(): void;

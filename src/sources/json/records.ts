@@ -1,5 +1,5 @@
-import { type JsonObject, objectOf } from '../../core/json.ts';
 import { InputError, messageOf } from '../../core/input-error.ts';
+import { type JsonObject, objectOf } from '../../core/json.ts';
 import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
 import { type Extent, lineAt, scanObject } from './scan.ts';

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject, tryParseJson } from '../../core/json.ts';
 import { isFiller } from '../../core/claude/turn-reader.ts';
+import { isObject, type JsonObject, tryParseJson } from '../../core/json.ts';
 import type { Recording } from '../../core/recording/recording.ts';
 import { isResultLine } from '../claude-code/parser.ts';
 import { detectFormat } from '../detect.ts';
@@ -7,8 +7,8 @@ import { FORMATS, MARKDOWN } from '../formats.ts';
 import { LineReader } from '../line-reader.ts';
 import { readInput } from '../read-input.ts';
 import { Recorder, type Pace } from '../recorder.ts';
-import { timeOf } from '../timing/time-of.ts';
 import type { Take } from '../timing/take.ts';
+import { timeOf } from '../timing/time-of.ts';
 
 /** How JSON and server-sent events begin. Such text is not shown as an answer. */
 const DATA_START = /^\s*(?:\{\s*(?:"|$)|\[\s*(?:\{|$)|event:|data:|$)/;

@@ -1,13 +1,13 @@
 import type { Range } from '../../core/range.ts';
 import type { Recording, Splice } from '../../core/recording/recording.ts';
 import { Recorder, type FormatName, type RecordingOptions } from '../recorder.ts';
+import { redrawsOf } from './capture/redraws.ts';
 import { Conversation } from './reply/conversation.ts';
+import { screenState, type ScreenState } from './reply/screen-state.ts';
 import { Emulator, type Screen, type Size } from './screen/emulator.ts';
 import { BULLET, MARGIN } from './screen/glyphs.ts';
 import { bareLayout, findLayout, type Layout } from './screen/layout.ts';
-import { redrawsOf } from './capture/redraws.ts';
 import { indentRow, isBlank, type Row } from './screen/row.ts';
-import { screenState, type ScreenState } from './reply/screen-state.ts';
 import { Transcript } from './screen/stitch.ts';
 
 const NOT_CLAUDE_CODE =

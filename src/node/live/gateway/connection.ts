@@ -1,6 +1,6 @@
 import { WebSocket } from 'ws';
-import { numberOf, objectOf, type JsonObject } from '../../../core/json.ts';
 import { sleep, type Cancel, type Clock } from '../../../core/clock.ts';
+import { numberOf, objectOf, type JsonObject } from '../../../core/json.ts';
 import { formatDuration } from '../../../core/units.ts';
 import { parseMessage } from '../../server/sockets.ts';
 import { version } from '../../version.ts';
@@ -16,7 +16,7 @@ export interface GatewayAddress {
   token: string | undefined;
 }
 
-export interface GatewayListener {
+interface GatewayListener {
   event?(name: unknown, payload: JsonObject): void;
   lost?(why: Error): void;
 }

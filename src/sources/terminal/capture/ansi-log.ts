@@ -1,8 +1,8 @@
 import { InputError } from '../../../core/input-error.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import type { Capture, CaptureEvent } from './capture.ts';
 import { cellWidth } from '../screen/cell-width.ts';
-import type { Size } from '../screen/emulator.ts';
+import { checkUnreadRows, MOST_UNREAD_ROWS, type Size } from '../screen/emulator.ts';
+import type { Capture, CaptureEvent } from './capture.ts';
 import { redrawsOf } from './redraws.ts';
 
 /* oxlint-disable no-control-regex -- a log is made of these */
@@ -96,6 +96,9 @@ function* eventsOf(text: string): Generator<CaptureEvent> {
 /** Raw output, or text copied from the screen: neither has times, or says how large the terminal was. */
 export function parseAnsiLog(log: string): Capture {
   const text = withReturns(log);
+  // Such as a long build log, which would otherwise be played in full before it is refused.
+  if (!MOVES_CURSOR.test(text))
+    checkUnreadRows(text.split('\n', 2 * MOST_UNREAD_ROWS).length - LIMITS.terminalRows - 1);
   const [, columns, rows] = SCRIPT_HEADER.exec(text.slice(0, 2000)) ?? [];
   const events = eventsOf(text);
   if (Number(rows) > 0)

@@ -1,7 +1,7 @@
-import { isObject, numberOf, tryParseJson } from '../../../core/json.ts';
 import { InputError } from '../../../core/input-error.ts';
-import type { Capture, CaptureEvent } from './capture.ts';
+import { isObject, numberOf, tryParseJson } from '../../../core/json.ts';
 import type { Size } from '../screen/emulator.ts';
+import type { Capture, CaptureEvent } from './capture.ts';
 
 interface CastLine {
   text: string;

@@ -1,5 +1,5 @@
-import type { Size } from '../screen/emulator.ts';
 import type { WritePlace } from '../pipeline.ts';
+import type { Size } from '../screen/emulator.ts';
 
 export type CaptureEvent = ({ data: string } & WritePlace) | { size: Size };
 

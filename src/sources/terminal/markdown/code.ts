@@ -1,6 +1,6 @@
-import { LIST_MARKER, type LogicalLine } from './reflow.ts';
 import { indentOf, inkOf, type Line } from '../screen/row.ts';
 import { codeKindOf, type Theme } from '../screen/tone.ts';
+import { LIST_MARKER, type LogicalLine } from './reflow.ts';
 
 /** `plain` code has no language, and is drawn all in the colour of inline code. */
 export type LineKind = 'prose' | 'code' | 'plain';
@@ -48,9 +48,9 @@ export function lineKinds(
   const isOnlyPlain = looks.every((look) => look === 'plain');
   let current: LineKind = isAdjoining || isIndented(lines[0]) ? before : 'prose';
   return looks.map((look, index) => {
+    const line = lines[index];
     const isInCode = first >= 0 && index >= first && index <= last;
-    if (isInCode && !LIST_MARKER.test(lines[index]?.text ?? '')) current = 'code';
-    else if (isInCode && isIndented(lines[index])) current = 'code';
+    if (isInCode && (isIndented(line) || !LIST_MARKER.test(line?.text ?? ''))) current = 'code';
     // A lone line of inline code among prose stays inline.
     else if (look === 'plain')
       current =

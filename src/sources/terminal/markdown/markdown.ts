@@ -1,8 +1,5 @@
 import type { Block } from '../reply/blocks.ts';
-import { lineKinds, type LineKind } from './code.ts';
 import { BULLET, MARGIN } from '../screen/glyphs.ts';
-import { inlineMarkdown } from './inline.ts';
-import { LIST_MARKER, reflow, type LogicalLine } from './reflow.ts';
 import {
   indentOf,
   indentRow,
@@ -12,8 +9,11 @@ import {
   type Line,
   type Row,
 } from '../screen/row.ts';
-import { alignmentsOf, splitAtTables, type TableRecord } from './table.ts';
 import type { Theme } from '../screen/tone.ts';
+import { lineKinds, type LineKind } from './code.ts';
+import { inlineMarkdown } from './inline.ts';
+import { LIST_MARKER, reflow, type LogicalLine } from './reflow.ts';
+import { alignmentsOf, splitAtTables, type TableRecord } from './table.ts';
 
 /** What is still open after a block. */
 export interface Open {

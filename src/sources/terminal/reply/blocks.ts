@@ -1,6 +1,6 @@
+import { isTableRule } from '../markdown/table.ts';
 import { BANNER, BULLET, EDGE, MARGIN, PROMPT, RESULT, STATUS } from '../screen/glyphs.ts';
 import { firstStyle, indentOf, inkOf, isBlank, sliceLine, type Row } from '../screen/row.ts';
-import { isTableRule } from '../markdown/table.ts';
 import { themeOf, toneOf, type Theme } from '../screen/tone.ts';
 
 export type BlockKind =

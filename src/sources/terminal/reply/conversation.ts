@@ -1,7 +1,7 @@
 import type { Recorder } from '../../recorder.ts';
-import { nextBlock, type Block } from './blocks.ts';
 import { reflow } from '../markdown/reflow.ts';
 import { squash, type Row } from '../screen/row.ts';
+import { nextBlock, type Block } from './blocks.ts';
 import { Turn } from './turn.ts';
 
 /** A prompt is wrapped in a box that is a little narrower than the screen. */

@@ -9,7 +9,7 @@ export interface Piece {
   waiting?: boolean;
 }
 
-export type Edit = Pick<ReplyChange, 'content' | 'toolRanges'>;
+type Edit = Pick<ReplyChange, 'content' | 'toolRanges'>;
 
 interface Placed extends Piece {
   end: number;

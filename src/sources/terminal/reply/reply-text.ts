@@ -1,7 +1,7 @@
+import { blockMarkdown, closing, type Open } from '../markdown/markdown.ts';
+import { BULLET } from '../screen/glyphs.ts';
 import type { Block } from './blocks.ts';
 import type { Piece } from './draft.ts';
-import { BULLET } from '../screen/glyphs.ts';
-import { blockMarkdown, closing, type Open } from '../markdown/markdown.ts';
 import { approvalMarkdown, callMarkdown, resultMarkdown, thoughtMs, wordsOf } from './tools.ts';
 
 /** What a reply has come to after one of its blocks. */

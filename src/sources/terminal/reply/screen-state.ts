@@ -1,5 +1,5 @@
-import type { Block } from './blocks.ts';
 import type { Layout } from '../screen/layout.ts';
+import type { Block } from './blocks.ts';
 
 export type ScreenState = 'idle' | 'thinking' | 'streaming' | 'tool' | 'approval';
 

@@ -1,8 +1,8 @@
 import { toolCallText, toolResultText } from '../../../core/claude/tool-text.ts';
-import type { Block } from './blocks.ts';
-import { RESULT } from '../screen/glyphs.ts';
 import { reflow } from '../markdown/reflow.ts';
+import { RESULT } from '../screen/glyphs.ts';
 import { indentOf } from '../screen/row.ts';
+import type { Block } from './blocks.ts';
 
 /** Advice on keys, which means nothing in a chat. */
 const KEY_HINT = / *\((?:ctrl|shift|tab|esc)\b[^)]*\)/g;

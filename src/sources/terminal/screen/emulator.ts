@@ -30,7 +30,7 @@ export interface History {
 /** Scrollback is emptied after each slice, so it only has to hold a slice of line feeds. */
 const SLICE_LENGTH = 2000;
 /** Rows that may scroll by before an input box shows. */
-const MOST_UNREAD_ROWS = 100_000;
+export const MOST_UNREAD_ROWS = 100_000;
 /** Repeat, insert, delete, scroll and tab: xterm.js loops as often as these ask. */
 const COUNTED_SEQUENCES = ['b', 'L', 'M', 'S', 'T', 'I', 'Z'];
 
@@ -43,6 +43,12 @@ function checkSize({ columns, rows }: Size): void {
   if (![columns, rows].every((count) => Number.isInteger(count) && count > 0)) {
     throw new InputError(`A terminal cannot be ${columns} × ${rows}.`);
   }
+}
+
+export function checkUnreadRows(count: number): void {
+  if (count <= MOST_UNREAD_ROWS) return;
+  const limit = countOf(MOST_UNREAD_ROWS, 'row');
+  throw new InputError(`The capture is over the limit of ${limit} without an input box.`);
 }
 
 /** Bytes in, rows out. Work is queued, and each callback runs once its own bytes are drawn. */
@@ -107,11 +113,7 @@ export class Emulator {
   }
 
   screen(): Screen {
-    if (this.#history.scrolledOff.length > MOST_UNREAD_ROWS) {
-      throw new InputError(
-        `The capture is over the limit of ${countOf(MOST_UNREAD_ROWS, 'row')} without an input box.`,
-      );
-    }
+    checkUnreadRows(this.#history.scrolledOff.length);
     const { cursorY, type } = this.#terminal.buffer.active;
     const rows = this.#lines.read(this.#terminal);
     return {

@@ -1,9 +1,9 @@
 import { cached } from '../../../core/cached.ts';
+import { isTableRule, recordAt } from '../markdown/table.ts';
 import type { History, Screen } from './emulator.ts';
 import { BANNER } from './glyphs.ts';
 import type { Layout } from './layout.ts';
 import { isBlank, squash, type Row } from './row.ts';
-import { isTableRule, recordAt } from '../markdown/table.ts';
 
 /** A stretch of text that can be known again on a later screen. */
 interface Unit {
