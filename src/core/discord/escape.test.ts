@@ -21,6 +21,7 @@ test.each([
   ['**a**_b_', ['bold:a', 'italic:b']],
   ['page_size\n\n```\nfor _ in x\n```', ['pre:for _ in x']],
   ['[a [b] c](https://a.com/d_(e)_(f))', ['text_link:a [b] c']],
+  ['https://a.com```\n\n```\nb\n```', ['url:https://a.com', 'pre:b']],
   ['<https://a.com>**b**', ['url:https://a.com', 'bold:b']],
 ])("%j is read back as it was meant, despite Discord's grammar", (markdown, entities) => {
   expect(covered(readBack('discord', format('discord', markdown)))).toEqual(entities);

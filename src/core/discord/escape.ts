@@ -3,9 +3,9 @@ export const SEPARATOR = '\u200b';
 
 /**
  * Discord takes a URL as it stands, backslashes included, up to the next space. The second group is
- * a `>` ahead that it would take too, unless the URL is put in angle brackets.
+ * a `>` or a backtick ahead that it would take too, unless the URL is put in angle brackets.
  */
-const URL = /(https?:\/\/[^\s<>]+(?=>)|https?:\/\/[^\s<>]+[^\s<>.,:;"')\]])(?=(>)|)/.source;
+const URL = /(https?:\/\/[^\s<>`]+(?=[>`])|https?:\/\/[^\s<>]+[^\s<>.,:;"')\]])(?=([>`])|)/.source;
 
 const ANYWHERE = [
   /\\(?![A-Za-z\d\s])/, // would escape what follows
