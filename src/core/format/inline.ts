@@ -53,6 +53,8 @@ export function staysOpen(
 ): boolean {
   const source = sourceOf(rows, true);
   if (source.length < reachOf(open)) return false;
+  const closers = open.openers.replaceAll('[', ']').match(/[^a ]/g);
+  if (!closers?.some((closer) => source.includes(closer))) return true;
   let left = open.openers.length;
   for (const { type, content } of tokenize(open.openers + source, context, true)) {
     if (left <= 0) break;
