@@ -15,7 +15,6 @@ const LOOKS = {
   refused: { Icon: CircleX, tone: 'danger' },
   unreadable: { Icon: CircleHelp, tone: 'warning' },
 };
-const TONES = { accepted: 'ok', refused: 'danger', unreadable: 'warning' };
 
 interface DebuggerPaneProps {
   report: LintReport;
@@ -30,7 +29,7 @@ export function DebuggerPane({ report, onReveal }: DebuggerPaneProps): ReactNode
   const warnings = report.findings.filter(({ severity }) => severity === 'warning');
   return (
     <div className={styles.pane} aria-label="Payload debugger" role="region" tabIndex={0}>
-      <div className={styles.verdict} data-tone={TONES[report.status]}>
+      <div className={styles.verdict} data-tone={tone}>
         <Icon size={20} aria-hidden />
         <div role="status">
           <h2>{headline(report)}</h2>

@@ -45,6 +45,12 @@ describe('streamscope lint', () => {
     expect(output).toContain('FILE:3:11: error');
   });
 
+  it('needs no --as where the log has the error', async () => {
+    const error = `Can't parse entities: character '.' is reserved and must be escaped with the preceding '\\'`;
+    const { output } = await lint(`\ufeffLog\r\n\r\n${error}\r\n*Done* at last.\r\n`);
+    expect(output).toContain('FILE:4:15: error: MarkdownV2 reserves “.”');
+  });
+
   it('keeps escape sequences inert', async () => {
     const { output } = await lint('<\x1b]0;title\x07> \x9b2J', '--as', 'html');
     expect(output).toContain('\\u001b]0;title');
@@ -52,6 +58,7 @@ describe('streamscope lint', () => {
   });
 
   it.each([
+    ['', [], /empty/],
     ['plain words', [], /Give --as/],
     ['a', ['--as', 'bbcode'], /--as must be one of/],
     ['{"text": "a",\n oops}', [], /Line 2: This is not valid JSON/],

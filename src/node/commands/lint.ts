@@ -1,6 +1,6 @@
 import { InputError } from '../../core/input-error.ts';
 import { shorten } from '../../core/shorten.ts';
-import { guessPayloadKind, PAYLOAD_KINDS, type PayloadKind } from '../../sim/lint/detect.ts';
+import { likeliestPayloadKind, PAYLOAD_KINDS, type PayloadKind } from '../../sim/lint/detect.ts';
 import { lintPayload } from '../../sim/lint/lint.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { describeLint } from '../output/lint-report.ts';
@@ -16,13 +16,12 @@ function checkKind(name: string): PayloadKind {
   return kind;
 }
 
-/** The file is known to be a payload, so a faint sign is enough. */
-function likeliestKind(text: string): PayloadKind {
-  if (/^\s*\{\s*"|"(?:text|content)"\s*:/.test(text)) return 'request-json';
-  if (/<\/?[a-z][^<>]*>|&[a-z]+;/i.test(text)) return 'telegram-html';
-  if (/\\[.!()#-]/.test(text)) return 'telegram-markdownv2';
+function detectKind(text: string): PayloadKind {
+  const kind = likeliestPayloadKind(text);
+  if (kind) return kind;
+  if (text.trim() === '') throw new InputError('The input is empty.');
   throw new InputError(
-    `Cannot tell what kind of payload this is. Give --as with one of ${KINDS.join(', ')}.`,
+    'Cannot tell which markup this is. Give --as markdownv2, markdown, html or discord, or add the line with Telegram’s error.',
   );
 }
 
@@ -31,7 +30,7 @@ export const command = defineCommand({
     as: {
       type: 'string',
       value: 'KIND',
-      help: 'html, markdownv2, markdown, discord or json; else detected',
+      help: 'html, markdownv2, markdown, discord, json or log; else detected',
     },
     json: { type: 'boolean', help: 'Print the report as JSON' },
   },
@@ -39,7 +38,7 @@ export const command = defineCommand({
     const asked = options.as === undefined ? undefined : checkKind(options.as);
     // The line end that an editor adds to a file is no part of the payload.
     const text = (await readText(file)).replace(/\r?\n$/, '');
-    const report = lintPayload(text, asked ?? guessPayloadKind(text) ?? likeliestKind(text));
+    const report = lintPayload(text, asked ?? detectKind(text));
     if (report.status === 'unreadable') {
       const [finding] = report.findings;
       throw new InputError(finding?.why ?? '', finding?.line);

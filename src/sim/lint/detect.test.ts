@@ -10,13 +10,17 @@ describe('guessPayloadKind', () => {
     ['<b>Cut off in the mid', 'telegram-html'],
     ['Run:\r\n<pre><code class="language-sh"># **all**\r\nls</code></pre>', 'telegram-html'],
     ['See <a href="https://x.com">this</a> if a < b', 'telegram-html'],
+    ['<pre>ls\n# cut off', 'telegram-html'],
     ['*Done*\\. Version 1.2', 'telegram-markdownv2'],
     ['Thanks <@123456789012345678>', 'discord-markdown'],
     [BODY, 'request-json'],
     [`\n${JSON.stringify(JSON.parse(BODY), null, 2)}\n`, 'request-json'],
     [`12:00:01 ERROR sendMessage ${BODY}`, 'request-json'],
+    [`From the log\n\n12:00:01 sendMessage ${BODY}`, 'request-json'],
+    ['{"text": "<pre>cut off", "chat_id": 1}', 'request-json'],
     [`curl "$URL" \\\n  -d '${BODY}'`, 'request-json'],
     ['{"content": "hi @everyone"}', 'request-json'],
+    ["Set <b>parse_mode='HTML'</b>, or get <code>can't parse entities: x</code>", 'telegram-html'],
   ])('knows %j', (text, kind) => {
     expect(guessPayloadKind(text)).toBe(kind);
   });
@@ -30,6 +34,7 @@ describe('guessPayloadKind', () => {
     '<details>\n<summary>More</summary>\n\n- a\n</details>',
     `Send this:\n\n\`\`\`json\n${BODY}\n\`\`\``,
     `Send \`${BODY}\` to it.`,
+    "It fails with `can't parse entities: x`:\n```py\nsend(chat_id=1, text='a')\n```",
     'The area is \\(a \\cdot b\\).',
     JSON.stringify({
       type: 'assistant',

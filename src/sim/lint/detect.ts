@@ -4,6 +4,7 @@ export const PAYLOAD_KINDS = {
   'telegram-markdown': 'Telegram legacy Markdown',
   'discord-markdown': 'Discord Markdown',
   'request-json': 'Request body (JSON)',
+  'bot-log': 'Log of a failed request',
 } as const;
 
 export type PayloadKind = keyof typeof PAYLOAD_KINDS;
@@ -15,21 +16,32 @@ const RECORDING =
   // oxlint-disable-next-line no-control-regex -- An escape character marks a terminal's output.
   /"(?:role|session_?id|uuid|phase|delta|replies|width|term)"\s*:|^(?:event|data): |\x1b\[|⎿/im;
 const STARTS_AS_JSON = /^\s*(?:\{\s*"|\[\s*[{"\d])/;
-/** An object that is the whole input, or follows a command or the head of a log line. */
-const OPENS_BODY = /^\s*(?:(?:\$ )?curl [^{]*|[^\n{`]*)\{\s*\\?"/;
+const OBJECT = /(?<!`)\{\s*\\?"/;
 const TELEGRAM_FIELDS = [/"(?:chat_id|parse_mode)\\?"\s*:/, /"text\\?"\s*:/];
 const DISCORD_FIELDS = [
   /"content\\?"\s*:\s*\\?"/,
   /^\s*\{\s*"content"|"(?:allowed_mentions|embeds|tts|flags)\\?"|discord\.com\/api/,
 ];
 
-const MARKDOWN_CODE = /^ {0,8}(```|~~~)[^]*?(?:^ {0,8}\1|$(?![^]))|`[^`\n]*`|^(?: {4}|\t).*/gm;
+/** However it was quoted. Without the colon, it may be a reply that speaks of the error. */
+export const PARSE_ERROR = /can\\*['’]t parse entities(?: in message text)?: /i;
+/** A field as Node or Python prints it. */
+const PRINTED_TEXT = /\btext'?(?:: |=)['"`]/;
+/** A title that names the mode of the text below. */
+const MODE_LINE = /^\s*(?:parse_?mode\W{1,9}[\w.]+\W?|[\w ]{0,40}markdown_?v2[\w ]{0,40}:)\r?\n/i;
+
+const FENCED_CODE = /^ {0,8}(```|~~~)[^]*?(?:^ {0,8}\1|$(?![^]))/gm;
+const MARKDOWN_CODE = new RegExp(`${FENCED_CODE.source}|\`[^\`\\n]*\`|^(?: {4}|\\t).*`, 'gm');
 const HTML_CODE = /(<(pre|code)\b[^<>]*>)[^<]*/g;
 const CLAUDE_MARKDOWN = /\*\*[^\s*>][^*\n]*\*\*|^#{1,6} |^\|.*\|\r?$/m;
 const TELEGRAM_ELEMENT =
   /^\s*<(?:[bius]|pre|code|blockquote)>|<\/(?:[biusa]|strong|em|pre|code|blockquote|tg-\w+)>/;
 const ESCAPED_SENTENCE_END = /[\p{L}\d)*_]\\[.!](?:\s|$)/u;
 const DISCORD_TOKEN = /<(?:@[!&]?|#|a?:\w+:)\d{17,21}>|<t:\d+(?::\w)?>|^-# /m;
+
+function hasAll(signs: RegExp[], text: string): boolean {
+  return signs.every((sign) => sign.test(text));
+}
 
 /**
  * The kind of payload that a text plainly is. Claude's own Markdown and recordings are none, even
@@ -38,18 +50,32 @@ const DISCORD_TOKEN = /<(?:@[!&]?|#|a?:\w+:)\d{17,21}>|<t:\d+(?::\w)?>|^-# /m;
 export function guessPayloadKind(input: string): PayloadKind | undefined {
   const text = input.slice(0, SAMPLE_LENGTH);
   if (RECORDING.test(text)) return undefined;
-  const hasFields = [TELEGRAM_FIELDS, DISCORD_FIELDS].some((all) =>
-    all.every((it) => it.test(text)),
-  );
-  if (hasFields && OPENS_BODY.test(text)) return 'request-json';
-  if (STARTS_AS_JSON.test(text)) return undefined;
-
   const prose = text.replace(MARKDOWN_CODE, '');
-  if (DISCORD_TOKEN.test(prose)) return 'discord-markdown';
   const html = text.replace(HTML_CODE, '$1');
+  const unfenced = html.replace(FENCED_CODE, '');
+  const outsideCode = html.replace(MARKDOWN_CODE, '');
+  const hasFields = hasAll(TELEGRAM_FIELDS, text) || hasAll(DISCORD_FIELDS, text);
+
+  if (PARSE_ERROR.test(outsideCode)) return 'bot-log';
+  if (hasFields && OBJECT.test(unfenced)) return 'request-json';
+  if (STARTS_AS_JSON.test(text)) return undefined;
+  if (hasAll([/\bchat_id'?[:=]/, PRINTED_TEXT], unfenced) || MODE_LINE.test(text)) return 'bot-log';
+  if (DISCORD_TOKEN.test(prose)) return 'discord-markdown';
   const hasMarkdown = CLAUDE_MARKDOWN.test(html) || /^ {0,8}(?:```|~~~)/m.test(html);
-  if (!hasMarkdown && TELEGRAM_ELEMENT.test(html.replace(MARKDOWN_CODE, '')))
-    return 'telegram-html';
+  if (!hasMarkdown && TELEGRAM_ELEMENT.test(outsideCode)) return 'telegram-html';
   const isEscaped = ESCAPED_SENTENCE_END.test(prose) && !CLAUDE_MARKDOWN.test(prose);
   return isEscaped ? 'telegram-markdownv2' : undefined;
+}
+
+/** For a text that is known to be a payload or a log, a faint sign is enough. */
+export function likeliestPayloadKind(text: string): PayloadKind | undefined {
+  const kinds: [PayloadKind, ...RegExp[]][] = [
+    ['bot-log', PARSE_ERROR],
+    ['request-json', /^\s*\{\s*"|"(?:text|content)"\s*:/],
+    ['bot-log', /\b(?:chat_id|parse_mode)'?[:=]/, PRINTED_TEXT],
+    ['bot-log', /^\W{0,9}parse_?mode\b/im],
+    ['telegram-html', /<\/?[a-z][^<>]*>|&[a-z]+;/i],
+    ['telegram-markdownv2', /\\[.!()#-]/],
+  ];
+  return guessPayloadKind(text) ?? kinds.find(([, ...signs]) => hasAll(signs, text))?.[0];
 }

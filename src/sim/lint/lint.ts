@@ -1,16 +1,16 @@
 import { countWhile } from '../../core/count-while.ts';
 import { InputError } from '../../core/input-error.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { PLATFORM_NAMES } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
-import { hasMarkup } from '../markup/telegram/receive.ts';
+import { rangesOf } from '../markup/scan.ts';
 import { PAYLOAD_KINDS, type PayloadKind } from './detect.ts';
 import { examineDiscord } from './discord.ts';
-import { BrokenJson } from './find-body.ts';
-import type { Examination, Note, Payload } from './payload.ts';
+import { BrokenJson } from './input/find-body.ts';
+import { readLog } from './input/log.ts';
+import { readRequest } from './input/request.ts';
+import type { Envelope, Examination, Note, Payload } from './payload.ts';
 import type { LintFinding, LintReport } from './report.ts';
-import { readRequest, type Envelope } from './request.ts';
 import { examineTelegram } from './telegram.ts';
 
 /** So that a text full of tabs does not bury the other findings. */
@@ -25,7 +25,7 @@ const PARSE_MODES = {
 /** What the platform would make of a payload, why, and what to send instead. It never throws. */
 export function lintPayload(input: string, kind: PayloadKind): LintReport {
   try {
-    return report(input, kind, open(input, kind));
+    return report(input, open(input, kind));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const place = placer(input)(error instanceof BrokenJson ? error.range : undefined);
@@ -44,18 +44,16 @@ function open(text: string, kind: PayloadKind): Envelope {
     throw new InputError(`The debugger reads at most ${countOf(LIMITS.replyLength, 'character')}.`);
   }
   if (kind === 'request-json') return readRequest(text);
+  if (kind === 'bot-log') return readLog(text);
   const payload: Payload =
     kind === 'discord-markdown'
       ? { platform: 'discord', text, mayPingEveryone: true }
       : { platform: 'telegram', text, parseMode: PARSE_MODES[kind], method: 'send' };
-  return { payload, placeOf: ({ range }) => range, write: (other) => other.text };
+  const readAs = PAYLOAD_KINDS[kind];
+  return { payload, readAs, placeOf: ({ range }) => range, write: (other) => other.text };
 }
 
-function report(
-  input: string,
-  kind: PayloadKind,
-  { payload, placeOf, write }: Envelope,
-): LintReport {
+function report(input: string, { payload, readAs, placeOf, write }: Envelope): LintReport {
   const { outcome, errors, warnings, repaired }: Examination =
     payload.platform === 'telegram' ? examineTelegram(payload) : examineDiscord(payload);
   const place = placer(input);
@@ -73,7 +71,7 @@ function report(
   return {
     ...outcome,
     platform: payload.platform,
-    readAs: kind === 'request-json' ? requestLabel(payload) : PAYLOAD_KINDS[kind],
+    readAs,
     findings: [
       ...findings('error', errors),
       ...findings('warning', warnings).sort(
@@ -82,12 +80,6 @@ function report(
     ],
     repaired: messages[0]?.payload === input ? [] : messages,
   };
-}
-
-function requestLabel(payload: Payload): string {
-  const label = `${PLATFORM_NAMES[payload.platform]} request`;
-  if (payload.platform === 'discord') return label;
-  return `${label}, ${hasMarkup(payload.parseMode) ? payload.parseMode : 'no parse_mode'}`;
 }
 
 function firstOfEachKind(notes: Note[]): Note[] {
@@ -100,10 +92,7 @@ function firstOfEachKind(notes: Note[]): Note[] {
 }
 
 function placer(input: string): (range: Range | undefined) => Partial<LintFinding> {
-  const lineStarts = [
-    0,
-    ...Array.from(input.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
-  ];
+  const lineStarts = [0, ...rangesOf(/\r\n?|\n/g, input).map(({ end }) => end)];
   return (range) => {
     if (!range) return {};
     const { start, end } = range;

@@ -27,6 +27,15 @@ export interface Note {
   edits?: Edit[];
 }
 
+/** A payload, and the way between it and the input that it was given in. */
+export interface Envelope {
+  payload: Payload;
+  readAs: string;
+  placeOf: (note: Note) => Range | undefined;
+  /** Another payload, in the same form. */
+  write: (payload: Payload) => string;
+}
+
 /** What a platform makes of a payload. */
 export interface Examination<Kind extends Payload = Payload> {
   outcome: { status: 'accepted'; shown: RichText } | { status: 'refused'; error: string };

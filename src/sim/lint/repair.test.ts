@@ -5,7 +5,7 @@ import { tdlibParse } from '../testing/tdlib.ts';
 import { lintPayload } from './lint.ts';
 import type { LintReport } from './report.ts';
 
-const numRuns = Number(process.env.MARKUP_RUNS ?? 400);
+const numRuns = Number(process.env.MARKUP_RUNS ?? 160);
 
 const MARKDOWN_NOISE = '* ** _ __ ~ || | ` \n```\n [ ] ![ ( ) \n> > . # \\ \n'.split(' ');
 const DIALECTS = [

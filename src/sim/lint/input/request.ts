@@ -1,47 +1,37 @@
-import { applyEdits, findNodeAtLocation, modify, type Node } from 'jsonc-parser';
-import { objectOf, type JsonObject } from '../../core/json.ts';
-import { InputError } from '../../core/input-error.ts';
-import type { Range } from '../../core/range.ts';
-import { decoded } from '../markup/mapped-text.ts';
+import { applyEdits, findNodeAtLocation, modify } from 'jsonc-parser';
+import { InputError } from '../../../core/input-error.ts';
+import { objectOf, type JsonObject } from '../../../core/json.ts';
+import { PLATFORM_NAMES } from '../../../core/platform.ts';
+import { hasMarkup } from '../../markup/telegram/receive.ts';
+import type { Envelope, Payload } from '../payload.ts';
+import { ESCAPE, partOf, unquoted } from './excerpt.ts';
 import { findBody } from './find-body.ts';
-import type { Note, Payload } from './payload.ts';
 
-/** A payload, and the way between it and the text that it was given in. */
-export interface Envelope {
-  payload: Payload;
-  placeOf: (note: Note) => Range | undefined;
-  /** Another payload, in the same form. */
-  write: (payload: Payload) => string;
-}
-
-const JSON_ESCAPE = /\\(?:u[\da-fA-F]{4}|.)/g;
 const DISCORD_ATTACHMENTS = ['embeds', 'components', 'sticker_ids', 'attachments', 'poll'];
 
 /** Throws an `InputError`. */
 export function readRequest(input: string): Envelope {
-  const { json, root, inputRange } = findBody(input);
-  const body = objectOf(JSON.parse(json));
+  const { json, root } = findBody(input);
+  const body = objectOf(JSON.parse(json.text));
   const key = 'text' in body ? 'text' : 'content';
   const text = body[key];
   const node = findNodeAtLocation(root, [key]);
   if (typeof text !== 'string' || !node) throw new InputError(`"${key}" must be a string.`);
 
-  const literalStart = node.offset + 1;
-  const literal = json.slice(literalStart, node.offset + node.length - 1);
-  const unescaped = decoded(literal, JSON_ESCAPE, ([escape]) => JSON.parse(`"${escape}"`));
+  const literal = unquoted(partOf(json, node.offset + 1, node.offset + node.length - 1), ESCAPE);
   const payload = key === 'text' ? telegramPayload(text, body) : discordPayload(text, body);
   return {
     payload,
+    readAs: labelOf(payload),
     placeOf({ range, field }) {
-      if (!range)
-        return inputRange(rangeOfNode((field && findNodeAtLocation(root, field)) ?? node));
-      const { start, end } = unescaped.sourceRange(range);
-      return inputRange({ start: literalStart + start, end: literalStart + end });
+      if (range) return literal.inputRange(range);
+      const { offset, length } = (field && findNodeAtLocation(root, field)) ?? node;
+      return json.inputRange({ start: offset, end: offset + length });
     },
     write: (other) =>
       Object.entries(changedFields(other, body)).reduce(
         (result, [name, value]) => applyEdits(result, modify(result, [name], value, {})),
-        json,
+        json.text,
       ),
   };
 }
@@ -77,6 +67,8 @@ function changedFields(payload: Payload, body: JsonObject): JsonObject {
   };
 }
 
-function rangeOfNode({ offset, length }: Node): Range {
-  return { start: offset, end: offset + length };
+function labelOf(payload: Payload): string {
+  const label = `${PLATFORM_NAMES[payload.platform]} request`;
+  if (payload.platform === 'discord') return label;
+  return `${label}, ${hasMarkup(payload.parseMode) ? payload.parseMode : 'no parse_mode'}`;
 }

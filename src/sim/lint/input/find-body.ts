@@ -1,20 +1,20 @@
 import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
-import { InputError } from '../../core/input-error.ts';
-import type { Range } from '../../core/range.ts';
-import { decoded } from '../markup/mapped-text.ts';
+import { InputError } from '../../../core/input-error.ts';
+import type { Range } from '../../../core/range.ts';
+import { partOf, unquoted, wholeOf, type Excerpt } from './excerpt.ts';
 
 /** A JSON object in the input, with any quoting around it undone. Its root is at offset 0. */
 interface FoundBody {
-  json: string;
+  json: Excerpt;
   root: Node;
-  inputRange: (range: Range) => Range;
+  broken?: BrokenJson;
 }
 
 const OBJECT_START = /\{\s*(\\?)"/g;
 const MAX_OBJECTS_TRIED = 20;
 /** Within a shell's double quotes or a JSON string; and within a shell's single quotes. */
-const ESCAPED = /\\(["\\$`])/g;
-const APOSTROPHE = /'\\(')'|'"(')"'/g;
+const IN_DOUBLE_QUOTES = /\\(["\\$`])/g;
+const IN_SINGLE_QUOTES = /'\\(')'|'"(')"'/g;
 
 const TEXT_FIELDS = ['text', 'content'];
 const REQUEST_FIELDS = ['chat_id', 'parse_mode', 'entities', 'allowed_mentions'];
@@ -45,21 +45,17 @@ export function findBody(input: string): FoundBody {
   );
 }
 
-function readObject(
-  input: string,
-  at: number,
-  isEscaped: boolean,
-): (FoundBody & { broken?: BrokenJson })[] {
-  const quoting = isEscaped ? ESCAPED : input[at - 1] === "'" ? APOSTROPHE : /(?!)/g;
-  const unquoted = decoded(input.slice(at), quoting, ([, one, other]) => one ?? other ?? '');
-  const inputRange = (range: Range): Range => {
-    const { start, end } = unquoted.sourceRange(range);
-    return { start: at + start, end: at + end };
-  };
+function readObject(input: string, at: number, isEscaped: boolean): FoundBody[] {
+  const quoting = isEscaped ? IN_DOUBLE_QUOTES : input[at - 1] === "'" ? IN_SINGLE_QUOTES : /(?!)/g;
+  const rest = unquoted(
+    partOf(wholeOf(input), at),
+    quoting,
+    ([, one, other]) => one ?? other ?? '',
+  );
   const errors: ParseError[] = [];
-  const root = parseShallow(unquoted.text, errors);
+  const root = parseShallow(rest.text, errors);
   if (!root) return [];
-  const body = { json: unquoted.text.slice(0, root.length), root, inputRange };
+  const body = { json: partOf(rest, 0, root.length), root };
   // Whatever follows the object is the rest of the log line or of the command.
   const error = errors.find(
     ({ error: code, offset }) =>
@@ -69,7 +65,7 @@ function readObject(
   const words = printParseErrorCode(error.error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
-  const range = inputRange({ start: error.offset, end: error.offset + error.length });
+  const range = rest.inputRange({ start: error.offset, end: error.offset + error.length });
   return [{ ...body, broken: new BrokenJson(`This is not valid JSON: ${words}.`, range) }];
 }
 

@@ -1,0 +1,103 @@
+import { inspect } from 'node:util';
+import { GrammyError } from 'grammy';
+import { describe, expect, it } from 'vitest';
+import { parseTelegram } from '../../markup/telegram/parse.ts';
+import { guessPayloadKind } from '../detect.ts';
+import { lintPayload } from '../lint.ts';
+
+const HTML = `<b>Résumé</b> 😀 it's "done"\nIt returns Vec<T> if the list is long enough to wrap, in C:\\tmp\nEnd`;
+const PYTHON = String.raw`'<b>R\xe9sumé</b> \U0001f600 it\'s "done"\nIt returns Vec<T> if the list is long enough to wrap, in C:\\tmp\nEnd'`;
+const V2 = '*Done* in 3 steps.\nYour message: sent';
+const TRACEBACK =
+  'Traceback (most recent call last):\n  File "bot.py", line 9, in reply\n    await message.answer(text)';
+
+function errorOf(text: string, mode: string) {
+  const answer = parseTelegram(text, mode);
+  return answer.ok ? '' : answer.description;
+}
+
+function grammy(text: string, parse_mode: string, colors = false) {
+  const response = { ok: false as const, error_code: 400, description: errorOf(text, parse_mode) };
+  const payload = { chat_id: 5, text, parse_mode };
+  return inspect(new GrammyError('Call failed!', response, 'sendMessage', payload), { colors });
+}
+
+const python = (text: string, mode: string) =>
+  `${TRACEBACK}\ntelegram.error.BadRequest: ${errorOf(text, mode).slice(13).toLowerCase()}`;
+const call = (parameters: string) =>
+  `2026-01-05 10:00:00,123 - telegram.Bot - DEBUG - Calling Bot API endpoint \`sendMessage\` with parameters \`{'chat_id': 5, ${parameters}}\``;
+
+function expectCause(log: string, error: string, place: string, repaired: string) {
+  for (const input of [log, `From this morning\n\n${log}\n`.replaceAll('\n', '\r\n')]) {
+    const report = lintPayload(input, 'bot-log');
+    const { start, end } = report.findings[0]?.range ?? {};
+    expect(report).toMatchObject({ error, repaired: [{ payload: repaired }] });
+    expect(input.slice(start, end)).toBe(place);
+  }
+}
+
+describe('a log', () => {
+  const logs = {
+    'by grammY': grammy(HTML, 'HTML'),
+    'with a prefix on each line': grammy(HTML, 'HTML').replace(/^/gm, 'bot-1 | '),
+    'with padded lines': grammy(HTML, 'HTML').replace(/$/gm, '  '),
+    'inside a JSON log': JSON.stringify({ level: 'error', message: grammy(HTML, 'HTML') }),
+    'by python-telegram-bot, among other calls': [
+      call(`'text': 'Another <fault>', 'parse_mode': 'HTML'`),
+      call(`'text': ${PYTHON}, 'parse_mode': <ParseMode.HTML>`),
+      python(HTML, 'HTML'),
+      call(`'text': ${PYTHON}`),
+    ].join('\n'),
+    'by aiogram, with a default mode': `${errorOf(HTML, 'HTML')}\nSendMessage(chat_id=5, text=${PYTHON}, parse_mode=<Default('parse_mode')>)`,
+    'by aiogram, with no error': `chat_id=5 text=${PYTHON} parse_mode=<ParseMode.HTML: 'HTML'>`,
+    'bare, above the error': `${HTML}\n${python(HTML, 'HTML')}`,
+    'bare, below the error': `${python(HTML, 'HTML')}\n${HTML}`,
+  };
+
+  it.each(Object.entries(logs))('gives the cause in a text printed %s', (_, log) => {
+    expect(guessPayloadKind(log)).toBe('bot-log');
+    expectCause(log, errorOf(HTML, 'HTML'), '<T>', HTML.replace('<T', '&lt;T'));
+  });
+
+  it.each([
+    ['in colour', grammy(V2, 'MarkdownV2', true)],
+    ['after a label', `10:00:00 failed on text: ${V2}\n${python(V2, 'MarkdownV2')}`],
+    ['in JSON with no mode', `${errorOf(V2, 'MarkdownV2')} ${JSON.stringify({ text: V2 })}`],
+  ])('tells MarkdownV2 without escapes by its error: %s', (_, log) => {
+    expectCause(log, errorOf(V2, 'MarkdownV2'), '.', V2.replace('.', '\\.'));
+  });
+
+  it('tells legacy Markdown by its error', () => {
+    expectCause(
+      grammy('a my_file', 'Markdown'),
+      errorOf('a my_file', 'Markdown'),
+      '_',
+      'a my\\_file',
+    );
+  });
+
+  it.each(['parse_mode=MarkdownV2', 'Sent as MarkdownV2:'])('takes the mode from %j', (title) => {
+    expect(guessPayloadKind(`${title}\n${V2}`)).toBe('bot-log');
+    expect(lintPayload(`${title}\n*a\nb*`, 'bot-log')).toMatchObject({ shown: { text: 'a\nb' } });
+  });
+
+  it('undoes the escapes of a text as often as they were made', () => {
+    const request = inspect({ chat_id: 5, text: 'Done\\.', parse_mode: 'MarkdownV2' });
+    for (const log of [request, JSON.stringify({ message: request })]) {
+      expect(lintPayload(log, 'bot-log')).toMatchObject({ shown: { text: 'Done.' } });
+    }
+  });
+
+  it('says so when the text gives its error at another offset', () => {
+    const { readAs } = lintPayload(`${errorOf('ab <T>', 'HTML')}\ntext='a <T>'`, 'bot-log');
+    expect(readAs).toBe('Telegram HTML, from a log, whose error is not quite this one');
+  });
+
+  it("that holds only the error and the user's message says what to log", () => {
+    const log = `update={'text': 'hello'}\n${python(V2, 'MarkdownV2')}`;
+    expect(lintPayload(log, 'bot-log')).toMatchObject({
+      status: 'unreadable',
+      findings: [{ why: expect.stringMatching(/MarkdownV2, but not the text.*error\.payload/) }],
+    });
+  });
+});
