@@ -66,15 +66,16 @@ function OverlayLine({ number, line, marks, cuts }: LineProps): ReactNode {
     cuts
       .filter(({ offset }) => isHere(offset - line.start))
       .map((cut) => <Flag key={cut.label} cut={cut} />);
+  const segments = segmentsOf(line, marks, breaks);
+  const isBare = cuts.length === 0 && segments.every(({ kinds }) => kinds.length === 0);
+  // Text is drawn by CSS from an attribute, so that the browser's search finds it once.
+  if (isBare) return <div className={styles.line} data-line={number} data-text={line.text} />;
   return (
-    <div className={styles.line}>
-      <span className={styles.number} data-line={number} aria-hidden />
-      {segmentsOf(line, marks, breaks).map(({ start, end, kinds }) => (
+    <div className={styles.line} data-line={number}>
+      {segments.map(({ start, end, kinds }) => (
         <Fragment key={start}>
           {flags((column) => column === start && column < end)}
-          {/* Drawn by CSS from the attribute, so that the browser's search finds the text once. */}
           <span
-            aria-hidden
             data-at={start}
             data-text={line.text.slice(start, end)}
             data-marks={kinds.join(' ')}

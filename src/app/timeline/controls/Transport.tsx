@@ -1,5 +1,6 @@
 import { Pause, Play, SkipBack, SkipForward } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useShowsLive } from '../../state/live.ts';
 import {
   pause,
   seek,
@@ -20,7 +21,12 @@ import styles from './Transport.module.css';
 function Position(): ReactNode {
   const durationMs = useDurationMs();
   const playheadMs = usePlayhead();
-  const isLive = useRuns(({ runs }) => runs.some(({ trace }) => trace.openUntil !== undefined));
+  const showsLive = useShowsLive();
+  // A run that was saved or pinned before its end is open too, but will never grow.
+  const isLive = useRuns(({ watched, simulated }) => {
+    const growing = watched ?? (showsLive ? simulated[0] : undefined);
+    return growing?.trace.openUntil !== undefined;
+  });
   const [now, total] = [playheadMs, durationMs].map((ms) => formatPosition(ms, 1, durationMs));
   const maxMs = Math.ceil(durationMs);
   return (
