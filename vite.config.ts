@@ -12,14 +12,23 @@ function entitiesOnDemand(): Plugin {
   };
 }
 
-/** markdown-it makes a link finder even with `linkify` off, as it is here. It would be 3 kB of the first screen. */
-function withoutLinkFinder(): Plugin {
-  const standIn = '\0no-link-finder';
+/**
+ * markdown-it's link finder and URL normalizer are switched off in `core/format/markdown.ts`, but it
+ * imports their packages all the same. They would be 6 kB of the first screen.
+ */
+const UNUSED_PACKAGES: Record<string, string> = {
+  'linkify-it': 'export class LinkifyIt {}',
+  mdurl: 'export let parse, format, encode, decode;',
+  'punycode.js': 'export default {};',
+};
+
+function withoutUnusedPackages(): Plugin {
+  const prefix = '\0unused:';
   return {
-    name: 'without-link-finder',
+    name: 'without-unused-packages',
     enforce: 'pre',
-    resolveId: (id) => (id === 'linkify-it' ? standIn : undefined),
-    load: (id) => (id === standIn ? 'export class LinkifyIt {}' : undefined),
+    resolveId: (id) => (id in UNUSED_PACKAGES ? prefix + id : undefined),
+    load: (id) => (id.startsWith(prefix) ? UNUSED_PACKAGES[id.slice(prefix.length)] : undefined),
   };
 }
 
@@ -27,7 +36,7 @@ export default defineConfig({
   // Relative URLs let the built app work under any sub-path.
   base: './',
   plugins: [react(), replayPage()],
-  worker: { format: 'es', plugins: () => [entitiesOnDemand(), withoutLinkFinder()] },
+  worker: { format: 'es', plugins: () => [entitiesOnDemand(), withoutUnusedPackages()] },
   build: { modulePreload: { polyfill: false } },
   // The dev server reloads the page when it first meets a package in a worker, unless told here.
   optimizeDeps: { entries: ['index.html', 'src/app/**/*.worker.ts'] },

@@ -14,3 +14,4 @@ export const markdown = new MarkdownIt({ html: false, maxNesting: DEEPEST_LEVEL 
 // A target is kept as written. Each platform decides whether to link to it or to show it.
 markdown.validateLink = () => true;
 markdown.normalizeLink = (url) => url;
+markdown.normalizeLinkText = (url) => url;
