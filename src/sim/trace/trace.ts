@@ -38,6 +38,7 @@ export interface TraceCall {
   kind: CallKind;
   /** Like every `reply` in a trace, an index into `replies`. */
   reply: number;
+  /** A send that was applied has one even if the bot never heard it. */
   messageId?: MessageId;
   /** The text as sent. Empty for typing and deletes. */
   payload: string;
