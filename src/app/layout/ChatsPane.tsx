@@ -21,9 +21,7 @@ import { Segmented } from '../ui/Segmented.tsx';
 import styles from './Layout.module.css';
 import { usePayloadReport } from './payload-report.ts';
 
-const DebuggerPane = lazy(async () => ({
-  default: (await import('../debugger/DebuggerPane.tsx')).DebuggerPane,
-}));
+const DebuggerPane = lazy(() => import('../debugger/DebuggerPane.tsx'));
 const BotBar = lazy(() => import('../bots/BotBar.tsx'));
 const CompareBar = lazy(() => import('../compare/CompareBar.tsx'));
 const LiveBar = lazy(() => import('../live/LiveBar.tsx'));

@@ -1,4 +1,5 @@
 import { useRef, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
+import { clamp } from '../../core/clamp.ts';
 import styles from './Split.module.css';
 
 const KEY_STEP_PERCENT = 2;
@@ -31,7 +32,7 @@ export function Split({ edge, pane, defaultPercent, least, children }: SplitProp
   function resize(pixelsOf: (box: DOMRect) => number): void {
     const box = frame.current?.getBoundingClientRect();
     if (!box) return;
-    const pixels = Math.max(leastPane, Math.min(box[axis] - leastRest, pixelsOf(box)));
+    const pixels = clamp(pixelsOf(box), leastPane, box[axis] - leastRest);
     setPercent((100 * pixels) / box[axis]);
   }
 

@@ -9,9 +9,7 @@ import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { Pane } from '../ui/Pane.tsx';
 import styles from './Layout.module.css';
 
-const Inspector = lazy(async () => ({
-  default: (await import('../inspector/Inspector.tsx')).Inspector,
-}));
+const Inspector = lazy(() => import('../inspector/Inspector.tsx'));
 const TunePane = lazy(() => import('../tune/TunePane.tsx'));
 
 const SIDE_PANES = { settings: SettingsPane, inspector: Inspector, tune: TunePane };

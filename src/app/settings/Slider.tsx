@@ -1,4 +1,5 @@
 import { useRef, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
+import { clamp } from '../../core/clamp.ts';
 import { nudge, positionOf, valueAt, type Scale } from './scale.ts';
 import styles from './Slider.module.css';
 
@@ -32,8 +33,7 @@ interface SliderProps {
 export function Slider({ id, describedBy, scale, value, limit, onChange }: SliderProps): ReactNode {
   const track = useRef<HTMLDivElement>(null);
   const isDragging = useRef(false);
-  const percent = (of: number): string =>
-    `${Math.max(0, Math.min(1, positionOf(scale, of))) * 100}%`;
+  const percent = (of: number): string => `${clamp(positionOf(scale, of), 0, 1) * 100}%`;
 
   function drag({ clientX }: PointerEvent): void {
     if (!isDragging.current || !track.current) return;

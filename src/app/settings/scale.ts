@@ -1,3 +1,4 @@
+import { clamp } from '../../core/clamp.ts';
 import type { Field } from '../../core/settings/fields.ts';
 
 export type Scale = Pick<Extract<Field, { control: 'number' }>, 'min' | 'max' | 'step' | 'scale'>;
@@ -18,7 +19,7 @@ function unwarp({ scale, min }: Scale, warped: number): number {
 function snap({ min, max, step }: Scale, value: number): number {
   // toPrecision drops the float noise of a fractional step.
   const stepped = Number((Math.round(value / step) * step).toPrecision(12));
-  return Math.min(max, Math.max(min, stepped));
+  return clamp(stepped, min, max);
 }
 
 /** Where a value lies along the track, from 0 to 1. */

@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import { durationOf, useRuns } from './runs.ts';
+import { currentDurationMs, useDurationMs } from './runs.ts';
 
 interface PlaybackState {
   /** `end` stays at the end when the run grows or shrinks. */
@@ -20,16 +20,16 @@ function resolvePosition(position: PlaybackState['position'], durationMs: number
 }
 
 export function usePlayhead(): number {
-  const durationMs = useRuns(({ runs }) => durationOf(runs));
+  const durationMs = useDurationMs();
   return usePlayback(({ position }) => resolvePosition(position, durationMs));
 }
 
 export function currentPlayhead(): number {
-  return resolvePosition(usePlayback.getState().position, durationOf(useRuns.getState().runs));
+  return resolvePosition(usePlayback.getState().position, currentDurationMs());
 }
 
 export function seek(ms: number): void {
-  const isAtEnd = ms >= durationOf(useRuns.getState().runs);
+  const isAtEnd = ms >= currentDurationMs();
   usePlayback.setState({ position: isAtEnd ? 'end' : Math.max(0, ms) });
 }
 
@@ -51,7 +51,7 @@ export function pause(): void {
 /** Playing from the end starts again. */
 export function togglePlaying(): void {
   if (usePlayback.getState().playing) return pause();
-  if (currentPlayhead() >= durationOf(useRuns.getState().runs)) seek(0);
+  if (currentPlayhead() >= currentDurationMs()) seek(0);
   usePlayback.setState({ playing: true });
 }
 

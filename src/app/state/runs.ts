@@ -53,6 +53,15 @@ export function setWatchedRun(watched: Run | undefined): void {
   setSources({ watched });
 }
 
-export function durationOf(runs: readonly Run[]): number {
+function durationOf({ runs }: RunsState): number {
   return Math.max(0, ...runs.map(({ trace }) => trace.durationMs));
+}
+
+/** Of the longest run on show. */
+export function useDurationMs(): number {
+  return useRuns(durationOf);
+}
+
+export function currentDurationMs(): number {
+  return durationOf(useRuns.getState());
 }

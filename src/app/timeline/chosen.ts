@@ -1,13 +1,12 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import { currentPlayhead, pause, seek } from '../state/playback.ts';
-import { useRuns } from '../state/runs.ts';
+import { currentDurationMs, useRuns } from '../state/runs.ts';
 import { select, useSelection, type Selection } from '../state/selection.ts';
 import { overlaps } from './geometry/view.ts';
 import { spotBeyond, spotOfSelection, type Direction } from './lanes/find.ts';
 import { spotsOf, tracksOf, type Spot, type Track } from './lanes/lanes.ts';
 import { LANDMARKS, playheadFor, type Mark } from './lanes/mark.ts';
-import { currentDurationMs } from './view-state.ts';
 
 /** Several marks can stand for one selection, so the one that made it is remembered. */
 const useLastChoice = create<{ spot?: Spot; selection?: Selection }>(() => ({}));

@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import { create } from 'zustand';
 import { liveInputs } from '../state/live.ts';
 import { currentPlayhead, usePlayback } from '../state/playback.ts';
-import { durationOf, useRuns } from '../state/runs.ts';
+import { currentDurationMs, useDurationMs, useRuns } from '../state/runs.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import {
   around,
@@ -27,14 +27,6 @@ useWorkspace.subscribe(({ input }, previous) => {
 
 function resolve(zoom: View | undefined, whole: View): View {
   return zoom ? confine(zoom, whole) : whole;
-}
-
-export function useDurationMs(): number {
-  return useRuns(({ runs }) => durationOf(runs));
-}
-
-export function currentDurationMs(): number {
-  return durationOf(useRuns.getState().runs);
 }
 
 export function useView(): View {

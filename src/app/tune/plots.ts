@@ -1,3 +1,4 @@
+import { clamp } from '../../core/clamp.ts';
 import { formatDuration } from '../../core/units.ts';
 import type { Outcome } from '../../sim/sweep/outcome.ts';
 import type { SweepPoint } from '../../sim/sweep/sweep.ts';
@@ -59,7 +60,7 @@ export function axisOf(points: SweepPoint[]): Axis {
   return (value) => {
     const percent =
       AXIS_INSET + ((100 - 2 * AXIS_INSET) * (Math.log(value) - first)) / (last - first);
-    return Math.min(100, Math.max(0, percent));
+    return clamp(percent, 0, 100);
   };
 }
 

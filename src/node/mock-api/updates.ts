@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { clamp } from '../../core/clamp.ts';
 import { chatOf } from '../../sim/world/telegram-answers.ts';
 
 const LONGEST_POLL_SECONDS = 50;
@@ -86,7 +87,7 @@ export class Updates {
       this.#waiting = undefined;
     }
     this.#pollingUntil = Date.now() + BETWEEN_POLLS_MS;
-    return this.#queue.slice(0, Math.min(Math.max(limit, 1), LARGEST_BATCH));
+    return this.#queue.slice(0, clamp(limit, 1, LARGEST_BATCH));
   }
 
   async #nextChange(seconds: number, signal: AbortSignal): Promise<void> {

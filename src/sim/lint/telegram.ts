@@ -1,3 +1,4 @@
+import { clamp } from '../../core/clamp.ts';
 import { MESSAGE_CAPS } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import type { Reading } from '../markup/reading.ts';
@@ -99,7 +100,7 @@ function messagesOf(
   const entitiesIn = ({ start, end }: Range): unknown =>
     moveEntities(
       reading.spans.map(({ entity }) => entity),
-      (at) => Math.min(Math.max(at, start), end) - start,
+      (at) => clamp(at, start, end) - start,
     );
   const whole = accept({ ...payload, text: reading.source });
   if (whole) return [whole];

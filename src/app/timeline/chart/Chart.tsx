@@ -1,11 +1,11 @@
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { usePlayhead } from '../../state/playback.ts';
-import { useRuns } from '../../state/runs.ts';
+import { useDurationMs, useRuns } from '../../state/runs.ts';
 import { useTracks } from '../chosen.ts';
 import { bindGestures, timeUnder } from '../controls/gestures.ts';
 import { ticksOf } from '../geometry/ticks.ts';
 import { overlaps, toPx, type Scale } from '../geometry/view.ts';
-import { followPlayhead, useDurationMs, useView } from '../view-state.ts';
+import { followPlayhead, useView } from '../view-state.ts';
 import styles from './Chart.module.css';
 import { Lanes } from './Lanes.tsx';
 import { Legend } from './Legend.tsx';

@@ -1,11 +1,13 @@
 import { memo, useRef, type PointerEvent, type ReactNode } from 'react';
+import { clamp } from '../../../core/clamp.ts';
 import { usePlayhead } from '../../state/playback.ts';
+import { useDurationMs } from '../../state/runs.ts';
 import { boxesOf } from '../geometry/boxes.ts';
 import { centred, overlaps, panned, spanMsOf, toMs, toPx, wholeView } from '../geometry/view.ts';
 import type { Scale, View } from '../geometry/view.ts';
 import type { Track } from '../lanes/lanes.ts';
 import { LANDMARKS, layerOf } from '../lanes/mark.ts';
-import { fit, setZoom, useDurationMs } from '../view-state.ts';
+import { fit, setZoom } from '../view-state.ts';
 import styles from './Minimap.module.css';
 
 /** A narrower stretch than this was a click. */
@@ -53,7 +55,7 @@ export function Minimap({ tracks, view }: { tracks: readonly Track[]; view: Scal
 
   function timeOf({ clientX, currentTarget }: PointerEvent): number {
     const xPx = clientX - currentTarget.getBoundingClientRect().left;
-    return toMs(scale, Math.max(0, Math.min(scale.widthPx, xPx)));
+    return toMs(scale, clamp(xPx, 0, scale.widthPx));
   }
 
   function onPointerDown(event: PointerEvent): void {

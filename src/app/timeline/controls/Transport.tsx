@@ -10,11 +10,10 @@ import {
   usePlayback,
   usePlayhead,
 } from '../../state/playback.ts';
-import { useRuns } from '../../state/runs.ts';
+import { useDurationMs, useRuns } from '../../state/runs.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { stepToEvent } from '../chosen.ts';
 import { formatPosition } from '../geometry/ticks.ts';
-import { useDurationMs } from '../view-state.ts';
 import styles from './Transport.module.css';
 
 /** The part of the bar that is drawn again whenever the playhead moves. */

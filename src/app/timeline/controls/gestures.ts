@@ -1,3 +1,4 @@
+import { clamp } from '../../../core/clamp.ts';
 import { pause, seek } from '../../state/playback.ts';
 import { drawnNear } from '../chart/drawn.ts';
 import { choose } from '../chosen.ts';
@@ -20,7 +21,7 @@ interface Surface {
 /** The time under a pointer, within the view. */
 export function timeUnder(axis: HTMLElement, clientX: number): number {
   const { left, width: widthPx } = axis.getBoundingClientRect();
-  return toMs({ ...currentView(), widthPx }, Math.max(0, Math.min(widthPx, clientX - left)));
+  return toMs({ ...currentView(), widthPx }, clamp(clientX - left, 0, widthPx));
 }
 
 function bindPointer({ element, axis }: Surface, signal: AbortSignal): void {

@@ -1,7 +1,8 @@
 import { currentPlayhead, seek, stepSpeed, togglePlaying } from '../../state/playback.ts';
+import { currentDurationMs } from '../../state/runs.ts';
 import { stepToEvent, stepToLandmark } from '../chosen.ts';
 import type { Direction } from '../lanes/find.ts';
-import { currentDurationMs, fit, panBy, zoomBy } from '../view-state.ts';
+import { fit, panBy, zoomBy } from '../view-state.ts';
 
 const JUMP_MS = 5000;
 export const ZOOM_STEP = 1.6;

@@ -1,3 +1,5 @@
+import { clamp } from '../../../core/clamp.ts';
+
 /** Wheel events closer together than this are one movement of the hand, or its inertia. */
 const SAME_MOVEMENT_MS = 200;
 /** A pinch on a trackpad comes in steps of a few pixels, a mouse's notch as about a hundred. */
@@ -22,7 +24,7 @@ export function createWheelReader(): (wheel: Wheel, canScroll: boolean) => Wheel
     const isZoom = wheel.ctrlKey || wheel.metaKey;
     if (isZoom || wheel.timeStamp < zoomEndsMs) {
       zoomEndsMs = wheel.timeStamp + SAME_MOVEMENT_MS;
-      const stepPx = Math.max(-MAX_ZOOM_STEP_PX, Math.min(MAX_ZOOM_STEP_PX, yPx));
+      const stepPx = clamp(yPx, -MAX_ZOOM_STEP_PX, MAX_ZOOM_STEP_PX);
       return isZoom
         ? { kind: 'zoom', factor: Math.exp(-stepPx / PX_PER_E_FOLD) }
         : { kind: 'inertia' };

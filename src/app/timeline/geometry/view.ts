@@ -1,3 +1,5 @@
+import { clamp } from '../../../core/clamp.ts';
+
 /** The stretch of the run that is in sight. */
 export interface View {
   startMs: number;
@@ -30,7 +32,7 @@ export function wholeView(durationMs: number): View {
 /** Slides the view back inside the run, and shrinks it only if it is the longer. */
 export function confine(view: View, whole: View): View {
   const spanMs = Math.min(spanMsOf(view), spanMsOf(whole));
-  const startMs = Math.max(whole.startMs, Math.min(view.startMs, whole.endMs - spanMs));
+  const startMs = clamp(view.startMs, whole.startMs, whole.endMs - spanMs);
   return { startMs, endMs: startMs + spanMs };
 }
 

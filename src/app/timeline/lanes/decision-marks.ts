@@ -1,3 +1,4 @@
+import { clamp } from '../../../core/clamp.ts';
 import type { DecisionKind } from '../../../core/stream/events.ts';
 import type { Trace } from '../../../sim/trace/trace.ts';
 import type { Mark } from './mark.ts';
@@ -31,7 +32,7 @@ export function decisionMarks({ decisions, durationMs }: Trace): Mark[] {
   return decisions.flatMap(({ kind, at, until = at, why, setting, reply }, index): Mark[] => {
     const style = DECISIONS[kind];
     if (!style) return [];
-    const endMs = Math.max(at, Math.min(until, durationMs));
+    const endMs = clamp(until, at, durationMs);
     const target = { kind: 'decision', index } as const;
     return [{ ...style, startMs: at, endMs, detail: setting, why, reply, target }];
   });

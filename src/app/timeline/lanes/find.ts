@@ -1,3 +1,4 @@
+import { clamp } from '../../../core/clamp.ts';
 import { linkedTo } from '../../state/linked.ts';
 import type { Selection } from '../../state/selection.ts';
 import { spotsOf, type Spot, type Track } from './lanes.ts';
@@ -68,7 +69,7 @@ export function nearestIn(track: Track, atMs: number): Spot | undefined {
 
 /** The mark so many places along its track, stopping at either end. */
 export function spotAlong({ track, mark }: Spot, places: number): Spot {
-  const index = Math.max(0, Math.min(track.marks.length - 1, track.marks.indexOf(mark) + places));
+  const index = clamp(track.marks.indexOf(mark) + places, 0, track.marks.length - 1);
   return { track, mark: track.marks[index] ?? mark };
 }
 

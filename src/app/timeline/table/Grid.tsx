@@ -1,5 +1,6 @@
 import { useVirtualizer, defaultRangeExtractor } from '@tanstack/react-virtual';
 import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { clamp } from '../../../core/clamp.ts';
 import { formatDuration } from '../../../core/units.ts';
 import { useRuns, type Run } from '../../state/runs.ts';
 import { Swatch } from '../chart/Swatch.tsx';
@@ -91,7 +92,7 @@ export function Grid({ label, rows }: { label: string; rows: readonly Spot[] }):
 
   function onKeyDown(event: KeyboardEvent): void {
     const step = STEPS[event.key];
-    const row = step && rows[Math.max(0, Math.min(rows.length - 1, chosenIndex + step))];
+    const row = step && rows[clamp(chosenIndex + step, 0, rows.length - 1)];
     if (!row) return;
     event.preventDefault();
     choose(row);

@@ -1,3 +1,4 @@
+import { clamp } from '../../../core/clamp.ts';
 import { InputError } from '../../../core/input-error.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { cellWidth } from '../screen/cell-width.ts';
@@ -62,7 +63,7 @@ function inferRows(text: string): number {
   if (addressed > 1 && text.includes(ALTERNATE_SCREEN)) return addressed;
   return Math.max(
     addressed,
-    Math.min(LIMITS.terminalRows, Math.max(TALL_ENOUGH, largest(text, RELATIVE_ROW_MOVE) + 2)),
+    clamp(largest(text, RELATIVE_ROW_MOVE) + 2, TALL_ENOUGH, LIMITS.terminalRows),
   );
 }
 
