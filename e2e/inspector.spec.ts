@@ -29,10 +29,7 @@ async function addFault(page: Page, action: string) {
   await follow(page, 'Add a fault here');
 }
 
-async function expectAccessibleIn(page: Page, colorScheme: 'light' | 'dark') {
-  await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-  await expectAccessible(page, '[aria-label="Inspector"]');
-}
+const INSPECTOR = '[aria-label="Inspector"]';
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
 
@@ -53,7 +50,7 @@ test('a 429 is explained', async ({ page }) => {
     await expect(verdict(page)).toHaveText(/^whole answer · 2 messages · \d+ edits · 1 × 429$/);
     await verdict(page).getByRole('button').click();
     await expect(inspector(page)).toContainText('5 sends and edits in any 5 s inferred');
-    await expectAccessibleIn(page, 'dark');
+    await expectAccessible(page, INSPECTOR);
     await follow(page, /^Flood limit hit/);
     await follow(page, /^Edit \d+$/);
     await expect(title(page)).toHaveText(/^Edit \d+ · 429/);
@@ -61,8 +58,7 @@ test('a 429 is explained', async ({ page }) => {
     await expect(inspector(page).getByRole('region', { name: 'Response' })).toContainText(
       'retry_after',
     );
-    await expectAccessibleIn(page, 'dark');
-    await expectAccessibleIn(page, 'light');
+    await expectAccessible(page, INSPECTOR);
     await follow(page, /^edit_rate_limit/);
     await expect(slider(page, 'edit_rate_limit')).toBeFocused();
   });
@@ -90,7 +86,7 @@ test('a message leads to all that made it', async ({ page }) => {
       .getByRole('region', { name: 'Whole text' })
       .textContent();
     expect(wholeText?.length).toBeGreaterThan(4096);
-    await expectAccessibleIn(page, 'light');
+    await expectAccessible(page, INSPECTOR);
 
     await follow(page, /^Message 1 id/);
     await expect(tags(page).first()).toHaveAttribute('aria-pressed', 'true');

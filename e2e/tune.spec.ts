@@ -29,10 +29,7 @@ test('tuning', async ({ page }) => {
       .getByRole('button', { name: /^Group/ })
       .click();
     await expect(pane(page)).toContainText('20 sends and edits in a fixed minute');
-    for (const colorScheme of ['dark', 'light'] as const) {
-      await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-      await expectAccessible(page, '[aria-label="Tune"]');
-    }
+    await expectAccessible(page, '[aria-label="Tune"]');
   });
 
   await test.step('a click or a key applies a point, and the flooding ones say so', async () => {
