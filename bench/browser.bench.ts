@@ -13,16 +13,15 @@ async function row(
   work: string,
   page: Page,
   probe: string,
-  { share, mostMs }: { share: number; mostMs: number },
+  limit?: { share: number; mostMs: number },
 ): Promise<Result> {
   const times = (await page.evaluate<number[]>(probe)).sort((a, b) => a - b);
   const at = (part: number): number => times[Math.ceil(times.length * part) - 1] ?? NaN;
-  const { text = '', isMet = false } = atMost(mostMs, at(share), 'ms') ?? {};
-  return {
-    work,
-    measured: `${figure(at(0.5))} ms median, ${figure(at(0.95))} ms at the 95th percentile`,
-    target: { text: `${share === 0.5 ? 'median' : '95th percentile'} ${text}`, isMet },
-  };
+  const measured = `${figure(at(0.5))} ms median, ${figure(at(0.95))} ms at the 95th percentile`;
+  if (!limit) return { work, measured };
+  const { text, isMet } = atMost(limit.mostMs, at(limit.share), 'ms');
+  const where = limit.share === 0.5 ? 'median' : '95th percentile';
+  return { work, measured, target: { text: `${where} ${text}`, isMet } };
 }
 
 async function openLongRun(page: Page): Promise<number> {
@@ -54,6 +53,8 @@ export default async function* suite(): AsyncGenerator<Result> {
     const response = { share: 0.5, mostMs: 100 };
     yield await row('A keystroke in a 10 kB input', page, 'probes.keystrokes()', response);
     yield await row('A move of `edit_rate_limit`', page, 'probes.sliderMoves()', response);
+
+    yield await row('Scrub that 10 kB reply, for comparison', page, 'probes.scrub(1)');
 
     const calls = figure(await openLongRun(page));
     const frame = { share: 0.95, mostMs: 16 };

@@ -1,11 +1,16 @@
 /** What every suite shares: timing, memory, and the table of results. */
 
+interface Target {
+  text: string;
+  isMet: boolean;
+}
+
 export interface Result {
   work: string;
   /** The figures behind the verdict, in words. */
   measured: string;
   /** Absent on a row that only informs. */
-  target?: { text: string; isMet: boolean };
+  target?: Target;
 }
 
 /** The default export of each `*.bench.ts` file. Results are printed as they come. */
@@ -62,11 +67,11 @@ export function figure(value: number): string {
   return Number(value.toPrecision(3)).toLocaleString('en-US');
 }
 
-export function atLeast(least: number, value: number, unit = '×'): Result['target'] {
+export function atLeast(least: number, value: number, unit = '×'): Target {
   return { text: `≥ ${least} ${unit}`, isMet: value >= least };
 }
 
-export function atMost(most: number, value: number, unit = '×'): Result['target'] {
+export function atMost(most: number, value: number, unit = '×'): Target {
   return { text: `≤ ${most} ${unit}`, isMet: value <= most };
 }
 
