@@ -22,14 +22,14 @@ const PATTERNS = [
   /\\\[(?=[^\]\n]{0,390}?(?:[\\^_=+{]|\.\*)(?!\]))[^`\n]{1,390}?\\\]/,
   // A regular expression that is anchored at both ends: `^\[.*\]$`.
   /(?<![^\s(/="'*])\^[!-_a-~]{1,200}\$(?!\w)/,
-  // A backslash before what Markdown never needs escaped, as in LaTeX, a regular expression or a shrug.
-  /\\(?:[{},;%/^?]|\.(?=[a-z*+])|_(?=\(ツ))/,
+  // A backslash before what Markdown never needs escaped, as in LaTeX or a regular expression.
+  /\\(?:[{},;%/^?]|\.(?=[a-z*+]))/,
   // Any other in a word that has one before a letter, which no escape does: `\d+\.\d+`, `..\..\src`.
   /\\(?:(?<=\\[A-Za-z][!-_a-~]{0,80})|(?<=[\w.^]\\)(?=[!-_a-~]{1,80}?\\[A-Za-z]))[!-_a-~]/,
   // A glob for the end of a name: `*_test.go`.
   /(?<![^\s(/="'])\*[_-][A-Za-z\d]{1,40}\.\w/,
-  // A glob for its start: `AWS_*`, `MY_*_KEY`.
-  /_\*(?<=(?<![\w*])[A-Za-z]\w{0,40}\*)(?!\*)_?/,
+  // A glob for the start of one in capitals: `AWS_*`, `MY_*_KEY`.
+  /_\*(?<=(?<![\w*])[A-Z][A-Z\d_]{0,40}\*)(?!\*)_?/,
   // A dunder name: well-known, in capitals, of several words, or part of a path, a member or a call.
   new RegExp(`__(?:${DUNDERS}|[A-Z]{2,30}|[A-Za-z]{1,30}(?:_[A-Za-z]{1,30}){1,5})__(?!\\w)`),
   /(?<=\w[./\\])__\w{1,60}__|__\w{1,60}__(?=\(|[./]\w)/,
@@ -49,7 +49,6 @@ export const NEVER_A_MARKER = anyOf(
   /(?<=\s\/)\*\s/, // /* a comment
   /(?<=\d)\*+\d/, // 2*3, 2**8
   /(?<=\()\*\)|(?<=\[)\*\]|(?<=")\*"|(?<=')\*'/, // COUNT(*), "*"
-  /(?<=[\s(](?:int|char|void|float|bool|FILE|\w{1,30}_t))\*(?!\*)/, // int*, size_t*
 );
 
 /** The same, for a run that may close a style but opens none. */
@@ -63,9 +62,8 @@ export const NEVER_AN_OPENER = anyOf(
   /\*+(?:kw)?args(?:[,)]|\.(?!\*)| and | or )/, // *args, **kwargs
   /(?<=\w\(|\{)\*+\w+[,)}]|(?<=, )\*+(?:\w\w+\)|\w+\})/, // f(*rest, **options), {**a, **b}
   /[*_]+[,;)]/, // (char*, int*)
-  /_+[/^]|(?<=>)_</, // __/__/____, ^_^, >_<
+  /_+\/_|_\^(?!\w)/, // __/__/____, ^_^
   /(?<=\w[/\\.])_/, // logs/_all_, self._private
-  /_(?:id|[a-z]{1,30}(?:(?:_[a-z\d]{1,30}){1,5}|\(\)|\.[a-z]{2,4}))(?!\w|\S{1,9}_|$)/, // _id, _max_age, _init(), _config.yml
 );
 
 /** `**Note:**text`, `**f()**s`: CommonMark leaves it open, as punctuation comes before a letter. */
