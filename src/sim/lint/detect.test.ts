@@ -35,6 +35,10 @@ describe('guessPayloadKind', () => {
     `Send this:\n\n\`\`\`json\n${BODY}\n\`\`\``,
     `Send \`${BODY}\` to it.`,
     "It fails with `can't parse entities: x`:\n```py\nsend(chat_id=1, text='a')\n```",
+    "You saw:\n\n> Bad Request: can't parse entities: x\n\n**Fix:** escape it.",
+    'Three rules for MarkdownV2:\n\n1. **Escape** dots',
+    `Post this:\n\n    ${BODY}`,
+    'Call `bot.send_message(chat_id=1, text="hi")` and wait.',
     'The area is \\(a \\cdot b\\).',
     JSON.stringify({
       type: 'assistant',

@@ -16,7 +16,10 @@ const RECORDING =
   // oxlint-disable-next-line no-control-regex -- An escape character marks a terminal's output.
   /"(?:role|session_?id|uuid|phase|delta|replies|width|term)"\s*:|^(?:event|data): |\x1b\[|⎿/im;
 const STARTS_AS_JSON = /^\s*(?:\{\s*"|\[\s*[{"\d])/;
-const OBJECT = /(?<!`)\{\s*\\?"/;
+/** An object that is the whole input, or follows a command or the head of a log line. */
+const OPENS_BODY = /^\s*(?:(?:\$ )?curl [^{]*|[^\n{`]*)\{\s*\\?"/;
+/** The same below a title or other lines. */
+const BODY_LINE = /\{\s*\\?"|^\{\r?$/m;
 const TELEGRAM_FIELDS = [/"(?:chat_id|parse_mode)\\?"\s*:/, /"text\\?"\s*:/];
 const DISCORD_FIELDS = [
   /"content\\?"\s*:\s*\\?"/,
@@ -25,13 +28,16 @@ const DISCORD_FIELDS = [
 
 /** However it was quoted. Without the colon, it may be a reply that speaks of the error. */
 export const PARSE_ERROR = /can\\*['’]t parse entities(?: in message text)?: /i;
-/** A field as Node or Python prints it. */
+/** Fields as Node or Python prints them, and not in a span of code. */
+const PRINTED_CHAT = /\bchat_id'?[:=](?<!^[^`\n]{0,200}`[^`\n]{0,200})/m;
 const PRINTED_TEXT = /\btext'?(?:: |=)['"`]/;
 /** A title that names the mode of the text below. */
-const MODE_LINE = /^\s*(?:parse_?mode\W{1,9}[\w.]+\W?|[\w ]{0,40}markdown_?v2[\w ]{0,40}:)\r?\n/i;
+const MODE_LINE =
+  /^\s*(?:parse_?mode\W{1,9}[\w.]+\W?|(?:\w+ ){0,2}markdown_?v2(?: \w+){0,2}:)\r?\n/i;
 
 const FENCED_CODE = /^ {0,8}(```|~~~)[^]*?(?:^ {0,8}\1|$(?![^]))/gm;
 const MARKDOWN_CODE = new RegExp(`${FENCED_CODE.source}|\`[^\`\\n]*\`|^(?: {4}|\\t).*`, 'gm');
+const MARKDOWN_QUOTE = /^> .*/gm;
 const HTML_CODE = /(<(pre|code)\b[^<>]*>)[^<]*/g;
 const CLAUDE_MARKDOWN = /\*\*[^\s*>][^*\n]*\*\*|^#{1,6} |^\|.*\|\r?$/m;
 const TELEGRAM_ELEMENT =
@@ -43,6 +49,32 @@ function hasAll(signs: RegExp[], text: string): boolean {
   return signs.every((sign) => sign.test(text));
 }
 
+/** A log of a failed request, rather than an answer that speaks of one. */
+function isLog(text: string): boolean {
+  const html = text.replace(HTML_CODE, '$1');
+  if (PARSE_ERROR.test(html.replace(MARKDOWN_CODE, '').replace(MARKDOWN_QUOTE, ''))) return true;
+  if (STARTS_AS_JSON.test(text) || barePayloadKind(text) === 'request-json') return false;
+  const unfenced = html.replace(FENCED_CODE, '');
+  return hasAll([PRINTED_CHAT, PRINTED_TEXT], unfenced) || MODE_LINE.test(text);
+}
+
+/** The kind of payload that a text plainly is, where it is no log. */
+export function barePayloadKind(input: string): PayloadKind | undefined {
+  const text = input.slice(0, SAMPLE_LENGTH);
+  const prose = text.replace(MARKDOWN_CODE, '');
+  const html = text.replace(HTML_CODE, '$1');
+  const hasFields = hasAll(TELEGRAM_FIELDS, text) || hasAll(DISCORD_FIELDS, text);
+
+  if (hasFields && (OPENS_BODY.test(text) || BODY_LINE.test(prose))) return 'request-json';
+  if (STARTS_AS_JSON.test(text)) return undefined;
+  if (DISCORD_TOKEN.test(prose)) return 'discord-markdown';
+  const hasMarkdown = CLAUDE_MARKDOWN.test(html) || /^ {0,8}(?:```|~~~)/m.test(html);
+  if (!hasMarkdown && TELEGRAM_ELEMENT.test(html.replace(MARKDOWN_CODE, '')))
+    return 'telegram-html';
+  const isEscaped = ESCAPED_SENTENCE_END.test(prose) && !CLAUDE_MARKDOWN.test(prose);
+  return isEscaped ? 'telegram-markdownv2' : undefined;
+}
+
 /**
  * The kind of payload that a text plainly is. Claude's own Markdown and recordings are none, even
  * when they quote a payload; nor is legacy Markdown, which has no mark of its own.
@@ -50,21 +82,7 @@ function hasAll(signs: RegExp[], text: string): boolean {
 export function guessPayloadKind(input: string): PayloadKind | undefined {
   const text = input.slice(0, SAMPLE_LENGTH);
   if (RECORDING.test(text)) return undefined;
-  const prose = text.replace(MARKDOWN_CODE, '');
-  const html = text.replace(HTML_CODE, '$1');
-  const unfenced = html.replace(FENCED_CODE, '');
-  const outsideCode = html.replace(MARKDOWN_CODE, '');
-  const hasFields = hasAll(TELEGRAM_FIELDS, text) || hasAll(DISCORD_FIELDS, text);
-
-  if (PARSE_ERROR.test(outsideCode)) return 'bot-log';
-  if (hasFields && OBJECT.test(unfenced)) return 'request-json';
-  if (STARTS_AS_JSON.test(text)) return undefined;
-  if (hasAll([/\bchat_id'?[:=]/, PRINTED_TEXT], unfenced) || MODE_LINE.test(text)) return 'bot-log';
-  if (DISCORD_TOKEN.test(prose)) return 'discord-markdown';
-  const hasMarkdown = CLAUDE_MARKDOWN.test(html) || /^ {0,8}(?:```|~~~)/m.test(html);
-  if (!hasMarkdown && TELEGRAM_ELEMENT.test(outsideCode)) return 'telegram-html';
-  const isEscaped = ESCAPED_SENTENCE_END.test(prose) && !CLAUDE_MARKDOWN.test(prose);
-  return isEscaped ? 'telegram-markdownv2' : undefined;
+  return isLog(text) ? 'bot-log' : barePayloadKind(text);
 }
 
 /** For a text that is known to be a payload or a log, a faint sign is enough. */

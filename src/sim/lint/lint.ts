@@ -4,7 +4,7 @@ import { LIMITS } from '../../core/limits.ts';
 import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
 import { rangesOf } from '../markup/scan.ts';
-import { PAYLOAD_KINDS, type PayloadKind } from './detect.ts';
+import { barePayloadKind, PAYLOAD_KINDS, type PayloadKind } from './detect.ts';
 import { examineDiscord } from './discord.ts';
 import { BrokenJson } from './input/find-body.ts';
 import { readLog } from './input/log.ts';
@@ -44,13 +44,24 @@ function open(text: string, kind: PayloadKind): Envelope {
     throw new InputError(`The debugger reads at most ${countOf(LIMITS.replyLength, 'character')}.`);
   }
   if (kind === 'request-json') return readRequest(text);
-  if (kind === 'bot-log') return readLog(text);
+  if (kind === 'bot-log') return openLog(text);
   const payload: Payload =
     kind === 'discord-markdown'
       ? { platform: 'discord', text, mayPingEveryone: true }
       : { platform: 'telegram', text, parseMode: PARSE_MODES[kind], method: 'send' };
   const readAs = PAYLOAD_KINDS[kind];
   return { payload, readAs, placeOf: ({ range }) => range, write: (other) => other.text };
+}
+
+/** A bot may relay an error into its chat, so what seems a log without a request may be a payload. */
+function openLog(text: string): Envelope {
+  try {
+    return readLog(text);
+  } catch (error) {
+    const kind = error instanceof InputError && barePayloadKind(text);
+    if (kind) return open(text, kind);
+    throw error;
+  }
 }
 
 function report(input: string, { payload, readAs, placeOf, write }: Envelope): LintReport {

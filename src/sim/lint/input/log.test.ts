@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import { GrammyError } from 'grammy';
 import { describe, expect, it } from 'vitest';
 import { parseTelegram } from '../../markup/telegram/parse.ts';
-import { guessPayloadKind } from '../detect.ts';
+import { guessPayloadKind, likeliestPayloadKind } from '../detect.ts';
 import { lintPayload } from '../lint.ts';
 
 const HTML = `<b>Résumé</b> 😀 it's "done"\nIt returns Vec<T> if the list is long enough to wrap, in C:\\tmp\nEnd`;
@@ -65,6 +65,13 @@ describe('a log', () => {
     ['in JSON with no mode', `${errorOf(V2, 'MarkdownV2')} ${JSON.stringify({ text: V2 })}`],
   ])('tells MarkdownV2 without escapes by its error: %s', (_, log) => {
     expectCause(log, errorOf(V2, 'MarkdownV2'), '.', V2.replace('.', '\\.'));
+  });
+
+  it.each([
+    `{"chat_id":1,"text":"Failed: can't parse entities: bad tag","parse_mode":"HTML"}`,
+    "<b>Error</b>: Bad Request: can't parse entities: unexpected end tag",
+  ])('is not what %s is, which only relays an error', (payload) => {
+    expect(lintPayload(payload, likeliestPayloadKind(payload)).status).toBe('accepted');
   });
 
   it('tells legacy Markdown by its error', () => {
