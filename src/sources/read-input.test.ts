@@ -27,7 +27,6 @@ const HABITS = {
   'under a shell command': (clean) => `$ claude -p "Why is it {off}?" \\\n  --verbose\n${clean}`,
   'under a title': (clean) => `\uFEFF# Run of 3 May\n\n${clean}`,
   'above the next shell prompt': (clean) => `${clean}\ndev@box:~/shop$ `,
-  'in a code fence': (clean) => `\n\`\`\`json\r\n${clean}\r\n\`\`\`\r\n`,
   'with its last line cut short': (clean) => clean.trimEnd().slice(0, -15),
 };
 
@@ -37,6 +36,13 @@ describe.each(RECORDINGS)('%s', (name, format, answer) => {
     const recording = await read(input);
     expect(recording).toMatchObject({ format, replies: [{ answer, ending: 'final' }] });
     expect(recording.replies[0].arrivals.at(-1).inputEnd).toBe(input.length);
+  });
+
+  test('in a code fence, is an answer with a note, until its format is chosen', async () => {
+    const input = `\n\`\`\`json\r\n${fixture(name)}\r\n\`\`\`\r\n`;
+    const notes = expect.arrayContaining([expect.stringContaining(`read it as ${format}.`)]);
+    expect(await read(input)).toMatchObject({ format: 'markdown', notes });
+    expect((await read(input, format)).replies).toMatchObject([{ answer }]);
   });
 
   test('cut anywhere, gives the start of the answer or an InputError', async () => {

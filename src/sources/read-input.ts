@@ -36,15 +36,17 @@ async function readAs(text: string, format: Format, pace: Pace): Promise<Recordi
   return recording;
 }
 
-/** A recording that was copied from a chat with its code fence. Any other JSON there is an answer. */
-async function readFenced(text: string, pace: Pace): Promise<Recording | undefined> {
+/** An answer may be one block of JSON, so a recording in a code fence is only pointed out. */
+function fenceNotes(text: string): string[] {
   const data = withoutFence(text);
   try {
     const format = data && detectFormat(data);
-    if (!format || !format.claims) return undefined;
-    return withNotes(await readAs(data, format, pace), ['Skipped the code fence around the data.']);
+    if (!format || !format.claims) return [];
+    return [
+      `This code block is sent as an answer. To play it as "${format.label}", remove its fence or read it as ${format.id}.`,
+    ];
   } catch (error) {
-    if (error instanceof InputError) return undefined;
+    if (error instanceof InputError) return [];
     throw error;
   }
 }
@@ -57,10 +59,10 @@ export async function readInput(
   checkFileSize(text);
   if (!/\S/.test(text)) throw new InputError('The input is empty.');
   if (id === undefined) {
-    return (await readFenced(text, pace)) ?? readAs(text, detectFormat(text), pace);
+    return withNotes(await readAs(text, detectFormat(text), pace), fenceNotes(text));
   }
   const format = FORMATS.find((row) => row.id === id);
-  if (format) return readAs(text, format, pace);
+  if (format) return readAs((format.claims && withoutFence(text)) ?? text, format, pace);
   const known = FORMATS.map((row) => row.id).join(', ');
   throw new InputError(`There is no format "${shorten(String(id))}". The formats are ${known}.`);
 }

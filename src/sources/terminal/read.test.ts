@@ -186,8 +186,9 @@ describe.each(['\n', '\r\n'])('a raw log whose carriage returns have become %j',
     expect(answersOf(await rewritten(name))).toEqual(answersOf(await readCast(name)));
   });
 
-  it('is otherwise refused with that cause', async () => {
-    await expect(rewritten('tools.inline-100x24')).rejects.toThrow('have become line ends');
+  it('otherwise comes with a note of that cause', async () => {
+    const { origin } = await rewritten('tools.inline-100x24');
+    expect(origin.notes.join()).toContain('have become line ends');
   });
 });
 

@@ -1,5 +1,4 @@
 import { clamp } from '../../../core/clamp.ts';
-import { InputError } from '../../../core/input-error.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { cellWidth } from '../screen/cell-width.ts';
 import { checkUnreadRows, MOST_UNREAD_ROWS, type Size } from '../screen/emulator.ts';
@@ -12,7 +11,7 @@ const ROW_MOVE = /\x1b\[(\d+)(?:;\d*)?[Hfd]/g;
 const COLUMN_MOVE = /\x1b\[(?:\d*;(?=\d+[Hf]))?(\d+)(?:G|(?<=;\d+)[Hf])/g;
 const RELATIVE_ROW_MOVE = /\x1b\[(\d+)[AB]/g;
 const MOVES_CURSOR = /\x1b\[[\d;]*[A-Hdf]/;
-/** No program ends a line only to move down, so this was a carriage return. */
+/** A program seldom ends a line only to move down, so this was likely a carriage return. */
 const LOST_RETURN = /\n\x1b\[\d*B/;
 const LINE_END_BEFORE_MOVE = /\r?\n(?=\x1b\[\d*[A-DG])/g;
 /* oxlint-enable no-control-regex */
@@ -71,13 +70,13 @@ function inferRows(text: string): number {
  * A text box, an editor or a read in text mode turns a lone carriage return into a line end. Only on
  * the alternate screen, where no line ever ends, is it certain which ones to turn back.
  */
-function withReturns(log: string): string {
-  if (/\r(?!\n)/.test(log) || !LOST_RETURN.test(log)) return log;
+function withReturns(log: string): { text: string; notes: string[] } {
+  if (/\r(?!\n)/.test(log) || !LOST_RETURN.test(log)) return { text: log, notes: [] };
   if (log.includes(ALTERNATE_SCREEN))
-    return log.replace(LINE_END_BEFORE_MOVE, (end) => '\r'.repeat(end.length));
-  throw new InputError(
-    "This log's carriage returns have become line ends, as pasting or an editor makes them, so its redraws cannot be followed. Open the file as it was recorded.",
-  );
+    return { text: log.replace(LINE_END_BEFORE_MOVE, (end) => '\r'.repeat(end.length)), notes: [] };
+  const note =
+    "This log's carriage returns seem to have become line ends, as pasting or an editor makes them, so text may be lost. Open the file as it was recorded.";
+  return { text: log, notes: [note] };
 }
 
 /** Bytes as a terminal got them: a saved file may have lost the carriage returns. */
@@ -96,15 +95,15 @@ function* eventsOf(text: string): Generator<CaptureEvent> {
 
 /** Raw output, or text copied from the screen: neither has times, or says how large the terminal was. */
 export function parseAnsiLog(log: string): Capture {
-  const text = withReturns(log);
+  const { text, notes } = withReturns(log);
   // Such as a long build log, which would otherwise be played in full before it is refused.
   if (!MOVES_CURSOR.test(text))
     checkUnreadRows(text.split('\n', 2 * MOST_UNREAD_ROWS).length - LIMITS.terminalRows - 1);
   const [, columns, rows] = SCRIPT_HEADER.exec(text.slice(0, 2000)) ?? [];
   const events = eventsOf(text);
   if (Number(rows) > 0)
-    return { size: { columns: Number(columns), rows: Number(rows) }, events, notes: [] };
+    return { size: { columns: Number(columns), rows: Number(rows) }, events, notes };
   const size: Size = { columns: inferColumns(text), rows: inferRows(text) };
   const note = `The input does not give the terminal's size; ${size.columns} × ${size.rows} is inferred from what it draws.`;
-  return { size, events, notes: [note] };
+  return { size, events, notes: [...notes, note] };
 }
