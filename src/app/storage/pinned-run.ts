@@ -1,7 +1,9 @@
 import * as v from 'valibot';
 import { InputError, messageOf } from '../../core/input-error.ts';
+import { LIMITS } from '../../core/limits.ts';
 import { defaultSettings } from '../../core/settings/defaults.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
+import { FILE_LIMIT } from '../../sources/check-limits.ts';
 import { parseJson, readVersioned } from '../share/read-work.ts';
 import { showNote } from '../state/notes.ts';
 import { pinRun, useRuns, type Run } from '../state/runs.ts';
@@ -12,6 +14,7 @@ import { tryStoring } from './try-storing.ts';
 import { PINNED_KEY } from './web-storage.ts';
 
 const VERSION = 1;
+const LOSS = 'The pinned run will not survive a reload';
 
 /** In web storage. The trace itself is in IndexedDB, as a saved trace's JSON. */
 const ENTRY = v.object({
@@ -26,9 +29,14 @@ export async function storePinnedRun({ label, trace }: Run): Promise<void> {
   const stamp = Date.now();
   const origin = { format: trace.origin.format, label: trace.origin.label };
   const entry: v.InferInput<typeof ENTRY> = { version: VERSION, stamp, label, origin };
-  await tryStoring('The pinned run will not survive a reload', () => {
+  const text = JSON.stringify(trace);
+  if (new Blob([text]).size > LIMITS.fileBytes) {
+    showNote('pinned', { message: `${LOSS}: its trace is over the limit of ${FILE_LIMIT}.` });
+    return forgetPinnedRun();
+  }
+  await tryStoring(LOSS, () => {
     localStorage.setItem(PINNED_KEY, JSON.stringify(entry));
-    return storeLargeText('pinned', { stamp, text: JSON.stringify(trace) });
+    return storeLargeText('pinned', { stamp, text });
   });
 }
 
