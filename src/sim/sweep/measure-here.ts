@@ -8,6 +8,7 @@ import type { RunLog } from '../trace/trace.ts';
 import { readReply, type Reading } from '../verdict/reading.ts';
 import { rememberingParsers } from '../world/parsers.ts';
 import type { Outcome } from './outcome.ts';
+import { partToSweep } from './part.ts';
 import type { Measure } from './trials.ts';
 
 /** The kind of each call that was held back by the headers, and not by a 429. */
@@ -61,9 +62,10 @@ function readAgain(history: ReplyHistory, earlier: Reading | undefined): Reading
  * wraps each run, and may repeat it.
  */
 export function measureHere(
-  recording: Recording,
+  whole: Recording,
   attempt = <Result>(run: () => Promise<Result>): Promise<Result> => run(),
 ): Measure {
+  const { recording, note } = partToSweep(whole);
   const parsers = rememberingParsers();
   let latest: Promise<{ readings: Reading[] }> = Promise.resolve({ readings: [] });
 
@@ -74,7 +76,7 @@ export function measureHere(
         const readings = replyHistoriesOf(log, messagesLeftBy(log.changes)).map((history, reply) =>
           readAgain(history, earlier.readings[reply]),
         );
-        return { readings, outcome: outcomeOf(log, readings) };
+        return { readings, outcome: { ...outcomeOf(log, readings), note } };
       }),
     );
     latest = run;

@@ -11,6 +11,8 @@ export interface Outcome {
   sendWaits: number;
   /** `max_chunks` cut a reply short, which flatters every other figure. */
   truncated: boolean;
+  /** Says which part of a long input was played. */
+  note?: string;
 }
 
 export function isFlooding({ floods, slowed }: Outcome): boolean {

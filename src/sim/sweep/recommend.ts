@@ -53,17 +53,18 @@ async function slowDown(allowed: Advice, floodsAt: FloodsAt): Promise<Advice | u
 }
 
 function describeOutcomes(outcomes: Outcome[]): string[] {
-  const worst = (figure: Exclude<keyof Outcome, 'truncated'>): number =>
+  const worst = (figure: Exclude<keyof Outcome, 'truncated' | 'note'>): number =>
     Math.max(...outcomes.map((outcome) => outcome[figure]));
   const flooding = outcomes.some(isTooFast)
     ? `${worst('floods')} × 429 and ${countOf(worst('slowed'), 'slowed call')}, which no slower edit_rate_limit cures`
     : 'no 429 and no stall';
   return [
+    outcomes[0]?.note,
     `Simulated on ${countOf(outcomes.length, 'seed')}: ${flooding}. At worst, lag p95 is ${formatDuration(worst('lagP95Ms'))} and the longest freeze ${formatDuration(worst('longestFreezeMs'))}, with ${countOf(worst('calls'), 'call')}.`,
     worst('sendWaits') > 0 &&
       `Discord's headers hold back ${countOf(worst('sendWaits'), 'send')}, since edit_rate_limit does not pace sends there.`,
     outcomes.some(({ truncated }) => truncated) && 'max_chunks cuts this input short.',
-  ].filter((sentence) => sentence !== false);
+  ].filter((sentence) => typeof sentence === 'string');
 }
 
 async function describeHeadroom(rate: number, floodsAt: FloodsAt): Promise<string> {
