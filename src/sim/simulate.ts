@@ -1,3 +1,4 @@
+import { LIMITS } from '../core/limits.ts';
 import { checkPlatform, type Platform } from '../core/platform.ts';
 import type { RecordedReply, Recording } from '../core/recording/recording.ts';
 import { platformOf } from '../core/settings/presets.ts';
@@ -5,6 +6,7 @@ import { resolveSettings } from '../core/settings/resolve.ts';
 import type { SettingsInput } from '../core/settings/schema.ts';
 import { dispatch } from '../core/stream/dispatch.ts';
 import { createBot } from './bot.ts';
+import { mustCall, tooManyCalls } from './call-limit.ts';
 import { replayProvider } from './replay.ts';
 import { buildTrace } from './trace/build-trace.ts';
 import type { PlayedReply, RunLog, Trace } from './trace/trace.ts';
@@ -75,9 +77,19 @@ export async function playRun(
     .sort((a, b) => a.startAt - b.startAt);
   log.openUntil = openUntil;
 
+  // The replies yet to start that will make a call: with them, a run can be seen early to be too long.
+  const owing = new Set(
+    log.replies.filter((reply) => openUntil === undefined && mustCall(reply, settings.simulation)),
+  );
+  if (owing.size > LIMITS.callsPerRun) throw tooManyCalls();
+
   let crash: unknown;
   for (const [index, reply] of log.replies.entries()) {
-    clock.at(reply.startAt, () => void play(reply, index).catch((error) => (crash = error)));
+    clock.at(reply.startAt, () => {
+      if (log.calls.length + owing.size > LIMITS.callsPerRun) crash = tooManyCalls();
+      owing.delete(reply);
+      play(reply, index).catch((error) => (crash = error));
+    });
   }
   await clock.run((next) => next <= (openUntil ?? Infinity) && !world.refusal && !crash);
   if (world.refusal ?? crash) throw world.refusal ?? crash;

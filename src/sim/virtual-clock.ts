@@ -1,4 +1,5 @@
 import type { Cancel, Clock } from '../core/clock.ts';
+import { countWhile } from '../core/count-while.ts';
 
 interface Timer {
   time: number;
@@ -28,7 +29,8 @@ export function createVirtualClock(settle: () => Promise<void> = settlePromises)
 
   function at(time: number, task: () => void): Cancel {
     const timer: Timer = { time: Math.max(time, now), task };
-    timers.splice(timers.findLastIndex((other) => other.time > timer.time) + 1, 0, timer);
+    const later = countWhile(timers, (other) => other.time > timer.time);
+    timers.splice(later, 0, timer);
     return () => {
       const index = timers.lastIndexOf(timer);
       if (index >= 0) timers.splice(index, 1);

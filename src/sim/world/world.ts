@@ -1,11 +1,11 @@
 import type { Clock } from '../../core/clock.ts';
-import { InputError } from '../../core/input-error.ts';
+import type { InputError } from '../../core/input-error.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Platform } from '../../core/platform.ts';
 import type { RecordingOrigin } from '../../core/recording/recording.ts';
 import type { Settings } from '../../core/settings/schema.ts';
 import type { Fault } from '../../core/settings/world.ts';
-import { countOf } from '../../core/units.ts';
+import { tooManyCalls } from '../call-limit.ts';
 import { sourceEndOf } from '../trace/history.ts';
 import { emptyLog } from '../trace/run-log.ts';
 import type { RunLog, TraceCall } from '../trace/trace.ts';
@@ -103,9 +103,7 @@ export function createWorld(options: WorldOptions): World {
     },
     request(request, { reply, signal }) {
       if (log.calls.length >= LIMITS.callsPerRun) {
-        refusal ??= new InputError(
-          `The run goes past the limit of ${countOf(LIMITS.callsPerRun, 'call')}. Lower edit_rate_limit, or use a shorter input.`,
-        );
+        refusal ??= tooManyCalls();
         return Promise.reject(refusal);
       }
       if (signal?.aborted) return Promise.reject(new Error('The request was never made.'));
