@@ -59,6 +59,8 @@ describe.each(PLATFORMS)('what a programmer meant literally stays so on %s', (pl
     'match .*foo.* or \\d+\\.bak',
     'https://a.com/_x_/*/y/*?q=a_b&copy=1, then https://a.com/~u/~~v',
     'C:\\Users\\_me\\*.txt and \\\\server\\share\\_x',
+    'C:\\Program Files\\_x and C:\\Program Files (x86)\\.old\\My Games\\*.sav',
+    'D:\\Users\\José Q. Núñez\\.config or \\\\server\\new folder\\#1',
     '$a_{1} * b_{1}$, $\\{x \\\\ y\\}$, \\(a_1 + b_2\\) and \\[x^2\\]',
     '$$\na_1\n- b_2\n=\nc \\\\\n$$',
     'Vec<std::string>, <b>x</b>, <br>, <a href="x">, <!-- note -->',
@@ -75,6 +77,14 @@ describe.each(PLATFORMS)('what a programmer meant literally stays so on %s', (pl
     expect(shown).toBe(text);
     expect(entities.filter(({ type }) => type !== 'url')).toEqual([]);
   });
+});
+
+test.each([
+  ['C:\\temp is **not** \\*it\\*', 'C:\\temp is <b>not</b> *it*'],
+  ['In C:\\temp, see a\\_b', 'In C:\\temp, see a_b'],
+  ['C:\\temp is full\\\nof files', 'C:\\temp is full\nof files'],
+])('the prose after a Windows path is Markdown again: %j', (text, payload) => {
+  expect(format('telegram', text)).toBe(payload);
 });
 
 describe('links', () => {

@@ -13,8 +13,8 @@ const DUNDERS =
 const PATTERNS = [
   // A bare URL, without the punctuation and the closing markers that follow it.
   /https?:\/\/(?:[^\s<>`*[\]\u3000-\u303f\uff00-\uffef]|\*(?=[\w/=&])|\[\w*\])*(?<![_~.,:;!?"')])/,
-  // A Windows path.
-  /(?:\b[A-Z]:|(?<!\S)\\(?=\\\w+\\))\\(?:[^\s`*\]]|(?<=\\)\*)*/,
+  // A Windows path. A folder's name may have up to four words, where more of the path follows.
+  /(?:\b[A-Z]:|(?<!\S)\\(?=\\\w+\\))\\(?:[^\s`*\]]|(?<=\\)\*|(?<![,.:;\\])(?: [A-Za-z\d().&+\u00c0-\u1fff-]{1,30}){1,3}(?=\\\S))*/,
   // LaTeX. A dollar sign before a space or a number, as in a price, closes nothing.
   /\$\$[^$`\n]{1,390}\$\$/,
   /\$(?![\s*])(?:[^$`*\n]|\*(?!\*)){1,390}(?<![\s\\*])\$(?!\w)/,
