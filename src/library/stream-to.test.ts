@@ -1,3 +1,4 @@
+import Anthropic from '@anthropic-ai/sdk';
 import { expect, test } from 'vitest';
 import { CHANNEL, startMocks } from '../node/mock-api/testing/mocks.ts';
 import { prose } from '../sim/testing/scenario.ts';
@@ -213,3 +214,23 @@ test.for(BOTH)(
     expect(saved).not.toMatch(/secret-token|1000000000000000007/);
   },
 );
+
+test('a wrong client is refused at once, by the name of the right one', async () => {
+  await expect(streamToTelegram({ api: {} }, 7, whole('a'))).rejects.toThrow('ctx.api');
+  await expect(streamToDiscord(undefined, CHANNEL, whole('a'))).rejects.toThrow('client.rest');
+});
+
+test('a REST without a token is not retried', async () => {
+  const rest = (await startMocks()).newRest().setToken('');
+  const { undelivered } = await streamToDiscord(rest, CHANNEL, whole('a'));
+  expect(undelivered).toMatchObject([{ why: expect.stringContaining('has no token') }]);
+});
+
+test("bad settings close the source, so that the SDK's request ends", async () => {
+  const mocks = await startMocks();
+  const anthropic = new Anthropic({ apiKey: 'made-up', baseURL: mocks.url });
+  const source = anthropic.messages.stream({ model: 'any', max_tokens: 1, messages: [] });
+  const options = { settings: { telegram: { chunk_size: 1 } } };
+  await expect(streamToTelegram(mocks.newApi(), 7, source, options)).rejects.toThrow('chunk_size');
+  await expect(source.done()).rejects.toBeInstanceOf(Anthropic.APIUserAbortError);
+});

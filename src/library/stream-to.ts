@@ -4,6 +4,7 @@ import {
   type DiscordOptions,
   type DiscordRest,
 } from '../core/discord/transport.ts';
+import { InputError } from '../core/input-error.ts';
 import type { SettingsInput } from '../core/settings/schema.ts';
 import { loadSettings } from '../core/settings/yaml.ts';
 import { createChatRegistry, type ChatRegistry } from '../core/stream/chat-registry.ts';
@@ -44,15 +45,38 @@ function settingsOf({ settings = {} }: StreamOptions): SettingsInput {
   return typeof settings === 'string' ? loadSettings(settings).settings : settings;
 }
 
+interface Parts {
+  transport: Transport;
+  client: object;
+  chatKey: string;
+  settings: SettingsInput;
+}
+
+/** Every call to a wrong client would look like an outage, and be retried for minutes. */
+function checkClient(client: unknown, method: string, wanted: string): void {
+  if (typeof Object(client)[method] === 'function') return;
+  throw new InputError(`The first argument has no ${method}. It must be ${wanted}.`);
+}
+
+async function close(source: ReplySource): Promise<void> {
+  await source[Symbol.asyncIterator]().return?.();
+}
+
 function stream(
   source: ReplySource,
   { signal, onEvent }: StreamOptions,
-  parts: { transport: Transport; client: object; chatKey: string; settings: SettingsInput },
+  prepare: () => Parts,
 ): Promise<ReplyResult> {
-  const { transport, client, chatKey, settings } = parts;
-  const chat = chatsOf(client)(chatKey);
-  const sender = createStreamSender({ transport, clock: systemClock, settings, chat, onEvent });
-  return dispatch(toDeltas(source, systemClock), sender, { signal });
+  try {
+    const { transport, client, chatKey, settings } = prepare();
+    const chat = chatsOf(client)(chatKey);
+    const sender = createStreamSender({ transport, clock: systemClock, settings, chat, onEvent });
+    return dispatch(toDeltas(source, systemClock), sender, { signal });
+  } catch (error) {
+    // Left unread, an Anthropic SDK stream runs on, and its failure is an unhandled rejection.
+    close(source).catch(() => {});
+    throw error;
+  }
 }
 
 /**
@@ -66,11 +90,14 @@ export async function streamToTelegram(
   source: ReplySource,
   options: StreamOptions & TelegramOptions = {},
 ): Promise<ReplyResult> {
-  const given = settingsOf(options);
-  const chat = given.telegram?.chat ?? (Number(chatId) > 0 ? 'private' : 'group');
-  const settings: SettingsInput = { ...given, telegram: { ...given.telegram, chat } };
-  const transport = telegramTransport(api, chatId, options);
-  return stream(source, options, { transport, client: api, chatKey: String(chatId), settings });
+  return stream(source, options, () => {
+    checkClient(api, 'sendMessage', "grammY's Api: ctx.api or bot.api");
+    const given = settingsOf(options);
+    const chat = given.telegram?.chat ?? (Number(chatId) > 0 ? 'private' : 'group');
+    const settings: SettingsInput = { ...given, telegram: { ...given.telegram, chat } };
+    const transport = telegramTransport(api, chatId, options);
+    return { transport, client: api, chatKey: String(chatId), settings };
+  });
 }
 
 /** As `streamToTelegram`, into a Discord channel through discord.js's `REST`. */
@@ -80,8 +107,10 @@ export async function streamToDiscord(
   source: ReplySource,
   options: StreamOptions & DiscordOptions = {},
 ): Promise<ReplyResult> {
-  const transport = discordTransport(rest, channelId, options);
-  const chatKey = String(options.threadId ?? channelId);
-  const settings = settingsOf(options);
-  return stream(source, options, { transport, client: rest, chatKey, settings });
+  return stream(source, options, () => {
+    checkClient(rest, 'queueRequest', "discord.js's REST: client.rest");
+    const transport = discordTransport(rest, channelId, options);
+    const chatKey = String(options.threadId ?? channelId);
+    return { transport, client: rest, chatKey, settings: settingsOf(options) };
+  });
 }

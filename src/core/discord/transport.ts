@@ -45,6 +45,8 @@ const responseError = v.object({
   message: v.string(),
   code: v.optional(v.union([v.number(), v.string()])),
 });
+/** Thrown before any request, by a `REST` that has no token or has dropped it after a 401. */
+const tokenError = v.object({ message: v.pipe(v.string(), v.startsWith('Expected token')) });
 const sentMessage = v.object({ id: v.string() });
 
 function toFailure(error: unknown): CallFailure {
@@ -57,6 +59,9 @@ function toFailure(error: unknown): CallFailure {
       description,
       retryAfterMs: error.retryAfter,
     };
+  }
+  if (v.is(tokenError, error)) {
+    return { ok: false, failure: 'refused', status: 401, description: 'the client has no token' };
   }
   if (!v.is(responseError, error)) return networkFailure(error);
   const { status, message, code = '' } = error;
