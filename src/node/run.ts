@@ -21,29 +21,41 @@ function helpFor(entry: CommandEntry, command: Command): string {
     columns(entries.map(({ usage, summary }) => [`streamscope ${usage}`, summary])),
     '\nOptions:',
     columns(options.map(([name, { value = '', help }]) => [`--${name} ${value}`, help])),
-    '\nFILE may be - for standard input. Exit status: 0; 1 when the verdict fails; 2 for bad input or usage.',
+    '',
+    ...(entry.usage.includes('FILE') ? ['FILE may be - for standard input.'] : []),
+    ...(entry.notes ?? []),
+    'Exit status 2: bad input or usage.',
   ].join('\n');
 }
 
+function meantFor(word: string, known: string[]): string | undefined {
+  const nearest = closest(word, known);
+  return distance(word, nearest) <= 2 ? nearest : undefined;
+}
+
 function parse(args: string[], command: Command): ReturnType<typeof parseArgs> {
+  const options = { ...command.options, ...BUILT_IN_OPTIONS };
   try {
-    const options = { ...command.options, ...BUILT_IN_OPTIONS };
     return parseArgs({ args, options, allowPositionals: true });
   } catch (error) {
     const [firstSentence = ''] = messageOf(error).split(/\.\s/);
-    throw new InputError(`${shorten(firstSentence, 200)}. See --help.`);
+    const [, unknown] = /^Unknown option '--(.+)'/.exec(firstSentence) ?? [];
+    const meant = unknown && meantFor(unknown, Object.keys(options));
+    const advice = meant ? `Did you mean --${meant}?` : 'See --help.';
+    throw new InputError(`${shorten(firstSentence, 200)}. ${advice}`);
   }
 }
 
 function rejectMisspeltCommand(word: string): void {
-  const nearest = closest(word, [...COMMANDS.keys()]);
-  if (distance(word, nearest) <= 2 && /^[a-z]+$/i.test(word) && !existsSync(word)) {
-    throw new InputError(`There is no command or file ${word}. Did you mean ${nearest}?`);
+  const meant = meantFor(word, [...COMMANDS.keys()]);
+  if (meant && /^[a-z]+$/i.test(word) && !existsSync(word)) {
+    throw new InputError(`There is no command or file ${word}. Did you mean ${meant}?`);
   }
 }
 
 async function runCommand(argv: string[]): Promise<ExitCode> {
   const [name = ''] = argv;
+  if (name === 'help' && !existsSync(name)) return runCommand([...argv.slice(1, 2), '--help']);
   const entry = COMMANDS.get(name) ?? SERVE;
   if (entry === SERVE) rejectMisspeltCommand(name);
   const { command } = await entry.load();
@@ -55,8 +67,11 @@ async function runCommand(argv: string[]): Promise<ExitCode> {
     return EXIT.ok;
   }
   const [file, surplus] = positionals;
-  if (surplus !== undefined)
-    throw new InputError(`Expected one FILE, but also got ${shorten(surplus)}.`);
+  if (surplus !== undefined) {
+    // A command's name may stand after the options, where it is taken for the FILE.
+    const { usage } = entry === SERVE ? (COMMANDS.get(file ?? '') ?? SERVE) : entry;
+    throw new InputError(`Did not expect ${shorten(surplus)}. Usage: streamscope ${usage}`);
+  }
   const options = values as Parameters<Command['run']>[0]['options'];
   return command.run({ options, file, program: argv.slice(dashes + 1) });
 }

@@ -33,7 +33,9 @@ export function nearestSetting(path: string): string | undefined {
     distance(name(path), name(known)) <= name(known).length / 3 ||
     (name(path).length > 3 && name(known).startsWith(name(path)));
   const near = ['preset', ...SECTIONS, ...settings].filter(isNear);
-  return near.length > 0 ? closest(path, near) : undefined;
+  // Without a section, the default platform's is likelier than the one with the shortest name.
+  const dotted = path.includes('.') ? path : `telegram.${path}`;
+  return near.length > 0 ? closest(dotted, near) : undefined;
 }
 
 function describeIssue(issue: v.BaseIssue<unknown>): string {

@@ -42,7 +42,7 @@ describe('settings', () => {
       { telegram: { edit_rate_limt: 3 } },
       'Unknown setting telegram.edit_rate_limt. Did you mean telegram.edit_rate_limit?',
     ],
-    [{ chunk_size: 500 }, 'Did you mean discord.chunk_size?'],
+    [{ chunk_size: 500 }, 'Did you mean telegram.chunk_size?'],
     [
       { discord: { chunk_size: 2001 } },
       'discord.chunk_size must be a whole number from 200 to 2000, not 2001.',

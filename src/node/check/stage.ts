@@ -93,14 +93,16 @@ export class Stage {
 
   /** The run as if it ended now. */
   trace(): Trace {
-    const { origin, replies } = this.#scene.recording;
+    const { recording, speed } = this.#scene;
+    const { origin, replies } = recording;
     const { log, reply } = this.#open();
     const arrivals = this.#answersUntil === undefined ? this.#reply.arrivals : reply.arrivals;
     const others =
       replies.length > 1 ? [`Of ${replies.length} replies, the first was played.`] : [];
+    const pace = speed === 1 ? [] : [`Played at --speed ${speed}.`];
     return buildTrace({
       ...log,
-      origin: { ...origin, notes: [...origin.notes, ...others], shortenedGaps: [] },
+      origin: { ...origin, notes: [...origin.notes, ...pace, ...others], shortenedGaps: [] },
       replies: [{ ...reply, arrivals, sourceUnknown: undefined }],
       openUntil: undefined,
     });

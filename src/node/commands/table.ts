@@ -3,6 +3,8 @@ import type { Command } from '../command.ts';
 export interface CommandEntry {
   usage: string;
   summary: string;
+  /** The end of its help. */
+  notes?: string[];
   /** On demand, so that each command starts with only the code that it needs. */
   load(): Promise<{ command: Command }>;
 }
@@ -11,6 +13,7 @@ export interface CommandEntry {
 export const SERVE: CommandEntry = {
   usage: '[FILE]',
   summary: 'Serve the app on this machine, opened on FILE',
+  notes: ['Each command has its own --help.'],
   load: () => import('./serve.ts'),
 };
 
@@ -19,6 +22,12 @@ export const COMMANDS = new Map<string, CommandEntry>(
     check: {
       usage: 'check FILE -- COMMAND…',
       summary: 'Run a bot against the mocks while FILE plays as Claude, and judge its reply',
+      notes: [
+        'The bot must take its addresses from TELEGRAM_API_ROOT or DISCORD_API_ROOT, and ANTHROPIC_BASE_URL.',
+        'One that does not poll Telegram answers STREAMSCOPE_PROMPT in STREAMSCOPE_CHAT_ID.',
+        "To inject a 429: --set 'simulation.faults=[{on: final, nth: 1, do: flood, seconds: 10}]'",
+        'Exit status 1: the verdict fails.',
+      ],
       load: () => import('./check.ts'),
     },
     format: {
@@ -29,6 +38,7 @@ export const COMMANDS = new Map<string, CommandEntry>(
     lint: {
       usage: 'lint FILE',
       summary: 'Say why a platform refuses or damages a ready payload, and repair it',
+      notes: ['Exit status 1: the platform refuses the payload.'],
       load: () => import('./lint.ts'),
     },
     live: {
@@ -44,11 +54,13 @@ export const COMMANDS = new Map<string, CommandEntry>(
     simulate: {
       usage: 'simulate FILE',
       summary: 'Play a reply into a mock chat; print the verdict and the metrics',
+      notes: ['Exit status 1: the verdict fails.'],
       load: () => import('./simulate.ts'),
     },
     tune: {
       usage: 'tune FILE',
       summary: 'Print recommended settings as YAML, with the reasons as comments',
+      notes: ['Exit status 1: no rate keeps within the limits.'],
       load: () => import('./tune.ts'),
     },
   }),

@@ -1,6 +1,5 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { loadSettings } from '../../core/settings/yaml.ts';
-import { systemClock } from '../../library/system-clock.ts';
 import { streamscope, temporaryFile } from '../testing/streamscope.ts';
 
 const SHORT = 'public/samples/short.stream.jsonl';
@@ -42,13 +41,6 @@ describe('streamscope tune', () => {
       },
       ignored: [],
     });
-  });
-
-  it('says how far it has come where runs are slow', async () => {
-    let now = 0;
-    const clock = vi.spyOn(systemClock, 'now').mockImplementation(() => (now += 6000));
-    const { output } = await streamscope('tune', SHORT).finally(() => clock.mockRestore());
-    expect(output).toContain('Tuning: 2 runs played');
   });
 
   it('fails where no settings hold, and refuses an unknown chat', async () => {

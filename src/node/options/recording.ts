@@ -9,18 +9,16 @@ import { readText } from '../read-text.ts';
 import { readSettingsOptions, SETTINGS_OPTIONS } from './settings.ts';
 import { choiceOption } from './values.ts';
 
+const FORMAT_IDS = FORMATS.map(({ id }) => id);
+
 /** The options of every command that plays a recording. */
 export const RECORDING_OPTIONS = {
   ...SETTINGS_OPTIONS,
-  as: { type: 'string', value: 'FORMAT', help: 'Read FILE as this format, not the one detected' },
+  as: { type: 'string', value: 'FORMAT', help: `${FORMAT_IDS.join(', ')}; else detected` },
 } as const;
 
 export function formatOf(options: { as?: string }): FormatId | undefined {
-  return choiceOption(
-    'as',
-    options.as,
-    FORMATS.map(({ id }) => id),
-  );
+  return choiceOption('as', options.as, FORMAT_IDS);
 }
 
 export async function readRecordingOptions({

@@ -54,7 +54,7 @@ function describeCause(
 }
 
 /** The place in its line, over carets that line up whatever the width of the characters. */
-function excerpt(text: string, { start, end }: Range): string {
+export function excerpt(text: string, { start, end }: Range): string {
   const [, hiddenBefore, before = ''] =
     BEFORE.exec(text.slice(Math.max(0, start - WINDOW), start)) ?? [];
   const [, after = '', hiddenAfter] = AFTER.exec(text.slice(start, start + WINDOW)) ?? [];

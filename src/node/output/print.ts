@@ -18,8 +18,11 @@ export function warn(text: string): void {
   process.stderr.write(`streamscope: ${inert(text)}\n`);
 }
 
-/** Two indented columns, the first as wide as its longest cell. */
+/** Two indented columns, the first as wide as its longest cell. The second may have several lines. */
 export function columns(rows: readonly (readonly [string, string])[]): string {
   const width = Math.max(...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n');
+  const nextLine = `\n  ${' '.repeat(width)}  `;
+  return rows
+    .map(([left, right]) => `  ${left.padEnd(width)}  ${right.replaceAll('\n', nextLine)}`)
+    .join('\n');
 }

@@ -1,7 +1,10 @@
 import { PLATFORM_NAMES } from '../../core/platform.ts';
+import type { Undelivered } from '../../core/stream/events.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
+import { groupByCause } from '../../sim/lint/report.ts';
 import type { Finding, Metrics, Trace } from '../../sim/trace/trace.ts';
 import { EXIT, type ExitCode, type OptionValues } from '../command.ts';
+import { explain, unmetFaults } from './explain.ts';
 import { columns, print, printJson } from './print.ts';
 
 export const REPORT_OPTIONS = {
@@ -35,38 +38,49 @@ function metricRows(metrics: Metrics): [string, string][] {
   ];
 }
 
-function section(title: string, rows: [string, string][]): string[] {
-  if (rows.length === 0) return [];
-  const more = rows.length - MOST_FINDINGS;
+function section<Item>(
+  title: string,
+  items: readonly Item[],
+  rowOf: (item: Item) => [string, string],
+): string[] {
+  if (items.length === 0) return [];
+  const more = items.length - MOST_FINDINGS;
   const rest = more > 0 ? [`  … and ${more} more; --json has them all`] : [];
-  return [`\n${title}`, columns(rows.slice(0, MOST_FINDINGS)), ...rest];
+  return [`\n${title}`, columns(items.slice(0, MOST_FINDINGS).map(rowOf)), ...rest];
 }
 
-function findingRows(findings: readonly Finding<string>[]): [string, string][] {
-  return findings.map(({ kind, at, why }) => [`${kind} at ${formatDuration(at)}`, why]);
+function findingRow({ kind, at, why }: Finding<string>): [string, string] {
+  return [`${kind} at ${formatDuration(at)}`, why];
 }
 
-function undeliveredRows({ replies }: Trace): [string, string][] {
-  return replies
-    .flatMap(({ undelivered }) => undelivered)
-    .map(({ chunk, source, why }) => [
-      `message ${chunk + 1}`,
-      `Characters ${source.start} to ${source.end}. ${why}`,
-    ]);
+/** One for each cause, since a streaming bot repeats its fault with every edit. */
+function problemSection(trace: Trace): string[] {
+  return section('Problems', groupByCause(trace.verdict.problems), ([first, ...repeats]) => {
+    const [label, why] = findingRow(first);
+    const times = repeats.length > 0 ? ` (${repeats.length + 1} times)` : '';
+    return [label, [why + times, ...explain(first, trace)].join('\n')];
+  });
+}
+
+function undeliveredRow({ chunk, source, why }: Undelivered): [string, string] {
+  return [`message ${chunk + 1}`, `Characters ${source.start} to ${source.end}. ${why}`];
 }
 
 /** Prints a run's verdict and metrics, or its trace, and gives the exit status that goes with it. */
 export function report(trace: Trace, { json }: OptionValues<typeof REPORT_OPTIONS>): ExitCode {
-  const { origin, verdict, metrics } = trace;
+  const { origin, replies, verdict, metrics } = trace;
+  const undelivered = replies.flatMap((reply) => reply.undelivered);
   if (json) printJson(trace);
   else {
     const lines = [
       headline(trace),
       `  Read as ${origin.label}. ${origin.notes.join(' ')}`.trimEnd(),
-      ...section('Problems', findingRows(verdict.problems)),
-      ...section('Reported as not delivered', undeliveredRows(trace)),
-      ...section('Warnings', findingRows(verdict.warnings)),
-      ...section('Metrics', metricRows(metrics)),
+      ...unmetFaults(trace).map((note) => `  ${note}`),
+      ...problemSection(trace),
+      ...section('Reported as not delivered', undelivered, undeliveredRow),
+      ...section('Warnings', verdict.warnings, findingRow),
+      '\nMetrics',
+      columns(metricRows(metrics)),
     ];
     print(lines.join('\n'));
   }

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 import { InputError, messageOf } from '../../core/input-error.ts';
+import { causeOf } from '../read-text.ts';
 import { whyForeign } from './local-only.ts';
 import { serveSockets, type SocketHandlers } from './sockets.ts';
 
@@ -73,7 +74,7 @@ export async function startServer(
   try {
     await listen(http, port ?? USUAL_PORT);
   } catch (error) {
-    if (port !== undefined) throw new InputError(`Cannot use port ${port}: ${messageOf(error)}.`);
+    if (port !== undefined) throw new InputError(`Cannot use port ${port}: ${causeOf(error)}.`);
     await listen(http, 0);
   }
 

@@ -40,8 +40,10 @@ export type LintReport = Findings &
   );
 
 /** Findings with the same cause, together, in the order of the first of each. */
-export function groupByCause(findings: readonly LintFinding[]): [LintFinding, ...LintFinding[]][] {
-  const groups = new Map<string, [LintFinding, ...LintFinding[]]>();
+export function groupByCause<Finding extends { why: string }>(
+  findings: readonly Finding[],
+): [Finding, ...Finding[]][] {
+  const groups = new Map<string, [Finding, ...Finding[]]>();
   for (const finding of findings) {
     const group = groups.get(finding.why);
     if (group) group.push(finding);

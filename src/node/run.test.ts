@@ -1,0 +1,63 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { systemClock } from '../library/system-clock.ts';
+import { streamscope, temporaryFile } from './testing/streamscope.ts';
+
+const SHORT = 'public/samples/short.stream.jsonl';
+
+test.each([
+  ['help', 0, 'Each command has its own --help.'],
+  ['help check', 0, 'TELEGRAM_API_ROOT'],
+  ['simulate a.md --platfrom discord', 2, 'Did you mean --platform?'],
+  ['lint a.md --platform discord', 2, "Unknown option '--platform'. See --help."],
+  ['check a.md python bot.py', 2, 'python. Usage: streamscope check FILE -- COMMAND…'],
+  ['--platform discord simulate a.md', 2, 'Usage: streamscope simulate FILE'],
+])('streamscope %s shows the way', async (line, status, words) => {
+  expect(await streamscope(...line.split(' '))).toEqual({
+    status,
+    output: expect.stringContaining(words),
+  });
+});
+
+test.each([
+  ['simulate', /Simulating: \d+%/],
+  ['tune', /Tuning: 2 runs played/],
+])('a slow %s shows its progress on a terminal only, and clears it', async (name, progress) => {
+  let now = 0;
+  const clock = vi.spyOn(systemClock, 'now').mockImplementation(() => (now += 2000));
+  const { isTTY } = process.stderr;
+  onTestFinished(() => {
+    clock.mockRestore();
+    process.stderr.isTTY = isTTY;
+  });
+  process.stderr.isTTY = false;
+  const plain = (await streamscope(name, SHORT)).output;
+  process.stderr.isTTY = true;
+  const { output } = await streamscope(name, SHORT);
+  expect(output).toMatch(progress);
+  expect(output.split('\r\u001b[K').at(-1)).toBe(plain);
+});
+
+test('a report gives a repeated parse error once, with its cause and place', async () => {
+  const file = temporaryFile(`**${'And so on. '.repeat(30)}End**\n\n${'More. '.repeat(40)}`);
+  const sets = [
+    'simulation.bot=naive',
+    'telegram.chunk_size=200',
+    'simulation.chars_per_second=30',
+  ];
+  const { output } = await streamscope('simulate', file, ...sets.map((set) => `--set=${set}`));
+  expect(output.match(/Unexpected end tag/g)).toHaveLength(1);
+  expect(output).toMatch(/times\)\n +This <\/b> closes nothing.*\n.*End<\/b>\n +\^{4}\n/);
+});
+
+test('a report points out a bot that does not send the last text', async () => {
+  const { output } = await streamscope('simulate', SHORT, '--set', 'simulation.bot=naive');
+  expect(output).toMatch(/missing at.*\n +The bot made no call once Claude's answer had ended/);
+});
+
+test('a report names the faults that no call met', async () => {
+  const faults = '[{on: send, nth: 1, do: flood}, {on: edit, nth: 99, do: flood}]';
+  const { output } = await streamscope('simulate', SHORT, '--set', `simulation.faults=${faults}`);
+  expect(output.match(/No call met.*/g)).toEqual([
+    'No call met the fault {on: edit, nth: 99, do: flood}.',
+  ]);
+});
