@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { messageOf } from '../../core/input-error.ts';
+import { showsSecret } from '../share/mask-recording.ts';
+import { showNote } from '../state/notes.ts';
 import { usePlayback } from '../state/playback.ts';
 import { useRuns, type Run } from '../state/runs.ts';
 import { changedSettings } from '../state/settings.ts';
@@ -13,6 +15,15 @@ import { fillReplay } from './replay-file.ts';
 import { REPLAY_TEMPLATE } from './replay-names.ts';
 import { writeSettingsFile } from './settings-file.ts';
 
+function warnOfSecrets(runs: readonly Run[]): void {
+  if (!runs.some(({ trace }) => trace.replies.some(showsSecret))) return;
+  showNote('export', {
+    tone: 'danger',
+    message:
+      'The file holds what looks like a key or a token. To mask it, open the link from Share and export that.',
+  });
+}
+
 async function saveReplay(runs: readonly Run[]): Promise<void> {
   const { stem, title } = runsName();
   const replay = { title, runs, playhead: usePlayback.getState().position };
@@ -20,13 +31,16 @@ async function saveReplay(runs: readonly Run[]): Promise<void> {
     const response = await fetch(REPLAY_TEMPLATE);
     if (!response.ok) throw new Error(`the server answered ${response.status}.`);
     download(`${stem}.replay.html`, fillReplay(await response.text(), replay));
+    warnOfSecrets(runs);
   } catch (error) {
     reportTrouble({ message: `The replay could not be exported: ${messageOf(error)}` });
   }
 }
 
-function saveTrace({ key, trace }: Run): void {
+function saveTrace(run: Run): void {
+  const { key, trace } = run;
   download(`${runsName().stem}.${key}.trace.json`, `${JSON.stringify(trace)}\n`);
+  warnOfSecrets([run]);
 }
 
 function saveSettings(): void {

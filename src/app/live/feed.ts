@@ -25,6 +25,10 @@ let arrived = NO_RECORDING;
 /** A refused prompt goes back into its box. */
 let lastPrompt = '';
 
+export function runSoFar(): Recording {
+  return arrived;
+}
+
 /** The run so far as a file that opens with the same timing. */
 export function runAsFile(): { name: string; text: string } {
   const { cast } = useLive.getState();

@@ -1,5 +1,6 @@
 import { Check, Download, FileWarning, Link } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import { messageOf } from '../../core/input-error.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { MESSAGE_CAPS, PLATFORM_NAMES, PLATFORMS } from '../../core/platform.ts';
 import { countOf } from '../../core/units.ts';
@@ -9,7 +10,7 @@ import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { download } from '../ui/download.ts';
 import { LONGEST_LINK } from './link.ts';
-import { prepareShare } from './prepare.ts';
+import { prepareShare, type Share } from './prepare.ts';
 import styles from './SharePanel.module.css';
 import type { SavedWork } from './work.ts';
 
@@ -33,9 +34,22 @@ async function copy(link: string): Promise<void> {
   await navigator.clipboard.writeText(link);
 }
 
-/** Copies the link as soon as it is shown. */
 export default function SharePanel(): ReactNode {
-  const [{ work, link, remarks }] = useState(prepareShare);
+  const [share, setShare] = useState<Share>();
+  const [refusal, setRefusal] = useState<string>();
+  useEffect(() => {
+    prepareShare().then(setShare, (error) => setRefusal(messageOf(error)));
+  }, []);
+  if (share) return <Prepared {...share} />;
+  return (
+    <div className={styles.panel}>
+      <p role="status">{refusal ? `Nothing was shared: ${refusal}` : 'Making the link…'}</p>
+    </div>
+  );
+}
+
+/** Copies the link as soon as it is shown. */
+function Prepared({ work, link, remarks }: Share): ReactNode {
   const [{ icon: Icon, words }, setHeadline] = useState(HEADLINES[link ? 'copying' : 'tooLong']);
 
   useEffect(() => {

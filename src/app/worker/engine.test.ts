@@ -50,6 +50,27 @@ test('a ready payload is suggested, and linted once the user agrees', async () =
   });
 });
 
+const LOG = `GrammyError: 400: Bad Request: can't parse entities: Unsupported start tag "t" at byte offset 3
+  payload: { chat_id: 1, text: 'Vec<T>', parse_mode: 'HTML' }`;
+
+test.each([
+  ['coloured', LOG.replaceAll(/GrammyError|'HTML'/g, '\x1b[31m$&\x1b[0m')],
+  ['fenced', `\`\`\`\n${LOG}\n\`\`\`\n`],
+  ['titled and fenced', `From last night:\r\n\r\n~~~log\r\n${LOG}\r\n~~~`],
+])('a %s log is offered to the debugger, which reads it', async (_, text) => {
+  const engine = createEngine();
+  expect(await engine.read({ text, ...pace })).toMatchObject({ looksLike: 'bot-log' });
+  expect(await engine.read({ text, readAs: 'bot-log', ...pace })).toMatchObject({
+    kind: 'payload',
+    looksLike: undefined,
+  });
+});
+
+test('an answer that quotes a log is not offered', async () => {
+  const text = `You would see:\n\n\`\`\`\n${LOG}\n\`\`\`\n\nEscape the bracket.`;
+  expect(await createEngine().read({ text, ...pace })).toMatchObject({ looksLike: undefined });
+});
+
 test('a long run reports rising progress', async () => {
   const engine = createEngine();
   const reports: number[] = [];

@@ -3,7 +3,7 @@ import type { Platform } from '../../core/platform.ts';
 import type { Recording, RecordingOrigin } from '../../core/recording/recording.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
 import type { Settings, SettingsInput } from '../../core/settings/schema.ts';
-import { guessPayloadKind, PAYLOAD_KINDS, type PayloadKind } from '../../sim/lint/detect.ts';
+import { PAYLOAD_KINDS, type PayloadKind } from '../../sim/lint/detect.ts';
 import type { LintReport } from '../../sim/lint/report.ts';
 import { simulate } from '../../sim/simulate.ts';
 import { measureHere } from '../../sim/sweep/measure-here.ts';
@@ -15,6 +15,7 @@ import { FORMATS } from '../../sources/formats.ts';
 import { eachRecord } from '../../sources/json/each-record.ts';
 import { readInput } from '../../sources/read-input.ts';
 import { withEntities } from './entities-on-demand.ts';
+import { payloadToOffer } from './payload-to-offer.ts';
 import { splitTrace, type TracePart } from './trace-parts.ts';
 
 export interface Source {
@@ -43,6 +44,7 @@ export interface Engine {
   formats(): { id: string; label: string }[];
   /** Keeps what it read, for any number of runs. */
   read(source: Source): Promise<Reading>;
+  recording(): Recording | undefined;
   /** Of a long trace, `head` is only the start: `nextPart` gives the rest. */
   simulate(platform: Platform, settings: SettingsInput): Promise<{ head: Trace; isWhole: boolean }>;
   nextPart(): TracePart | undefined;
@@ -80,7 +82,7 @@ function isRunOf(trace: Trace, platform: Platform, settings: SettingsInput): boo
 async function readPayload(text: string, readAs: PayloadKind): Promise<Reading> {
   const { lintPayload } = await import('../../sim/lint/lint.ts');
   const report = await withEntities(() => lintPayload(text, readAs));
-  const guess = guessPayloadKind(text);
+  const guess = payloadToOffer(text);
   return { kind: 'payload', report, looksLike: guess === readAs ? undefined : guess };
 }
 
@@ -96,8 +98,8 @@ export function createEngine(): Engine {
     const { origin } = recording;
     if (origin.format !== 'trace') {
       kept = { recording };
-      const looksLike =
-        origin.format === 'markdown' && !readAs ? guessPayloadKind(text) : undefined;
+      const isText = origin.format === 'markdown' || origin.format === 'ansi-log';
+      const looksLike = isText && !readAs ? payloadToOffer(text) : undefined;
       return { kind: 'recording', origin, looksLike };
     }
     const { readTrace } = await import('../../sim/trace/read-trace.ts');
@@ -131,7 +133,7 @@ export function createEngine(): Engine {
         return await (isPayloadKind(readAs) ? readPayload(text, readAs) : readRecording(source));
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        const looksLike = readAs ? undefined : guessPayloadKind(text);
+        const looksLike = readAs ? undefined : payloadToOffer(text);
         return { kind: 'unreadable', message: messageOf(error), line: error.line, looksLike };
       }
     },
@@ -141,6 +143,8 @@ export function createEngine(): Engine {
       unsent = rest;
       return { head, isWhole: rest.length === 0 };
     },
+
+    recording: () => kept?.recording,
 
     nextPart: () => unsent.shift(),
 
