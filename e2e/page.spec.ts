@@ -4,6 +4,7 @@ import {
   chat,
   choose,
   expectAccessible,
+  inputBox,
   openApp,
   openSample,
   paste,
@@ -63,6 +64,20 @@ for (const width of [1024, 1440]) {
     expect(await misplacedControls(page)).toEqual([]);
   });
 }
+
+test('in a narrow window, the input makes room for two chats side by side', async ({ page }) => {
+  await page.setViewportSize({ width: 1024, height: 768 });
+  await openApp(page);
+  await choose(page, 'Both');
+  const discord = await chat(page, 'Discord').boundingBox();
+  expect(discord?.y).toBe((await chat(page).boundingBox())?.y);
+  await page.getByRole('tab', { name: 'Input' }).click();
+  await inputBox(page).clear();
+  await expect(chat(page)).toBeHidden();
+  await page.keyboard.type('Still typing.');
+  await expect(chat(page, 'Discord')).toContainText('Still typing.');
+  await expectAccessible(page, '[aria-label="Tools"]');
+});
 
 test('a pane is resized by the pointer and by the keyboard', async ({ page }) => {
   await openApp(page);

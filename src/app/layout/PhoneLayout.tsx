@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { InputPane } from '../input/InputPane.tsx';
 import { useSelection } from '../state/selection.ts';
 import { setView, useWorkspace } from '../state/workspace.ts';
+import { classNames } from '../ui/class-names.ts';
 import { Tabs } from '../ui/Tabs.tsx';
 import { ChatsPane } from './ChatsPane.tsx';
 import styles from './Layout.module.css';
@@ -19,7 +20,9 @@ export function PhoneLayout(): ReactNode {
   const { selection } = useSelection();
   const isDebugging = usePayloadReport() !== undefined;
   return (
-    <div className={styles.phone} data-selected={selection && pane !== 'side'}>
+    <div
+      className={classNames(styles.phone, selection && pane !== 'side' && styles.hidesSelection)}
+    >
       <Tabs
         label="Panes"
         tabs={TABS}

@@ -12,6 +12,7 @@ import { setView, useWorkspace } from '../../state/workspace.ts';
 import { MetricsPanel } from '../../summary/MetricsPanel.tsx';
 import { VerdictSummary } from '../../summary/VerdictSummary.tsx';
 import { Timeline } from '../../timeline/Timeline.tsx';
+import { classNames } from '../../ui/class-names.ts';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
 import { Pane } from '../../ui/Pane.tsx';
 import { Tabs } from '../../ui/Tabs.tsx';
@@ -62,7 +63,9 @@ function PhoneReplay(): ReactNode {
   const pane = useWorkspace(({ view }) => view.pane);
   const { selection } = useSelection();
   return (
-    <div className={layout.phone} data-selected={selection && pane !== 'side'}>
+    <div
+      className={classNames(layout.phone, selection && pane !== 'side' && layout.hidesSelection)}
+    >
       <Tabs
         label="Panes"
         tabs={PHONE_TABS}

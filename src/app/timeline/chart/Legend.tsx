@@ -8,7 +8,7 @@ const ENTRIES: [Look, string][] = [
   ['flood', 'told to wait'],
   ['call', 'network time'],
   ['send', 'new message'],
-  ['retry', 'slow or failing network'],
+  ['retry', 'network trouble'],
   ['silence', 'waiting for the model'],
   ['refused', '429'],
   ['split', 'split'],
