@@ -51,6 +51,7 @@ test("someone's bot is watched on the mocks", async ({ page, streamscope }) => {
     await post('/api/v10/channels/7/messages', { content: 'On Discord' });
     await chats.selectOption('Discord channel 7');
     await expect(messagesIn(chat(page, 'Discord'))).toHaveText([/On Discord/]);
+    await expect(chat(page, 'Discord')).not.toContainText('Claude');
 
     await post('/bot1:a/sendMessage', { chat_id: -5, text: 'a < b', parse_mode: 'HTML' });
     await post('/bot1:a/sendPhoto', { chat_id: -5 });

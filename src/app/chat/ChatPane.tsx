@@ -6,6 +6,7 @@ import type { Run } from '../state/runs.ts';
 import { classNames } from '../ui/class-names.ts';
 import { ChatLog } from './ChatLog.tsx';
 import styles from './ChatPane.module.css';
+import { BotName, CLAUDE } from './clients/client.ts';
 import { CLIENTS } from './clients/clients.ts';
 
 /** A run's chat as its client would have drawn it at the playhead. */
@@ -15,18 +16,21 @@ export function ChatPane({ run }: { run: Run }): ReactNode {
   const time = usePlayhead();
   const chat = chatAt(run.trace, time);
   const name = `${PLATFORM_NAMES[platform]} chat`;
+  const isModelUnknown = run.trace.replies[0]?.sourceUnknown;
   return (
-    <div className={classNames(styles.pane, theme)} data-client={platform}>
-      <Header typing={chat.typing}>
-        <span className={styles.label}>{run.label}</span>
-      </Header>
-      <ChatLog
-        run={run}
-        name={run.label === PLATFORM_NAMES[platform] ? name : `${name} (${run.label})`}
-        chat={chat}
-        time={time}
-      />
-      {Footer && <Footer typing={chat.typing} />}
-    </div>
+    <BotName value={isModelUnknown ? 'Bot' : CLAUDE}>
+      <div className={classNames(styles.pane, theme)} data-client={platform}>
+        <Header typing={chat.typing}>
+          <span className={styles.label}>{run.label}</span>
+        </Header>
+        <ChatLog
+          run={run}
+          name={run.label === PLATFORM_NAMES[platform] ? name : `${name} (${run.label})`}
+          chat={chat}
+          time={time}
+        />
+        {Footer && <Footer typing={chat.typing} />}
+      </div>
+    </BotName>
   );
 }

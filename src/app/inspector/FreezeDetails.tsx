@@ -1,7 +1,8 @@
 import { Gauge, Snowflake } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatDuration } from '../../core/units.ts';
-import type { Freeze, FreezeCause, TraceCall } from '../../sim/trace/trace.ts';
+import type { Freeze, TraceCall } from '../../sim/trace/trace.ts';
+import { explainFreeze, type ShownCause } from '../state/freeze.ts';
 import { IS_REPLAY } from '../state/host.ts';
 import { setView } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';
@@ -12,12 +13,13 @@ import { CallList } from './parts/links.tsx';
 import styles from './parts/parts.module.css';
 import type { SettingName } from './parts/SettingChips.tsx';
 
-const CAUSES: Record<FreezeCause, { name: string; tone: Tone; settings: SettingName[] }> = {
+const CAUSES: Record<ShownCause, { name: string; tone: Tone; settings: SettingName[] }> = {
   model: { name: 'The model had nothing new', tone: 'neutral', settings: [] },
   throttle: { name: "The bot's own throttle", tone: 'warning', settings: ['edit_rate_limit'] },
   flood: { name: 'A flood wait', tone: 'danger', settings: ['edit_rate_limit', 'limits'] },
   network: { name: 'Slow or failed calls', tone: 'warning', settings: ['latency_ms', 'faults'] },
   bot: { name: 'The bot held the text back', tone: 'warning', settings: ['strategy', 'bot'] },
+  unknown: { name: 'Not known', tone: 'neutral', settings: [] },
 };
 
 export function FreezeDetails({
@@ -25,13 +27,14 @@ export function FreezeDetails({
   linked,
   freeze,
 }: DetailsProps & { freeze: Freeze }): ReactNode {
-  const { start, end, why } = freeze;
-  const { name, tone, settings: usual } = CAUSES[freeze.cause];
+  const { start, end } = freeze;
+  const { cause, why } = explainFreeze(run.trace, freeze);
+  const { name, tone, settings: usual } = CAUSES[cause];
   const isMeanwhile = ({ at, doneAt }: TraceCall): boolean => at <= end && doneAt >= start;
   const calls = run.trace.calls.filter(isMeanwhile);
   // No pace would have spared a wait that was injected.
   const isInjected =
-    freeze.cause === 'flood' &&
+    cause === 'flood' &&
     calls.some(({ fault }) => fault === 'flood') &&
     !calls.some(({ limitHit }) => limitHit);
   const settings: SettingName[] = isInjected ? ['faults'] : usual;
@@ -40,7 +43,7 @@ export function FreezeDetails({
       run={run}
       linked={linked}
       icon={Snowflake}
-      title={`Freeze of ${formatDuration(end - start)}`}
+      title={`${cause === 'unknown' ? 'Pause' : 'Freeze'} of ${formatDuration(end - start)}`}
       tone={tone}
       why={[why]}
       settings={settings}

@@ -1,6 +1,6 @@
 import { Hash } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { BOT_NAME, type Client, type HeaderProps, type MessageProps } from './client.ts';
+import { use, type ReactNode } from 'react';
+import { BotName, type Client, type HeaderProps, type MessageProps } from './client.ts';
 import styles from './Discord.module.css';
 import { Avatar, Dots, Keyboard } from './parts.tsx';
 
@@ -21,7 +21,7 @@ function Message(props: MessageProps): ReactNode {
       {!continues && (
         <div className={styles.author}>
           <Avatar author={author} />
-          <span className={styles.name}>{author === 'bot' ? BOT_NAME : 'You'}</span>
+          <span className={styles.name}>{author === 'bot' ? use(BotName) : 'You'}</span>
           {author === 'bot' && <span className={styles.badge}>APP</span>}
           <span className={styles.time}>{time}</span>
         </div>
@@ -43,7 +43,7 @@ function Footer({ typing }: { typing: boolean }): ReactNode {
         <>
           <Dots />
           <span>
-            <strong>{BOT_NAME}</strong> is typing…
+            <strong>{use(BotName)}</strong> is typing…
           </span>
         </>
       )}

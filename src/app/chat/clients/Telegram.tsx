@@ -1,6 +1,6 @@
-import type { ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
 import { CheckCheck } from 'lucide-react';
-import { BOT_NAME, type Client, type HeaderProps, type MessageProps } from './client.ts';
+import { BotName, type Client, type HeaderProps, type MessageProps } from './client.ts';
 import { Avatar, Dots, Keyboard } from './parts.tsx';
 import styles from './Telegram.module.css';
 
@@ -9,7 +9,7 @@ function Header({ typing, children }: HeaderProps): ReactNode {
     <div className={styles.header}>
       <Avatar author="bot" />
       <div className={styles.peer}>
-        <div className={styles.name}>{BOT_NAME}</div>
+        <div className={styles.name}>{use(BotName)}</div>
         {typing ? (
           <div className={styles.typing}>
             <Dots /> typing

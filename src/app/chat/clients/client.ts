@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react';
+import { createContext, type ReactNode } from 'react';
 
-export const BOT_NAME = 'Claude';
+export const CLAUDE = 'Claude';
+export const BotName = createContext(CLAUDE);
 
 export interface HeaderProps {
   typing: boolean;

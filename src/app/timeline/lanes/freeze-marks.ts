@@ -1,25 +1,33 @@
 import { formatDuration } from '../../../core/units.ts';
-import type { FreezeCause, Trace } from '../../../sim/trace/trace.ts';
+import type { Trace } from '../../../sim/trace/trace.ts';
+import { explainFreeze, type ShownCause } from '../../state/freeze.ts';
 import { joinFacts, type Look, type Mark } from './mark.ts';
 
 /** A freeze looks like the wait that caused it. */
-const CAUSES: Record<FreezeCause, { look: Look; label: string }> = {
+const CAUSES: Record<ShownCause, { look: Look; label: string }> = {
   model: { look: 'silence', label: 'the model' },
   throttle: { look: 'throttle', label: 'our throttle' },
   flood: { look: 'flood', label: 'told to wait' },
   network: { look: 'retry', label: 'the network' },
   bot: { look: 'neglect', label: 'the bot' },
+  unknown: { look: 'gap', label: 'no change' },
 };
 
-export function freezeMarks({ freezes }: Trace): Mark[] {
-  return freezes.map(({ start, end, cause, why, reply }, index) => ({
-    look: CAUSES[cause].look,
-    startMs: start,
-    endMs: end,
-    title: `Freeze (${CAUSES[cause].label})`,
-    label: joinFacts(CAUSES[cause].label, `frozen ${formatDuration(end - start)}`),
-    why,
-    reply,
-    target: { kind: 'freeze', index },
-  }));
+export function freezeMarks(trace: Trace): Mark[] {
+  return trace.freezes.map((freeze, index) => {
+    const { start, end, reply } = freeze;
+    const { cause, why } = explainFreeze(trace, freeze);
+    const { look, label } = CAUSES[cause];
+    const duration = formatDuration(end - start);
+    return {
+      look,
+      startMs: start,
+      endMs: end,
+      title: cause === 'unknown' ? 'Pause' : `Freeze (${label})`,
+      label: joinFacts(label, cause === 'unknown' ? duration : `frozen ${duration}`),
+      why,
+      reply,
+      target: { kind: 'freeze', index },
+    };
+  });
 }
