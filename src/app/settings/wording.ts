@@ -1,7 +1,8 @@
 import type { Fault, LimitWindow } from '../../core/settings/world.ts';
 
 function describeFault({ on, nth, rate = 0, do: action, seconds }: Fault): string {
-  const calls = nth === undefined ? `${Math.round(rate * 100)}% of ${on} calls` : `${on} ${nth}`;
+  const share = `${Math.round(rate * 100)}% of ${on === 'any' ? 'all' : on} calls`;
+  const calls = nth === undefined ? share : `${on} ${nth}`;
   return `${action} on ${calls}${seconds === undefined ? '' : `, ${seconds} s`}`;
 }
 

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Trace } from '../../sim/trace/trace.ts';
+import { select, useSelection } from './selection.ts';
 
 /** A trace on show. Its `key` stays the same when the run is simulated again. */
 export interface Run {
@@ -36,8 +37,20 @@ function setSources(change: Partial<RunSources>): void {
   useRuns.setState((state) => ({ ...change, runs: runsOnShow({ ...state, ...change }) }));
 }
 
+/** In another simulation, a selected freeze's index may be that of a freeze at some other time. */
+function dropMovedFreeze(before: readonly Run[], now: readonly Run[]): void {
+  const { selection } = useSelection.getState();
+  if (selection?.kind !== 'freeze') return;
+  const [was, is] = [before, now].map(
+    (runs) => runs.find(({ key }) => key === selection.run)?.trace.freezes[selection.index],
+  );
+  if (was && !(is && is.start < was.end && was.start < is.end)) select(undefined);
+}
+
 export function setSimulatedRuns(simulated: readonly Run[]): void {
+  const before = useRuns.getState().simulated;
   setSources({ simulated });
+  dropMovedFreeze(before, simulated);
 }
 
 /** `label` is the run's own, such as `Telegram`. */

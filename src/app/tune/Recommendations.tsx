@@ -1,7 +1,7 @@
 import { Check, ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { shallow } from 'zustand/shallow';
-import { CHATS, tuningOf } from '../../sim/sweep/chats.ts';
+import { CHAT_KINDS, CHATS, tuningOf } from '../../sim/sweep/chats.ts';
 import { recommendedTuning, type Recommendation } from '../../sim/sweep/recommend.ts';
 import { CONFIDENCE_TONES } from '../inspector/wording.ts';
 import { Badge } from '../ui/Badge.tsx';
@@ -74,8 +74,24 @@ function Row({ item, question }: { item: Recommendation; question: Question }): 
   );
 }
 
+/** Holds the rows' place, so that the chart does not move under the pointer when they come. */
+function Pending(): ReactNode {
+  return (
+    <ul aria-hidden className={styles.recommendations}>
+      {CHAT_KINDS.map((chat) => (
+        <li key={chat}>
+          <div className={styles.summary}>
+            <span />
+            <strong>{CHATS[chat].name}</strong>…
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 interface RecommendationsProps {
-  list: Recommendation[];
+  list: Recommendation[] | undefined;
   question: Question;
 }
 
@@ -83,11 +99,15 @@ export function Recommendations({ list, question }: RecommendationsProps): React
   return (
     <>
       <h2 className={styles.heading}>Recommended edit rate and chunk size</h2>
-      <ul aria-label="Recommendations" className={styles.recommendations}>
-        {list.map((item) => (
-          <Row key={item.chat} item={item} question={question} />
-        ))}
-      </ul>
+      {list ? (
+        <ul aria-label="Recommendations" className={styles.recommendations}>
+          {list.map((item) => (
+            <Row key={item.chat} item={item} question={question} />
+          ))}
+        </ul>
+      ) : (
+        <Pending />
+      )}
     </>
   );
 }

@@ -41,11 +41,9 @@ function Tuner(): ReactNode {
 
   return (
     <section aria-label="Tune" className={styles.tune}>
-      {recommended && (
-        <div data-stale={isAdviceStale}>
-          <Recommendations list={recommended.list} question={question} />
-        </div>
-      )}
+      <div data-stale={isAdviceStale}>
+        <Recommendations list={recommended?.list} question={question} />
+      </div>
       <div className={styles.controls}>
         <Segmented
           label="Setting to sweep"
