@@ -68,9 +68,9 @@ function Prepared({ work, link, remarks }: Share): ReactNode {
       </p>
       <p>
         {!link && `It would be over ${countOf(LONGEST_LINK, 'character')}, so send a file. `}
-        The {link ? 'link' : 'file'} holds{' '}
-        {work.input.sample ? "the sample's name" : 'your whole input'}, the changed settings, the
-        view and the playhead. Whoever has it can read them. Nothing is uploaded.
+        The {link ? 'link' : 'file'} holds {work.input.sample ? "the sample's name" : 'your input'},
+        the changed settings, the view and the playhead. Whoever has it can read them. Nothing is
+        uploaded.
       </p>
       {remarks.map((remark) => (
         <p key={remark} className={styles.remark}>

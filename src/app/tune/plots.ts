@@ -5,7 +5,7 @@ import type { SweepPoint } from '../../sim/sweep/sweep.ts';
 
 export interface Series {
   name: string;
-  figure: Exclude<keyof Outcome, 'truncated'>;
+  figure: Exclude<keyof Outcome, 'truncated' | 'note'>;
   color: string;
 }
 
