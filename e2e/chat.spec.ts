@@ -123,6 +123,16 @@ test('a draft shows with the time it has left, and is gone at the end', async ({
   await expect(tags(telegram(page))).toHaveText([/0 edits/, /0 edits/]);
 });
 
+test('a chat that got no message says so', async ({ page }) => {
+  await choose(page, 'naive');
+  await inputBox(page).fill('Hello');
+  await page.getByRole('button', { name: 'Add a fault' }).click();
+  const fault = page.getByRole('group', { name: 'fault 1' });
+  await fault.getByLabel('on', { exact: true }).selectOption('send');
+  await fault.getByLabel('nth').fill('1');
+  await expect(telegram(page)).toHaveText('Nothing was delivered');
+});
+
 test('a chat of a thousand messages draws only those near the view', async ({ page }) => {
   const chat = telegram(page);
   await page.getByRole('spinbutton', { name: 'chunk_size value', exact: true }).fill('200');

@@ -55,6 +55,7 @@ export function ChatLog({ run: { key, trace }, name, chat, time }: ChatLogProps)
   const rows = chatRows(trace, chat.messages, time);
   const { log, drawn, isFollowing, onScroll, hold, shiftTo } = useChatScroll(rows, reach, time);
   const later = rows.length - drawn.end;
+  const isOver = time >= trace.durationMs && trace.openUntil === undefined;
 
   /** A paused chat follows again once the playhead moves. A playing one would do so at once. */
   const whileAt = (): number | undefined => (usePlayback.getState().playing ? undefined : time);
@@ -124,6 +125,9 @@ export function ChatLog({ run: { key, trace }, name, chat, time }: ChatLogProps)
             <Button size="small" className={styles.more} onClick={() => shiftTo(drawn.end - 1)}>
               {countOf(later, 'later message')}
             </Button>
+          )}
+          {isOver && chat.messages.length === 0 && (
+            <p className={styles.gap}>Nothing was delivered</p>
           )}
           {later === 0 && chat.draft && (
             <Draft

@@ -2,7 +2,7 @@ import type { MessageId } from '../../core/stream/transport.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import type { TextMark } from './text/MarkedText.tsx';
 
-export interface FlaggedText {
+interface FlaggedText {
   /** The message's last text. The marks fit no earlier one. */
   text: string;
   marks: TextMark[];

@@ -11,7 +11,7 @@ export interface SourceMark extends Range {
   kind: 'tool' | 'selected' | 'error' | 'warning' | 'pending';
 }
 
-export interface Segment extends Range {
+interface Segment extends Range {
   kinds: SourceMark['kind'][];
 }
 

@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from 'diff';
 import { commonPrefixLength } from '../../core/recording/splice.ts';
 
-export interface DiffPiece {
+interface DiffPiece {
   kind: 'same' | 'added' | 'removed';
   text: string;
 }

@@ -8,7 +8,7 @@ import { isLineStart, lineStart, sourceOffset } from './position.ts';
 import type { Room } from './room.ts';
 
 /** What follows a reply's text, and the room for it. */
-export interface Ending {
+interface Ending {
   room: Room;
   /** The note and the footer. */
   lines: readonly Line[];
@@ -20,7 +20,7 @@ export interface Ending {
   codePointsFrom: (offset: number) => number;
 }
 
-export interface Finished {
+interface Finished {
   pages: readonly Page[];
   /** Where the shown part of the content ends, and the code points after that. */
   shownEnd: number;

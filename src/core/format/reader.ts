@@ -12,7 +12,7 @@ import { SourceWindow } from './source-window.ts';
 import { writeBlocks } from './write-blocks.ts';
 import { writeLiteral } from './write-verbatim.ts';
 
-export interface Source {
+interface Source {
   content: string;
   partial: boolean;
   toolRanges?: readonly ToolRange[];

@@ -8,7 +8,7 @@ import type { StreamDelta } from '../../core/stream/delta.ts';
 import { simulate } from '../simulate.ts';
 import type { Trace } from '../trace/trace.ts';
 
-export type Script = [at: number, delta: StreamDelta][];
+type Script = [at: number, delta: StreamDelta][];
 
 export const content = (text: string): StreamDelta => ({ phase: 'content', content: text });
 export const final = (text: string): StreamDelta => ({ phase: 'final', content: text });
@@ -56,7 +56,7 @@ export function recordingOf(script: Script, abortedAt?: number): Recording {
   };
 }
 
-export interface Scenario extends SettingsInput {
+interface Scenario extends SettingsInput {
   platform?: Platform;
   faults?: Fault[];
   abortedAt?: number;

@@ -10,7 +10,7 @@ import { limitsOf } from './limit-models.ts';
 import { isAnswer, type Answer, type MockCall, type MockPlatform } from './mock-platform.ts';
 
 /** A call that has reached the platform. */
-export interface Delivery {
+interface Delivery {
   call: MockCall;
   fault: Fault | undefined;
   /** Its entry in the log, and that entry's index. */

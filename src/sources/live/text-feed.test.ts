@@ -68,6 +68,14 @@ test.each([
   expect((await fed(fixture(name), 5000)).lacksPartialMessages).toBe(lacks);
 });
 
+test('partial messages count without a session id', async () => {
+  const stream = fixture('short.stream.jsonl').replace(
+    /^(\{"type":"stream_event".*)"session_id"/gm,
+    '$1"other"',
+  );
+  expect((await fed(stream, 5000)).lacksPartialMessages).toBe(false);
+});
+
 test('what a file held already keeps its own times, and the feed goes on from there', () => {
   const line = (content, timestamp) =>
     `${JSON.stringify({ phase: 'content', content, timestamp })}\n`;

@@ -124,10 +124,10 @@ export class TextFeed {
     const record = recordOf(line);
     if (receivedAt === undefined) this.#passTime(timeOf(record?.timestamp));
     this.#reader?.push(record, { receivedAt: this.#backlog.ms + (receivedAt ?? 0) });
+    if (record?.type === 'stream_event') this.#hasPartialMessages = true;
     if (!record || !('session_id' in record)) return;
     const isWhole = (record.type === 'assistant' && !isFiller(record)) || isResultLine(record);
     const isError = record.is_error === true || 'error' in record;
-    if (record.type === 'stream_event') this.#hasPartialMessages = true;
-    else if (isWhole && !isError) this.#hasPartialMessages ??= false;
+    if (isWhole && !isError) this.#hasPartialMessages ??= false;
   }
 }

@@ -97,7 +97,9 @@ describe('a log', () => {
 
   it('says so when the text gives its error at another offset', () => {
     const { readAs } = lintPayload(`${errorOf('ab <T>', 'HTML')}\ntext='a <T>'`, 'bot-log');
-    expect(readAs).toBe('Telegram HTML, from a log, whose error is not quite this one');
+    expect(readAs).toBe(
+      'Telegram HTML, from a log that has another error or offset, so the text may have been changed',
+    );
   });
 
   it("that holds only the error and the user's message says what to log", () => {

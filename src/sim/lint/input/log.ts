@@ -40,7 +40,10 @@ export function readLog(input: string): Envelope {
   const fit = found.reduce((most, each) => Math.max(most, each.fit), 0);
   const best = found.find((each) => each.fit === fit)?.envelope;
   if (!best) throw new InputError(noTextMessage(impliedMode));
-  const doubt = error && fit < FIT.exact ? ', whose error is not quite this one' : '';
+  const doubt =
+    error && fit < FIT.exact
+      ? ' that has another error or offset, so the text may have been changed'
+      : '';
   return { ...best, readAs: `${best.readAs}, from a log${doubt}` };
 }
 

@@ -8,7 +8,7 @@ const words = (list: string) => list.split(' ');
 
 const word = pick(...words('a bc Z 7 é привет 日本 😀 👩‍💻 x.com İ'), ' ', ' ', '\n', '\r\n', '\t');
 
-export const target = fc.oneof(
+const target = fc.oneof(
   joined(
     pick(
       '',

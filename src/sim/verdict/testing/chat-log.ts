@@ -16,7 +16,7 @@ export const ORIGIN: RunLog['origin'] = {
 
 export const SOURCE_END = 10_000;
 
-export interface ChatOptions {
+interface ChatOptions {
   platform?: Platform;
   thinking?: string;
   toolRanges?: ToolRange[];

@@ -1,7 +1,7 @@
 import { RGB, type Color, type Style } from './row.ts';
 
 /** What a colour does in any theme: it is the text's own, it recedes, or it stands out. */
-export type Tone = 'plain' | 'muted' | 'hue';
+type Tone = 'plain' | 'muted' | 'hue';
 
 const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
 const BASIC_GREYS: Record<Color, number> = { 0: 0, 7: 192, 8: 128, 15: 255 };
