@@ -3,3 +3,7 @@ export interface Range {
   start: number;
   end: number;
 }
+
+export function shift({ start, end }: Range, by: number): Range {
+  return { start: start + by, end: end + by };
+}

@@ -1,6 +1,6 @@
 import type { MessageId } from '../../core/stream/transport.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
-import type { TextMark } from './text/MarkedText.tsx';
+import type { TextMark } from './text/marked-text.tsx';
 
 interface FlaggedText {
   /** The message's last text. The marks fit no earlier one. */

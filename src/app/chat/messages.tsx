@@ -8,7 +8,7 @@ import type { MessageContent, Trace } from '../../sim/trace/trace.ts';
 import { select, type Selection } from '../state/selection.ts';
 import { CLIENTS } from './clients/clients.ts';
 import { MessageTag } from './MessageTag.tsx';
-import type { TextMark } from './text/MarkedText.tsx';
+import type { TextMark } from './text/marked-text.tsx';
 import { RichTextView } from './text/RichTextView.tsx';
 
 /** A click selects, unless it was meant for a control or ended a drag over the text. */

@@ -63,7 +63,10 @@ export const TextBox = memo(function TextBox(props: TextBoxProps): ReactNode {
       autoCapitalize="off"
       autoCorrect="off"
       value={shown}
-      onChange={({ target }) => (isFresh.current ? onReplace : onEdit)(target.value)}
+      onChange={({ target }) => {
+        (isFresh.current ? onReplace : onEdit)(target.value);
+        isFresh.current = false;
+      }}
       onClick={({ currentTarget: { selectionStart, selectionEnd } }) => {
         if (selectionStart === selectionEnd) onPoint(offsetOfCaret(lines, selectionStart));
       }}

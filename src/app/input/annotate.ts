@@ -1,7 +1,7 @@
 import { cached } from '../../core/cached.ts';
 import { countWhile } from '../../core/count-while.ts';
 import { PLATFORM_NAMES } from '../../core/platform.ts';
-import type { Range } from '../../core/range.ts';
+import { shift, type Range } from '../../core/range.ts';
 import type { Arrival } from '../../core/recording/recording.ts';
 import { snapshotAfter } from '../../core/recording/snapshot.ts';
 import type { Point, Trace } from '../../sim/trace/trace.ts';
@@ -11,7 +11,7 @@ import type { Selection } from '../state/selection.ts';
 import type { Reading } from '../worker/engine.ts';
 import type { CutFlag } from './blocks.ts';
 import { shownLines, type SourceMark } from './lines.ts';
-import { placedReplies, shift, type Sheet } from './sheet.ts';
+import { placedReplies, type Sheet } from './sheet.ts';
 
 export function cutFlags(sheet: Sheet, runs: readonly Run[], selected?: Selection): CutFlag[] {
   return runs.flatMap(({ key, trace }, lane) =>

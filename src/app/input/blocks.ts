@@ -1,7 +1,6 @@
-import type { Range } from '../../core/range.ts';
+import { shift, type Range } from '../../core/range.ts';
 import type { Selection } from '../state/selection.ts';
 import type { Line, SourceMark } from './lines.ts';
-import { shift } from './sheet.ts';
 
 /** Lines are drawn in blocks, so that a mark that moves with the playhead redraws only one of them. */
 export const BLOCK_LINES = 16;

@@ -1,5 +1,5 @@
 import { cached } from '../../core/cached.ts';
-import type { Range } from '../../core/range.ts';
+import { shift, type Range } from '../../core/range.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import { contentOf } from '../state/linked.ts';
 
@@ -39,10 +39,6 @@ export function sourceSheet(text: string, trace: Trace | undefined): Sheet {
   // A byte-order mark is all that may come before the reply.
   const start = text.length - replies.text.length;
   return { text, places: replies.places.map((place) => shift(place, start)) };
-}
-
-export function shift({ start, end }: Range, by: number): Range {
-  return { start: start + by, end: end + by };
 }
 
 /** Each place once, with the first reply that lies there. */

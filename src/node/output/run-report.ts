@@ -31,7 +31,9 @@ function metricRows(metrics: Metrics): [string, string][] {
     ['First text', time(metrics.firstTextMs)],
     [
       'Lag',
-      `${time(metrics.lagMedianMs)} median, ${time(metrics.lagP95Ms)} at the 95th percentile`,
+      metrics.lagMedianMs === null
+        ? 'none'
+        : `${time(metrics.lagMedianMs)} median, ${time(metrics.lagP95Ms)} at the 95th percentile`,
     ],
     ['Longest freeze', time(metrics.longestFreezeMs)],
     ['Last token to done', time(metrics.finishMs)],

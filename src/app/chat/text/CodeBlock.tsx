@@ -1,10 +1,11 @@
 import { useRef, type ReactNode } from 'react';
+import { shift } from '../../../core/range.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import styles from './CodeBlock.module.css';
-import { MarkedText, type MarkedTextProps } from './MarkedText.tsx';
+import { markedText, type Passage } from './marked-text.tsx';
 import { useCodeTokens } from './use-code-tokens.ts';
 
-interface CodeBlockProps extends MarkedTextProps {
+interface CodeBlockProps extends Passage {
   language: string | undefined;
 }
 
@@ -12,20 +13,19 @@ export function CodeBlock({ text, range, marks, language }: CodeBlockProps): Rea
   const code = text.slice(range.start, range.end);
   const block = useRef<HTMLDivElement>(null);
   const tokens = useCodeTokens(code, language, block);
+  const drawn = tokens.map(({ start, end, colour }) => {
+    const token = markedText({ text, range: shift({ start, end }, range.start), marks });
+    if (!colour) return token;
+    return (
+      <span key={start} className={styles[colour]}>
+        {token}
+      </span>
+    );
+  });
   return (
     <div ref={block} className={styles.block} dir="ltr">
       {language && <div className={styles.language}>{language}</div>}
-      <pre className={styles.code}>
-        {tokens.map(({ start, end, colour }) => (
-          <span key={start} className={colour && styles[colour]}>
-            <MarkedText
-              text={text}
-              range={{ start: range.start + start, end: range.start + end }}
-              marks={marks}
-            />
-          </span>
-        ))}
-      </pre>
+      <pre className={styles.code}>{drawn}</pre>
       <div className={styles.copy}>
         <CopyButton iconOnly label="Copy code" text={code} />
       </div>

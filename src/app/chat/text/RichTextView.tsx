@@ -4,11 +4,11 @@ import { CodeBlock } from './CodeBlock.tsx';
 import { entityTree, type TextNode } from './entity-tree.ts';
 import { ExpandableQuote } from './ExpandableQuote.tsx';
 import { linkTarget } from './link-target.ts';
-import { MarkedText, type TextMark, type MarkedTextProps } from './MarkedText.tsx';
+import { markedText, type TextMark, type Passage } from './marked-text.tsx';
 import styles from './RichText.module.css';
 import { Spoiler } from './Spoiler.tsx';
 
-interface Drawing extends MarkedTextProps {
+interface Drawing extends Passage {
   entity: Entity;
   children: ReactNode;
 }
@@ -75,14 +75,16 @@ const DRAW: Record<EntityType, (drawing: Drawing) => ReactNode> = {
 };
 
 function drawNodes(nodes: TextNode[], text: string, marks: readonly TextMark[]): ReactNode {
-  return nodes.map((range, index) => {
+  const drawn = nodes.map((range, index) => {
     const { entity } = range;
-    if (!entity) return <MarkedText key={index} text={text} range={range} marks={marks} />;
+    if (!entity) return markedText({ text, range, marks });
     const children = drawNodes(range.children, text, marks);
     return (
       <Fragment key={index}>{DRAW[entity.type]({ entity, text, range, marks, children })}</Fragment>
     );
   });
+  // A lone string becomes its element's text, with no node for React to keep.
+  return drawn.length === 1 ? drawn[0] : drawn;
 }
 
 interface RichTextViewProps {

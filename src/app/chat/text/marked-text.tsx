@@ -8,7 +8,7 @@ export interface TextMark extends Range {
   title?: string;
 }
 
-export interface MarkedTextProps {
+export interface Passage {
   /** The whole message's text, which `range` and `marks` point into. */
   text: string;
   range: Range;
@@ -16,7 +16,8 @@ export interface MarkedTextProps {
   marks: readonly TextMark[];
 }
 
-export function MarkedText({ text, range, marks }: MarkedTextProps): ReactNode {
+/** No component, as a block of code has hundreds of these and nearly all are one plain string. */
+export function markedText({ text, range, marks }: Passage): ReactNode {
   const pieces: ReactNode[] = [];
   let position = range.start;
   for (const { kind, title, ...mark } of marks) {
@@ -32,5 +33,6 @@ export function MarkedText({ text, range, marks }: MarkedTextProps): ReactNode {
     );
     position = end;
   }
-  return [...pieces, text.slice(position, range.end)];
+  const rest = text.slice(position, range.end);
+  return pieces.length > 0 ? [...pieces, rest] : rest;
 }
