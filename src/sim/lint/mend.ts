@@ -1,4 +1,4 @@
-import type { Range } from '../../core/range.ts';
+import { shift, type Range } from '../../core/range.ts';
 import { attempt, MarkupFault, type MarkupFaultKind } from '../markup/telegram/refusal.ts';
 import type { Dialect } from './dialects.ts';
 import { applyEdits, rangeBefore, type Edit } from './edits.ts';
@@ -47,10 +47,10 @@ export function mend(source: string, dialect: Dialect): Mended {
       faults.push({
         kind: fault.kind,
         why,
-        range: rangeBefore(edits, moved(culprit, sound.length)),
+        range: rangeBefore(edits, shift(culprit, sound.length)),
       });
     }
-    edits.push({ ...edit, ...moved(edit, sound.length) });
+    edits.push({ ...edit, ...shift(edit, sound.length) });
 
     const isLocal = LOCAL_FAULTS.includes(fault.kind);
     const settled = isLocal ? Math.min(edit.start, fault.open[0]?.start ?? Infinity) : 0;
@@ -59,8 +59,4 @@ export function mend(source: string, dialect: Dialect): Mended {
     rest = applyEdits(rest, [edit]).slice(settled);
   }
   return { text: dialect.escape(source), faults };
-}
-
-function moved({ start, end }: Range, by: number): Range {
-  return { start: start + by, end: end + by };
 }
