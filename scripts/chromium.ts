@@ -27,6 +27,7 @@ export function launchOptions(): LaunchOptions {
       '--disable-gpu',
       '--disable-sync',
       '--disable-quic',
+      '--font-render-hinting=none',
       '--no-first-run',
     ],
   };
