@@ -18,9 +18,10 @@ const recording = await readInput(SHAPES.answers(10_000), {
 async function time(
   work: (trials: Trials) => Promise<unknown>,
 ): Promise<{ seconds: number; runs: number }> {
-  const measure = measureHere(recording);
   let [seconds, runs] = [Infinity, 0];
   for (let round = 0; round < ROUNDS; round++) {
+    // Afresh, or a round would find the last one's payloads already parsed.
+    const measure = measureHere(recording);
     const before = process.cpuUsage();
     await work(
       createTrials(settings, (...run) => {
