@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { readInput } from '../lib/sources/read-input.js';
-import { figure, type Result } from './measure.ts';
+import { figure, settledHeap, type Result } from './measure.ts';
 
 const CAST = 'fixtures/terminal/review.fullscreen-80x24.cast';
 const LEAVE_ALTERNATE_SCREEN = '\x1b[?1049l';
@@ -19,18 +19,13 @@ function castOf(minutes: number): string {
   return [header, ...rounds.flat()].join('\n');
 }
 
-function heapMegabytes(): number {
-  globalThis.gc?.();
-  return process.memoryUsage().heapUsed / 1e6;
-}
-
 export default async function* suite(): AsyncIterable<Result> {
   const text = castOf(60);
-  const [heap, before] = [heapMegabytes(), process.cpuUsage()];
+  const [heap, before] = [settledHeap(), process.cpuUsage()];
   const { replies } = await readInput(text, { charsPerSecond: 300 });
   const { user, system } = process.cpuUsage(before);
   yield {
     work: `Read an hour of terminal capture, ${figure(text.length / 1e6)} M characters`,
-    measured: `${figure(heapMegabytes() - heap)} MB kept for ${replies.length} replies, in ${figure((user + system) / 1e6)} s`,
+    measured: `${figure((settledHeap() - heap) / 1e6)} MB kept for ${replies.length} replies, in ${figure((user + system) / 1e6)} s`,
   };
 }

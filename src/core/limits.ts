@@ -8,3 +8,5 @@ export const LIMITS = {
   terminalColumns: 500,
   terminalRows: 200,
 } as const;
+
+export const FILE_LIMIT = `${LIMITS.fileBytes / 2 ** 20} MB`;

@@ -1,8 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { InputError, messageOf } from '../core/input-error.ts';
-import { LIMITS } from '../core/limits.ts';
-import { FILE_LIMIT } from '../sources/check-limits.ts';
+import { FILE_LIMIT, LIMITS } from '../core/limits.ts';
 
 export function causeOf(error: unknown): string {
   const errno = error instanceof Error && 'errno' in error ? Number(error.errno) : 0;

@@ -1,5 +1,5 @@
 import { InputError } from '../core/input-error.ts';
-import { LIMITS } from '../core/limits.ts';
+import { FILE_LIMIT, LIMITS } from '../core/limits.ts';
 import type { Recording, ReplyChange } from '../core/recording/recording.ts';
 import { countOf } from '../core/units.ts';
 
@@ -7,8 +7,6 @@ const MEGABYTE = 1024 * 1024;
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** The most bytes that one UTF-16 unit takes in UTF-8. */
 const WIDEST_UNIT = 3;
-
-export const FILE_LIMIT = `${LIMITS.fileBytes / MEGABYTE} MB`;
 
 export function checkFileSize(text: string): void {
   if (text.length * WIDEST_UNIT <= LIMITS.fileBytes) return;

@@ -1,12 +1,12 @@
 import { MESSAGE_CAPS, PLATFORM_NAMES, type Platform } from '../../core/platform.ts';
 import type { Settings } from '../../core/settings/schema.ts';
 import { sustainedRates } from '../../sim/sweep/bounds.ts';
+import { chatKindOf } from '../../sim/sweep/chats.ts';
 import type { SliderLimit } from './Slider.tsx';
 
 /** The fastest pace of small edits that the mock's flood limits allow for good. */
 function editRateLimit(platform: Platform, settings: Settings): SliderLimit | undefined {
-  const chat = platform === 'discord' ? platform : settings.telegram.chat;
-  const [tightest] = sustainedRates(chat, settings);
+  const [tightest] = sustainedRates(chatKindOf(platform, settings), settings);
   if (!tightest) return undefined;
   const { rate, limit } = tightest;
   return {

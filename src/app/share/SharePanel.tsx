@@ -1,7 +1,7 @@
 import { Check, Download, FileWarning, Link } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { messageOf } from '../../core/input-error.ts';
-import { LIMITS } from '../../core/limits.ts';
+import { FILE_LIMIT, LIMITS } from '../../core/limits.ts';
 import { MESSAGE_CAPS, PLATFORM_NAMES, PLATFORMS } from '../../core/platform.ts';
 import { countOf } from '../../core/units.ts';
 import { inputName } from '../export/names.ts';
@@ -26,7 +26,7 @@ function saveFile(work: SavedWork): void {
   const file = new Blob([JSON.stringify(work), '\n']);
   if (file.size <= LIMITS.fileBytes) return download(`${inputName().stem}.streamscope.json`, file);
   reportTrouble({
-    message: `The file would be over the limit of ${LIMITS.fileBytes / 2 ** 20} MB. Send the input itself, with the settings from Export.`,
+    message: `The file would be over the limit of ${FILE_LIMIT}. Send the input itself, with the settings from Export.`,
   });
 }
 

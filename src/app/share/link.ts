@@ -1,6 +1,6 @@
 import { strFromU8, strToU8, Unzlib, zlibSync } from 'fflate';
 import { InputError } from '../../core/input-error.ts';
-import { LIMITS } from '../../core/limits.ts';
+import { FILE_LIMIT, LIMITS } from '../../core/limits.ts';
 import { checkVersion, damaged, parseJson, readWork } from './read-work.ts';
 import { WORK_VERSION, type SavedWork } from './work.ts';
 
@@ -32,7 +32,7 @@ function inflate(packed: Uint8Array): Uint8Array {
   const stream = new Unzlib((piece) => {
     size += piece.length;
     if (size > LIMITS.fileBytes) {
-      throw new InputError(`it unpacks to over the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
+      throw new InputError(`it unpacks to over the limit of ${FILE_LIMIT}.`);
     }
     pieces.push(piece);
   });

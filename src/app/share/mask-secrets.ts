@@ -1,4 +1,5 @@
 import type { Range } from '../../core/range.ts';
+import { rangesOf } from '../../sim/markup/scan.ts';
 
 /** Each matches the secret alone. */
 const SECRETS = [
@@ -19,12 +20,7 @@ const RAW_PIECES = [/"o", ?/, /"i", ?/, /"partial_json": ?/].map(
 const ESCAPED_CONTROL = /\\u001b\[[\d;?]*[a-z]/gi;
 
 export function secretsIn(text: string): Range[] {
-  return SECRETS.flatMap((secret) =>
-    Array.from(text.matchAll(secret), ({ 0: found, index }) => ({
-      start: index,
-      end: index + found.length,
-    })),
-  );
+  return SECRETS.flatMap((secret) => rangesOf(secret, text));
 }
 
 /** A mask is as long as its secret, so the run's cuts and times stay the same. */

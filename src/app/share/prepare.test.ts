@@ -12,7 +12,7 @@ const pace = { charsPerSecond: 50 };
 
 vi.stubGlobal('location', new URL('http://127.0.0.1/'));
 vi.mock('../worker/connection.ts', () => ({
-  connect: () => ({ call: (ask) => ask(createEngine()), close() {} }),
+  withOwnWorker: (job) => job({ call: (ask) => ask(createEngine()) }),
 }));
 
 function share(text) {

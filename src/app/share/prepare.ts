@@ -6,7 +6,7 @@ import { liveInputs, useLive } from '../state/live.ts';
 import { useReading } from '../state/reading.ts';
 import { useRuns } from '../state/runs.ts';
 import { useWorkspace, type Input, type Workspace } from '../state/workspace.ts';
-import { connect } from '../worker/connection.ts';
+import { withOwnWorker } from '../worker/connection.ts';
 import { sourceOf } from '../worker/follow-workspace.ts';
 import { addressOf } from './address.ts';
 import { packLink } from './link.ts';
@@ -31,16 +31,13 @@ async function recordingOf(workspace: Workspace): Promise<Recording | undefined>
     reading.kind === 'payload' ||
     (reading.kind === 'recording' && reading.origin.format === 'markdown');
   if (input.sample || (isPlain && text === input.text)) return undefined;
-  const connection = connect();
-  try {
-    const recording = await connection.call(async (engine) => {
+  const recording = await withOwnWorker((connection) =>
+    connection.call(async (engine) => {
       await engine.read(sourceOf(workspace));
       return engine.recording();
-    });
-    return recording?.origin.format === 'markdown' ? undefined : recording;
-  } finally {
-    connection.close();
-  }
+    }),
+  );
+  return recording?.origin.format === 'markdown' ? undefined : recording;
 }
 
 /** No pattern finds a secret that lies across a file's pieces, so its masked replies go instead. */

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { messageOf } from '../../core/input-error.ts';
-import { LIMITS } from '../../core/limits.ts';
+import { FILE_LIMIT, LIMITS } from '../../core/limits.ts';
 import type { SettingsInput } from '../../core/settings/schema.ts';
 import { usePlayback } from './playback.ts';
 import { select } from './selection.ts';
@@ -78,7 +78,7 @@ export async function loadInput(name: string, load: () => Promise<Opening>): Pro
 
 export async function readFile(file: File): Promise<string> {
   if (file.size > LIMITS.fileBytes) {
-    throw new Error(`it is over the limit of ${LIMITS.fileBytes / 2 ** 20} MB for a file.`);
+    throw new Error(`it is over the limit of ${FILE_LIMIT} for a file.`);
   }
   return file.text();
 }

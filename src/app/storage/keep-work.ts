@@ -38,7 +38,8 @@ function ownWork(): SavedWork {
 
 /** The tab's own copy lets two tabs each come back to their own work. */
 async function write(work: StoredWork): Promise<void> {
-  const into = (storage: Storage): void => storage.setItem(WORK_KEY, JSON.stringify(work));
+  const json = JSON.stringify(work);
+  const into = (storage: Storage): void => storage.setItem(WORK_KEY, json);
   if (await tryStoring('Your work will not survive a reload', () => into(sessionStorage))) {
     await tryStoring('Your work will not outlast this tab', () => into(localStorage));
   }

@@ -1,13 +1,12 @@
 import * as v from 'valibot';
 import { InputError, messageOf } from '../../core/input-error.ts';
-import { LIMITS } from '../../core/limits.ts';
+import { FILE_LIMIT, LIMITS } from '../../core/limits.ts';
 import { defaultSettings } from '../../core/settings/defaults.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
-import { FILE_LIMIT } from '../../sources/check-limits.ts';
 import { parseJson, readVersioned } from '../share/read-work.ts';
 import { showNote } from '../state/notes.ts';
 import { pinRun, useRuns, type Run } from '../state/runs.ts';
-import { connect, fetchTrace } from '../worker/connection.ts';
+import { fetchTrace, withOwnWorker } from '../worker/connection.ts';
 import type { Reading } from '../worker/engine.ts';
 import { loadLargeText, storeLargeText } from './large-text.ts';
 import { tryStoring } from './try-storing.ts';
@@ -50,18 +49,15 @@ export async function forgetPinnedRun(): Promise<void> {
 }
 
 /** In a worker of its own, since checking a long trace would block the page. */
-async function readTrace(text: string): Promise<Trace> {
-  const connection = connect();
-  try {
+function readTrace(text: string): Promise<Trace> {
+  return withOwnWorker(async (connection) => {
     const source = { text, charsPerSecond: defaultSettings().simulation.chars_per_second };
     const reading = await connection.call<Reading>((engine) => engine.read(source));
     if (reading.kind !== 'recording' || !reading.saved) {
       throw new InputError('message' in reading ? reading.message : 'it is no trace.');
     }
-    return await fetchTrace(connection, reading.saved.platform, reading.saved.settings);
-  } finally {
-    connection.close();
-  }
+    return fetchTrace(connection, reading.saved.platform, reading.saved.settings);
+  });
 }
 
 export async function restorePinnedRun(json: string): Promise<void> {

@@ -39,6 +39,14 @@ export function connect(): Connection {
   };
 }
 
+/** A worker for one job, so that the page's own keeps the input that it holds. */
+export async function withOwnWorker<Result>(
+  job: (connection: Connection) => Promise<Result>,
+): Promise<Result> {
+  const connection = connect();
+  return job(connection).finally(() => connection.close());
+}
+
 /** Simulates what the worker has read. */
 export function fetchTrace(
   connection: Connection,

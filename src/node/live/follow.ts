@@ -1,9 +1,8 @@
 import { open, stat, type FileHandle } from 'node:fs/promises';
 import { sleep } from '../../core/clock.ts';
 import { InputError } from '../../core/input-error.ts';
-import { LIMITS } from '../../core/limits.ts';
+import { FILE_LIMIT, LIMITS } from '../../core/limits.ts';
 import { systemClock } from '../../library/system-clock.ts';
-import { FILE_LIMIT } from '../../sources/check-limits.ts';
 import { TextFeed } from '../../sources/live/text-feed.ts';
 import type { Pace } from '../../sources/recorder.ts';
 import { causeOf } from '../read-text.ts';

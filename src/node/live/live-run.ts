@@ -1,9 +1,8 @@
 import { InputError, messageOf } from '../../core/input-error.ts';
-import { LIMITS } from '../../core/limits.ts';
+import { FILE_LIMIT, LIMITS } from '../../core/limits.ts';
 import type { Recording } from '../../core/recording/recording.ts';
 import { endsReply } from '../../core/recording/snapshot.ts';
 import { systemClock } from '../../library/system-clock.ts';
-import { FILE_LIMIT } from '../../sources/check-limits.ts';
 import { paced } from '../../sources/live/paced.ts';
 import { NO_RECORDING } from '../../sources/live/patch.ts';
 import type { LiveStatus } from '../../sources/live/protocol.ts';

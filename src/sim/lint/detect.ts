@@ -50,10 +50,10 @@ function hasAll(signs: RegExp[], text: string): boolean {
 }
 
 /** A log of a failed request, rather than an answer that speaks of one. */
-function isLog(text: string): boolean {
+function isLog(text: string, bareKind: PayloadKind | undefined): boolean {
   const html = text.replace(HTML_CODE, '$1');
   if (PARSE_ERROR.test(html.replace(MARKDOWN_CODE, '').replace(MARKDOWN_QUOTE, ''))) return true;
-  if (STARTS_AS_JSON.test(text) || barePayloadKind(text) === 'request-json') return false;
+  if (STARTS_AS_JSON.test(text) || bareKind === 'request-json') return false;
   const unfenced = html.replace(FENCED_CODE, '');
   return hasAll([PRINTED_CHAT, PRINTED_TEXT], unfenced) || MODE_LINE.test(text);
 }
@@ -82,7 +82,8 @@ export function barePayloadKind(input: string): PayloadKind | undefined {
 export function guessPayloadKind(input: string): PayloadKind | undefined {
   const text = input.slice(0, SAMPLE_LENGTH);
   if (RECORDING.test(text)) return undefined;
-  return isLog(text) ? 'bot-log' : barePayloadKind(text);
+  const bareKind = barePayloadKind(text);
+  return isLog(text, bareKind) ? 'bot-log' : bareKind;
 }
 
 /** For a text that is known to be a payload or a log, a faint sign is enough. */

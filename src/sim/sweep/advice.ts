@@ -1,3 +1,4 @@
+import { clamp } from '../../core/clamp.ts';
 import { MESSAGE_CAPS } from '../../core/platform.ts';
 import { defaultSettings } from '../../core/settings/defaults.ts';
 import type { Settings } from '../../core/settings/schema.ts';
@@ -31,7 +32,7 @@ export function withMargin(value: number): number {
 export function roundRate(rate: number): number {
   // toFixed drops the float noise that would turn 0.3 into 0.29.
   const hundredths = Math.floor(Number((rate * 100).toFixed(6)));
-  return Math.min(FASTEST_RATE, Math.max(SLOWEST_RATE, hundredths / 100));
+  return clamp(hundredths / 100, SLOWEST_RATE, FASTEST_RATE);
 }
 
 function evidenceOf({ label, confidence, source }: Limit): Advice['limit'] {

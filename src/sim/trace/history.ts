@@ -1,4 +1,5 @@
 import type { Arrival } from '../../core/recording/recording.ts';
+import { endsReply } from '../../core/recording/snapshot.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
 import type { ChatChange, MessageContent, PlayedReply, RunLog } from './trace.ts';
 
@@ -45,10 +46,7 @@ export function messagesLeftBy(changes: readonly ChatChange[]): MessageState[] {
 export function sourceEndOf(reply: PlayedReply, openUntil: number | undefined): number {
   const last = reply.arrivals.at(-1);
   const hasEnded =
-    openUntil === undefined ||
-    (reply.doneAt ?? reply.abortedAt) !== undefined ||
-    last?.phase === 'final' ||
-    last?.phase === 'error';
+    openUntil === undefined || (reply.doneAt ?? reply.abortedAt) !== undefined || endsReply(last);
   return hasEnded ? (last?.at ?? reply.startAt) : Infinity;
 }
 

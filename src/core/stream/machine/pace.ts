@@ -1,3 +1,4 @@
+import { clamp } from '../../clamp.ts';
 import type { Platform } from '../../platform.ts';
 import { formatDuration } from '../../units.ts';
 import type { Decision } from '../events.ts';
@@ -27,7 +28,7 @@ export function slowdownOf({ chat, now }: Turn): number {
 /** The least time between paced calls. */
 export function gapMs(turn: Turn): number {
   const setGapMs = 1000 / turn.settings.edit_rate_limit;
-  return Math.max(setGapMs, Math.min(setGapMs * slowdownOf(turn), LONGEST_SLOWED_GAP_MS));
+  return clamp(setGapMs * slowdownOf(turn), setGapMs, LONGEST_SLOWED_GAP_MS);
 }
 
 export function spend({ chat, platform, now }: Turn, kind: CallKind): void {

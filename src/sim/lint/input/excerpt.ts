@@ -1,4 +1,4 @@
-import type { Range } from '../../../core/range.ts';
+import { shift, type Range } from '../../../core/range.ts';
 import { decoded } from '../../markup/mapped-text.ts';
 
 /** A part of the input with its quoting undone, and the way back to where it stands. */
@@ -18,7 +18,7 @@ export function wholeOf(input: string): Excerpt {
 export function partOf({ text, inputRange }: Excerpt, from: number, to?: number): Excerpt {
   return {
     text: text.slice(from, to),
-    inputRange: ({ start, end }) => inputRange({ start: from + start, end: from + end }),
+    inputRange: (range) => inputRange(shift(range, from)),
   };
 }
 
