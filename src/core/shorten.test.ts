@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { checkSettings } from '../library/settings/resolve.ts';
 import { parseAssignment } from '../library/settings/yaml.ts';
 import { checkPlatform } from '../platforms/index.ts';
-import { shorten } from './shorten.ts';
+import { shorten } from './text.ts';
 
 test.each([
   ['abcde', 'abcde'],

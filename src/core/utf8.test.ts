@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { utf8Length } from './utf8.ts';
+import { utf8Length } from './text.ts';
 
 test.each(['', 'a\x7f\t', 'é\u00a0\u07ff', '\u0800東\uffff', '😀\u{10ffff}'])(
   '%j has as many bytes as an encoder gives',

@@ -5,7 +5,7 @@ import { LIMITS } from '../core/limits.ts';
 import type { Recording } from '../core/recording/recording.ts';
 import { SIMULATION_FIELDS, type PlatformSettings } from '../core/settings/schema.ts';
 import { CALL_KINDS, FAULT_ACTIONS } from '../core/settings/world.ts';
-import { shorten } from '../core/shorten.ts';
+import { shorten } from '../core/text.ts';
 import { DECISION_KINDS, PHASES } from '../core/stream/events.ts';
 import { PLATFORMS, byPlatform } from '../platforms/index.ts';
 import { ENTITY_TYPES } from '../sim/rich-text.ts';

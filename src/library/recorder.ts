@@ -1,4 +1,4 @@
-import { chatChosenBy } from '../core/platform-row.ts';
+import { chatChosenBy } from '../core/platform.ts';
 import { applyChange, EMPTY_SNAPSHOT, toChange } from '../core/recording/snapshot.ts';
 import type { StreamEvent } from '../core/stream/events.ts';
 import type { Call, CallOutcome } from '../core/stream/transport.ts';

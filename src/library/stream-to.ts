@@ -1,6 +1,6 @@
 import { toDeltas, type ReplySource } from '../core/claude/to-deltas.ts';
 import { InputError } from '../core/input-error.ts';
-import { chatWithId } from '../core/platform-row.ts';
+import { chatWithId } from '../core/platform.ts';
 import type { SettingsInput } from '../core/settings/schema.ts';
 import { dispatch } from '../core/stream/dispatch.ts';
 import type { ReplyResult, StreamEvent } from '../core/stream/events.ts';

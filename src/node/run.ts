@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { closest, distance } from 'fastest-levenshtein';
 import { InputError, messageOf } from '../core/input-error.ts';
-import { shorten } from '../core/shorten.ts';
+import { shorten } from '../core/text.ts';
 import { EXIT, type Command, type ExitCode, type OptionSpec } from './command.ts';
 import { COMMANDS, SERVE, type CommandEntry } from './commands/table.ts';
 import { columns, print, warn } from './output/print.ts';

@@ -1,7 +1,6 @@
 import { InputError } from '../core/input-error.ts';
-import { chatWithId, type PlatformRow } from '../core/platform-row.ts';
-import type { Platform } from '../core/platform.ts';
-import { shorten } from '../core/shorten.ts';
+import { chatWithId, type Platform, type PlatformRow } from '../core/platform.ts';
+import { shorten } from '../core/text.ts';
 import { DISCORD } from './discord/platform.ts';
 import { TELEGRAM } from './telegram/platform.ts';
 

@@ -1,5 +1,5 @@
 import type { Clock } from '../core/clock.ts';
-import { detach } from '../core/detach.ts';
+import { detach } from '../core/text.ts';
 import type { PlatformSettings } from '../core/settings/schema.ts';
 import type { Decision, Phase, ReplyResult, StreamEvent } from '../core/stream/events.ts';
 import { performWithin, type StreamSender } from '../core/stream/sender.ts';

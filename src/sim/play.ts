@@ -1,6 +1,6 @@
 import type { Cancel, Clock } from '../core/clock.ts';
 import { LIMITS } from '../core/limits.ts';
-import { chatChosenBy, type PlatformRow } from '../core/platform-row.ts';
+import { chatChosenBy, type PlatformRow } from '../core/platform.ts';
 import type { RecordedReply, Recording } from '../core/recording/recording.ts';
 import { eachSnapshot, toDelta } from '../core/recording/snapshot.ts';
 import { createChannel, type StreamingChannel } from '../core/stream/channel.ts';

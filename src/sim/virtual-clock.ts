@@ -1,5 +1,5 @@
 import type { Cancel, Clock } from '../core/clock.ts';
-import { partitionPoint } from '../core/partition-point.ts';
+import { partitionPoint } from '../core/range.ts';
 
 interface Timer {
   time: number;

@@ -1,6 +1,6 @@
 import { InputError } from '../core/input-error.ts';
 import type { Recording } from '../core/recording/recording.ts';
-import { shorten } from '../core/shorten.ts';
+import { shorten } from '../core/text.ts';
 import { checkDuration, checkFileSize } from './check-limits.ts';
 import { detectFormat, quotedFormat, withoutFence } from './detect.ts';
 import { type Format, type FormatId, FORMATS, MARKDOWN } from './formats.ts';

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { InputError } from '../core/input-error.ts';
-import { shorten } from '../core/shorten.ts';
+import { shorten } from '../core/text.ts';
 import { CUTOFF_REASONS } from '../core/stream/delta.ts';
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));

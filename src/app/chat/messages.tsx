@@ -1,7 +1,7 @@
 import { memo, useMemo, type MouseEvent, type ReactNode } from 'react';
 import type { Platform } from '../../core/platform.ts';
 import { commonPrefixLength } from '../../core/recording/snapshot.ts';
-import { shorten } from '../../core/shorten.ts';
+import { shorten } from '../../core/text.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
 import { countOf } from '../../core/units.ts';
 import { CLIENTS } from '../../platforms/clients.ts';

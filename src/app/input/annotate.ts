@@ -1,6 +1,5 @@
 import { cached } from '../../core/cached.ts';
-import { partitionPoint } from '../../core/partition-point.ts';
-import { shift, type Range } from '../../core/range.ts';
+import { partitionPoint, shift, type Range } from '../../core/range.ts';
 import type { Arrival } from '../../core/recording/recording.ts';
 import { snapshotAfter } from '../../core/recording/snapshot.ts';
 import { PLATFORM_NAMES } from '../../platforms/index.ts';

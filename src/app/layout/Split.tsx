@@ -1,5 +1,5 @@
 import { useRef, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
-import { clamp } from '../../core/clamp.ts';
+import { clamp } from '../../core/range.ts';
 import styles from './Split.module.css';
 
 const KEY_STEP_PERCENT = 2;

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { CLIENTS } from '../../platforms/clients.ts';
 import { PLATFORM_NAMES } from '../../platforms/index.ts';
-import { shorten } from '../../core/shorten.ts';
+import { shorten } from '../../core/text.ts';
 import chat from '../chat/ChatPane.module.css';
 import { RichTextView } from '../chat/text/RichTextView.tsx';
 import { NoChat, SourceBars } from '../layout/ChatsPane.tsx';

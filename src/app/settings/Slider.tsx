@@ -1,5 +1,5 @@
 import { useRef, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
-import { clamp } from '../../core/clamp.ts';
+import { clamp } from '../../core/range.ts';
 import { nudge, positionOf, valueAt, type Scale } from './scale.ts';
 import styles from './Slider.module.css';
 

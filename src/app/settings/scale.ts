@@ -1,4 +1,4 @@
-import { clamp } from '../../core/clamp.ts';
+import { clamp } from '../../core/range.ts';
 import type { Field } from '../../core/settings/fields.ts';
 
 export type Scale = Pick<Extract<Field, { control: 'number' }>, 'min' | 'max' | 'step' | 'scale'>;

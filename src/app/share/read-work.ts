@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { InputError } from '../../core/input-error.ts';
-import { shorten } from '../../core/shorten.ts';
+import { shorten } from '../../core/text.ts';
 import { firstDefaultsFor, checkSettings, mergeSettings } from '../../library/settings/resolve.ts';
 import { VIEW } from '../state/view-schema.ts';
 import { WORK_KIND, WORK_VERSION, type SavedWork } from './work.ts';

@@ -3,7 +3,7 @@
 import { createStore, get, promisifyRequest } from 'idb-keyval';
 import * as v from 'valibot';
 import { InputError } from '../../core/input-error.ts';
-import { shorten } from '../../core/shorten.ts';
+import { shorten } from '../../core/text.ts';
 import { readFile } from '../input/read-file.ts';
 import { INPUT_FIELDS, optionalText, readVersioned, WORK_FIELDS } from '../share/read-work.ts';
 import { ORIGINS, type Origin, type View, type Work } from '../state/open-work.ts';

@@ -1,4 +1,4 @@
-import { clamp } from '../../core/clamp.ts';
+import { clamp } from '../../core/range.ts';
 import { formatDuration } from '../../core/units.ts';
 import type { Outcome, SweepPoint } from '../../library/sweep/sweep.ts';
 

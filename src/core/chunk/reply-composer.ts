@@ -1,4 +1,4 @@
-import { detach } from '../detach.ts';
+import { detach } from '../text.ts';
 import type { Line } from '../format/document.ts';
 import { IncrementalParser, type Document } from '../format/incremental-parser.ts';
 import type { Range } from '../range.ts';

@@ -1,7 +1,7 @@
 /** Turns a tool call's input and its result into the text that the chat shows. */
 
 import { isObject, type JsonObject, objectOf, objectsOf, stringOf } from '../json.ts';
-import { shorten } from '../shorten.ts';
+import { shorten } from '../text.ts';
 import { countOf } from '../units.ts';
 
 const ARGUMENT_LENGTH = 120;

@@ -1,5 +1,5 @@
 import type { Env } from 'markdown-it';
-import { partitionPoint } from '../partition-point.ts';
+import { partitionPoint } from '../range.ts';
 
 /** A place where a link's label stands: in a definition, or in a link that uses one. */
 export interface LabelSite {

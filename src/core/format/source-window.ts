@@ -1,4 +1,4 @@
-import { detach } from '../detach.ts';
+import { detach } from '../text.ts';
 import type { Range } from '../range.ts';
 import { OMITTED, omitEscapes, printable } from './characters.ts';
 

@@ -1,6 +1,6 @@
 /** Converts between whole snapshots of a reply and the changes that a recording stores. */
 
-import { detach } from '../detach.ts';
+import { detach } from '../text.ts';
 import type { ReplyMeta, StreamDelta, ToolRange } from '../stream/delta.ts';
 import type { ReplyChange, Splice } from './recording.ts';
 

@@ -4,8 +4,7 @@
  * stays, and with it every offset and time.
  */
 
-import { partitionPoint } from '../partition-point.ts';
-import { shift } from '../range.ts';
+import { partitionPoint, shift } from '../range.ts';
 import type { Arrival, RecordedReply, Recording, Splice } from '../recording/recording.ts';
 import { snapshotAfter } from '../recording/snapshot.ts';
 import type { PlatformSettings } from '../settings/schema.ts';

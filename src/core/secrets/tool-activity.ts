@@ -1,7 +1,6 @@
 /** What a chat is shown of tool calls and their results. */
 
-import { partitionPoint } from '../partition-point.ts';
-import type { Range } from '../range.ts';
+import { partitionPoint, type Range } from '../range.ts';
 import type { PlatformSettings } from '../settings/schema.ts';
 import type { ToolRange } from '../stream/delta.ts';
 import { overwrite, SecretTracker } from './find.ts';

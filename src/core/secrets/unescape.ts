@@ -1,5 +1,4 @@
-import { partitionPoint } from '../partition-point.ts';
-import type { Range } from '../range.ts';
+import { partitionPoint, type Range } from '../range.ts';
 
 const ENTITIES: Record<string, string> = {
   amp: '&',

@@ -1,6 +1,6 @@
 import { ReplyComposer } from '../chunk/reply-composer.ts';
 import type { Clock } from '../clock.ts';
-import type { PlatformRow } from '../platform-row.ts';
+import type { PlatformRow } from '../platform.ts';
 import type { Settings } from '../settings/schema.ts';
 import { formatDuration } from '../units.ts';
 import type { ContentDelta, ErrorDelta, FinalDelta, StreamDelta, ThinkingDelta } from './delta.ts';

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { InputError } from '../../core/input-error.ts';
 import { isObject } from '../../core/json.ts';
 import { oneOf } from '../../core/settings/fields.ts';
-import { shorten } from '../../core/shorten.ts';
+import { shorten } from '../../core/text.ts';
 import { schemasOf, PRESET_NAMES, SECTIONS } from './sections.ts';
 
 /** `Edit-Rate-Limit` and `editRateLimit` are both `edit_rate_limit`. */

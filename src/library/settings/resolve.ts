@@ -7,7 +7,7 @@ import {
   type Settings,
   type SettingsInput,
 } from '../../core/settings/schema.ts';
-import { shorten } from '../../core/shorten.ts';
+import { shorten } from '../../core/text.ts';
 import { PLATFORMS, byPlatform } from '../../platforms/index.ts';
 import { describeMisplaced } from './misplaced.ts';
 import { PRESETS, settingsInputSchema, bySection, fieldsOf, SECTIONS } from './sections.ts';

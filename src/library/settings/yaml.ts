@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { type Document, LineCounter, parseDocument, stringify } from 'yaml';
 import { InputError } from '../../core/input-error.ts';
 import type { Section, SettingsInput } from '../../core/settings/schema.ts';
-import { shorten } from '../../core/shorten.ts';
+import { shorten } from '../../core/text.ts';
 import { describeMisplaced, foldKey } from './misplaced.ts';
 import { checkSettings, nearestSetting } from './resolve.ts';
 import { fieldsOf, SECTIONS } from './sections.ts';

@@ -1,4 +1,4 @@
-import { clamp } from '../../core/clamp.ts';
+import { clamp } from '../../core/range.ts';
 import type { ChatKind } from '../../core/platform.ts';
 import type { Settings } from '../../core/settings/schema.ts';
 import { formatDuration } from '../../core/units.ts';

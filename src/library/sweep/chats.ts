@@ -1,5 +1,4 @@
-import { chatChosenBy, type ChatRow } from '../../core/platform-row.ts';
-import type { Platform, ChatKind } from '../../core/platform.ts';
+import { chatChosenBy, type ChatKind, type ChatRow, type Platform } from '../../core/platform.ts';
 import type { Settings, SettingsInput } from '../../core/settings/schema.ts';
 import { PLATFORM_ROWS, PLATFORMS } from '../../platforms/index.ts';
 

@@ -7,7 +7,7 @@ import { playRun } from '../../sim/play.ts';
 import { messagesLeftBy, replyHistoriesOf, type ReplyHistory } from '../../sim/trace/history.ts';
 import { metricsOf, timingOf } from '../../sim/trace/timing.ts';
 import type { RunLog } from '../../sim/trace/trace.ts';
-import { readReply, type Reading } from '../../sim/verdict/reading.ts';
+import { alignReply, type AlignedReply } from '../../sim/verdict/aligned-reply.ts';
 import { createRemember } from '../../sim/world/mock.ts';
 import { runOf } from '../simulate.ts';
 import type { Outcome, Measure } from './sweep.ts';
@@ -75,7 +75,7 @@ function headerWaitsOf({ calls, decisions }: RunLog): string[] {
 }
 
 /** Leaves out the verdict and the rest of a trace. */
-function outcomeOf(log: RunLog, readings: readonly Reading[]): Outcome {
+function outcomeOf(log: RunLog, readings: readonly AlignedReply[]): Outcome {
   const timings = readings.map((reading) => timingOf(reading, log.calls));
   const { lagP95Ms, longestFreezeMs, floods, stalls } = metricsOf(log.calls, timings);
   const waits = MOCKS[log.platform].hasLimitHeaders ? headerWaitsOf(log) : [];
@@ -91,10 +91,10 @@ function outcomeOf(log: RunLog, readings: readonly Reading[]): Outcome {
 }
 
 /** Only the pace differs between most runs of a sweep, so they leave the same words to be read. */
-function readAgain(history: ReplyHistory, earlier: Reading | undefined): Reading {
+function readAgain(history: ReplyHistory, earlier: AlignedReply | undefined): AlignedReply {
   const { reply, messages } = history;
   if (earlier?.reply.arrivals !== reply.arrivals || earlier.pages.length !== messages.length) {
-    return readReply(history);
+    return alignReply(history);
   }
   const pages = earlier.pages.flatMap((page, index) => {
     const [before, message] = [page.message.content, messages[index]];
@@ -102,14 +102,14 @@ function readAgain(history: ReplyHistory, earlier: Reading | undefined): Reading
       message?.content.payload === before.payload && message.content.text === before.text;
     return isSame ? { ...page, message } : [];
   });
-  return pages.length === messages.length ? { ...earlier, ...history, pages } : readReply(history);
+  return pages.length === messages.length ? { ...earlier, ...history, pages } : alignReply(history);
 }
 
 /** Plays on this thread, one run after another, each reusing what it can of those before. */
 export function measureHere(whole: Recording): Measure {
   const { recording, note } = partToSweep(whole);
   const remember = createRemember();
-  let latest: Promise<{ readings: Reading[] }> = Promise.resolve({ readings: [] });
+  let latest: Promise<{ readings: AlignedReply[] }> = Promise.resolve({ readings: [] });
 
   return async (platform, settings) => {
     const run = latest.then(async (earlier) => {

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Arrival } from '../../core/recording/recording.ts';
 import { systemClock } from '../../library/system-clock.ts';
-import { numberOption } from '../options/values.ts';
+import { numberOption } from '../options.ts';
 
 const SPEEDS = { least: 0.01, most: 10_000 };
 

@@ -1,5 +1,4 @@
-import { chatChosenBy } from '../../core/platform-row.ts';
-import type { Platform } from '../../core/platform.ts';
+import { chatChosenBy, type Platform } from '../../core/platform.ts';
 import type { Arrival, RecordedReply, Recording } from '../../core/recording/recording.ts';
 import type { SettingsInput } from '../../core/settings/schema.ts';
 import { resolveSettings } from '../../library/settings/resolve.ts';

@@ -4,7 +4,7 @@ import { closingOf, layOutOrNote, type Ending } from '../../core/stream/ending-n
 import { createComposer } from '../../library/format-messages.ts';
 import { resolveSettings } from '../../library/settings/resolve.ts';
 import { defineCommand, EXIT } from '../command.ts';
-import { readRecordingOptions, RECORDING_OPTIONS } from '../options/recording.ts';
+import { readRecordingOptions, RECORDING_OPTIONS } from '../options.ts';
 import { print, printJson, warn } from '../output/print.ts';
 
 function endingOf({ arrivals, abortedAt }: RecordedReply): Ending {

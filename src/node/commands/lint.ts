@@ -1,5 +1,5 @@
 import { InputError } from '../../core/input-error.ts';
-import { shorten } from '../../core/shorten.ts';
+import { shorten } from '../../core/text.ts';
 import { PAYLOAD_KINDS, type PayloadKind } from '../../platforms/debugger/detect.ts';
 import { lintPayload } from '../../platforms/debugger/lint.ts';
 import type { LintStatus } from '../../platforms/debugger/report.ts';

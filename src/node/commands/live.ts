@@ -4,7 +4,7 @@ import { defineCommand, EXIT } from '../command.ts';
 import { feedService } from '../live/feed-service.ts';
 import { withoutSecrets } from '../live/secrets.ts';
 import { openSource, SOURCE_OPTIONS, type LiveSource } from '../live/sources.ts';
-import { SETTINGS_OPTIONS } from '../options/settings.ts';
+import { SETTINGS_OPTIONS } from '../options.ts';
 import { warn } from '../output/print.ts';
 import { readOpening, serveApp, SERVER_OPTIONS } from '../server/serve-app.ts';
 

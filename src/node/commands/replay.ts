@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { atTheirTimes, SPEED_OPTION, speedOf } from '../check/pace.ts';
 import { partsOf, REPLAY_URL_VARIABLE } from '../check/replay.ts';
 import { defineCommand, EXIT } from '../command.ts';
-import { readRecordingOptions, RECORDING_OPTIONS } from '../options/recording.ts';
+import { readRecordingOptions, RECORDING_OPTIONS } from '../options.ts';
 import { inert } from '../output/print.ts';
 
 export const command = defineCommand({

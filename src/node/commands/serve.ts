@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { defineCommand, EXIT } from '../command.ts';
-import { formatOf, RECORDING_OPTIONS } from '../options/recording.ts';
+import { formatOf, RECORDING_OPTIONS } from '../options.ts';
 import { readText } from '../read-text.ts';
 import { readOpening, serveApp, SERVER_OPTIONS } from '../server/serve-app.ts';
 

@@ -2,7 +2,7 @@ import type { Recording } from '../../core/recording/recording.ts';
 import { simulate } from '../../library/simulate.ts';
 import { createVirtualClock, type VirtualClock } from '../../sim/virtual-clock.ts';
 import { defineCommand } from '../command.ts';
-import { readRecordingOptions, RECORDING_OPTIONS } from '../options/recording.ts';
+import { readRecordingOptions, RECORDING_OPTIONS } from '../options.ts';
 import { withProgress } from '../output/print.ts';
 import { report, REPORT_OPTIONS } from '../output/run-report.ts';
 

@@ -6,8 +6,7 @@ import { recommend } from '../../library/sweep/recommend.ts';
 import { recommendationYaml } from '../../library/sweep/recommendation-yaml.ts';
 import { createTrials } from '../../library/sweep/sweep.ts';
 import { defineCommand, EXIT } from '../command.ts';
-import { readRecordingOptions, RECORDING_OPTIONS } from '../options/recording.ts';
-import { choiceOption } from '../options/values.ts';
+import { choiceOption, readRecordingOptions, RECORDING_OPTIONS } from '../options.ts';
 import { print, printJson, withProgress } from '../output/print.ts';
 
 export const command = defineCommand({

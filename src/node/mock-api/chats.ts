@@ -1,7 +1,6 @@
 import type { Cancel, Clock } from '../../core/clock.ts';
 import { InputError } from '../../core/input-error.ts';
-import { chatWithId } from '../../core/platform-row.ts';
-import type { Platform } from '../../core/platform.ts';
+import { chatWithId, type Platform } from '../../core/platform.ts';
 import type { RecordingOrigin } from '../../core/recording/recording.ts';
 import type { Settings } from '../../core/settings/schema.ts';
 import { countOf } from '../../core/units.ts';

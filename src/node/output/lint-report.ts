@@ -2,14 +2,13 @@ import stringWidth from 'string-width';
 import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
 import { PAYLOAD_KINDS } from '../../platforms/debugger/detect.ts';
-import {
-  isClean,
-  type DialectResult,
-  type LintFinding,
-  type LintReport,
-  type RepairedMessage,
+import { isClean, maskTokens } from '../../platforms/debugger/report.ts';
+import type {
+  DialectResult,
+  LintFinding,
+  LintReport,
+  RepairedMessage,
 } from '../../platforms/debugger/report.ts';
-import { maskTokens } from '../../platforms/debugger/tokens.ts';
 import { PLATFORM_NAMES } from '../../platforms/index.ts';
 import { groupByCause } from '../../sim/trace/trace.ts';
 import { columns, inert } from './print.ts';

@@ -1,4 +1,4 @@
-import { chatChosenBy } from '../../core/platform-row.ts';
+import { chatChosenBy } from '../../core/platform.ts';
 import type { Undelivered } from '../../core/stream/events.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
 import { lintPayload } from '../../platforms/debugger/lint.ts';

@@ -1,11 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
 import open from 'open';
 import { InputError } from '../../core/input-error.ts';
-import { shorten } from '../../core/shorten.ts';
+import { shorten } from '../../core/text.ts';
 import { OPENING_FILE_PATH, OPENING_PATH, type Opening } from '../../sources/live/protocol.ts';
 import type { OptionValues } from '../command.ts';
 import { mockApiService } from '../mock-api/service.ts';
-import { readSettingsOptions, type SETTINGS_OPTIONS } from '../options/settings.ts';
+import { readSettingsOptions, type SETTINGS_OPTIONS } from '../options.ts';
 import { print } from '../output/print.ts';
 import { Routes, startServer, type Service } from './server.ts';
 

@@ -1,5 +1,4 @@
-import { partitionPoint } from '../../core/partition-point.ts';
-import type { Range } from '../../core/range.ts';
+import { partitionPoint, type Range } from '../../core/range.ts';
 import { rangesOf } from '../../sim/markup/scan.ts';
 import { examineDiscord } from './discord.ts';
 import type { Envelope, Examination, Note } from './payload.ts';

@@ -15,8 +15,7 @@ import { BrokenJson } from './input/find-body.ts';
 import { readLog } from './input/log.ts';
 import { readRequest } from './input/request.ts';
 import type { Payload } from './payload.ts';
-import type { DialectResult, LintReport } from './report.ts';
-import { maskTokens, withMaskNotes } from './tokens.ts';
+import { maskTokens, withMaskNotes, type DialectResult, type LintReport } from './report.ts';
 
 const DIALECT_KINDS = [
   'telegram-html',

@@ -1,4 +1,4 @@
-import type { PlatformRow } from '../../core/platform-row.ts';
+import type { PlatformRow } from '../../core/platform.ts';
 import { choiceField } from '../../core/settings/fields.ts';
 import {
   EVERYTHING_SHOWN,

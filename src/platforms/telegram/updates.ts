@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { clamp } from '../../core/clamp.ts';
+import { clamp } from '../../core/range.ts';
 import type { Inbox } from '../../sim/world/server-row.ts';
 import { chatOf } from './mock/answers.ts';
 

@@ -1,5 +1,4 @@
-import { partitionPoint } from '../../core/partition-point.ts';
-import type { Range } from '../../core/range.ts';
+import { partitionPoint, type Range } from '../../core/range.ts';
 import type { Entity } from '../rich-text.ts';
 
 /** A stretch of the source, and where in the text is what it became. */

@@ -1,5 +1,5 @@
 import { answerOf } from '../../core/recording/snapshot.ts';
-import { readReply } from '../verdict/reading.ts';
+import { alignReply } from '../verdict/aligned-reply.ts';
 import { judge } from '../verdict/verdict.ts';
 import type { MockRow } from '../world/mock.ts';
 import { freezesOf } from './freezes.ts';
@@ -44,7 +44,7 @@ export function buildTrace(runLog: RunLog, mock: MockRow): Trace {
     budgets: runLog.budgets.map((budget) => ({ ...budget })),
   };
   const messages = messagesLeftBy(log.changes);
-  const readings = replyHistoriesOf(log, messages).map(readReply);
+  const readings = replyHistoriesOf(log, messages).map(alignReply);
   const timings = readings.map((reading) => timingOf(reading, log.calls));
 
   return {

@@ -1,5 +1,5 @@
 import { cached } from '../../core/cached.ts';
-import { partitionPoint } from '../../core/partition-point.ts';
+import { partitionPoint } from '../../core/range.ts';
 import { messageHistoriesOf, type MessageHistory, type MessageState } from './history.ts';
 import type { ChatChange, MessageContent, RunLog } from './trace.ts';
 

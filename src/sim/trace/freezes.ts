@@ -1,5 +1,4 @@
-import { partitionPoint } from '../../core/partition-point.ts';
-import type { Range } from '../../core/range.ts';
+import { partitionPoint, type Range } from '../../core/range.ts';
 import type { DecisionKind } from '../../core/stream/events.ts';
 import { formatDuration } from '../../core/units.ts';
 import { floodWaitsOf } from '../verdict/calls.ts';

@@ -1,12 +1,11 @@
-import { partitionPoint } from '../../core/partition-point.ts';
-import type { Range } from '../../core/range.ts';
+import { partitionPoint, type Range } from '../../core/range.ts';
 import type { Arrival } from '../../core/recording/recording.ts';
 import { commonPrefixLength } from '../../core/recording/snapshot.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
 import { align } from '../verdict/align.ts';
 import { pageAt, shownPlacesOf } from '../verdict/alignment.ts';
 import { blankOut } from '../verdict/expected.ts';
-import type { Reading } from '../verdict/reading.ts';
+import type { AlignedReply } from '../verdict/aligned-reply.ts';
 import { foreignPartsOf, readShown } from '../verdict/shown.ts';
 import { placeAt } from '../verdict/words.ts';
 import type { ReplyHistory } from './history.ts';
@@ -22,7 +21,7 @@ export interface ReplyTiming {
   pauses: Range[];
 }
 
-export function timingOf(reading: Reading, calls: TraceCall[]): ReplyTiming {
+export function timingOf(reading: AlignedReply, calls: TraceCall[]): ReplyTiming {
   const waits = waitsOf(reading, calls);
   return { history: reading, waits, pauses: pausesOf(reading, waits) };
 }
@@ -57,7 +56,11 @@ function newPartOf(text: string, before: string): string {
 }
 
 /** For each place in the source, when a message or a draft first showed it. Infinite if none did. */
-function firstShownTimes(reading: Reading, growth: Growth[], calls: TraceCall[]): Float64Array {
+function firstShownTimes(
+  reading: AlignedReply,
+  growth: Growth[],
+  calls: TraceCall[],
+): Float64Array {
   const { source, quotes } = reading;
   const times = new Float64Array(source.length).fill(Infinity);
   const texts = new Map<MessageId | undefined, string>();
@@ -86,7 +89,7 @@ function firstShownTimes(reading: Reading, growth: Growth[], calls: TraceCall[])
 }
 
 /** What the chat ends up holding was shown, at the latest, by its message's last change. */
-function addFinalChat(reading: Reading, times: Float64Array): void {
+function addFinalChat(reading: AlignedReply, times: Float64Array): void {
   for (const copy of reading.copies) {
     for (let place = copy.source.start; place < copy.source.end; place++) {
       if (times[place] !== Infinity) continue;
@@ -101,7 +104,7 @@ function addFinalChat(reading: Reading, times: Float64Array): void {
  * The reply's characters, each waiting from its arrival until it was shown. Spaces and punctuation
  * go with the letter before them, and what a bot may leave out counts only if it was shown.
  */
-function waitsOf(reading: Reading, calls: TraceCall[]): Load[] {
+function waitsOf(reading: AlignedReply, calls: TraceCall[]): Load[] {
   const { source } = reading;
   const growth = growthOf(reading.arrivals);
   const times = firstShownTimes(reading, growth, calls);

@@ -1,5 +1,4 @@
-import { partitionPoint } from '../../core/partition-point.ts';
-import type { Range } from '../../core/range.ts';
+import { partitionPoint, type Range } from '../../core/range.ts';
 import type { Shown } from './shown.ts';
 import type { Source } from './source.ts';
 import { wordAt, wordCount } from './words.ts';

@@ -1,5 +1,4 @@
-import { partitionPoint } from '../../core/partition-point.ts';
-import { shift, type Range } from '../../core/range.ts';
+import { partitionPoint, shift, type Range } from '../../core/range.ts';
 import type { RichText } from '../rich-text.ts';
 import { align, type Copy } from './align.ts';
 import { addressesIn } from './decorations.ts';

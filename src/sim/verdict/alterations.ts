@@ -1,5 +1,4 @@
-import { partitionPoint } from '../../core/partition-point.ts';
-import type { Range } from '../../core/range.ts';
+import { partitionPoint, type Range } from '../../core/range.ts';
 import { matchAt, skip } from '../markup/scan.ts';
 import { quoted } from '../quoted.ts';
 import type { Diff } from '../trace/trace.ts';

@@ -1,6 +1,5 @@
-import { partitionPoint } from '../../core/partition-point.ts';
-import type { Range } from '../../core/range.ts';
-import { shorten } from '../../core/shorten.ts';
+import { partitionPoint, type Range } from '../../core/range.ts';
+import { shorten } from '../../core/text.ts';
 import { countOf } from '../../core/units.ts';
 import { quoted } from '../quoted.ts';
 import { rangeOf, type RichText } from '../rich-text.ts';

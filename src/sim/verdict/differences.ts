@@ -1,5 +1,4 @@
-import { partitionPoint } from '../../core/partition-point.ts';
-import type { Range } from '../../core/range.ts';
+import { partitionPoint, type Range } from '../../core/range.ts';
 import { shownPlacesOf, type Alignment } from './alignment.ts';
 import { isRepeat } from './mentions.ts';
 import { ROLE, type Source, type Table } from './source.ts';

@@ -1,12 +1,11 @@
-import { partitionPoint } from '../../core/partition-point.ts';
-import type { Range } from '../../core/range.ts';
+import { partitionPoint, type Range } from '../../core/range.ts';
 import { formatDuration } from '../../core/units.ts';
 import { rangesOf } from '../markup/scan.ts';
 import { quoted } from '../quoted.ts';
 import type { Problem, TraceCall } from '../trace/trace.ts';
 import type { TextDifference } from './compare-text.ts';
 import { pageAt } from './alignment.ts';
-import { inChat, inMessage, type MessagePage, type Reading } from './reading.ts';
+import { inChat, inMessage, type MessagePage, type AlignedReply } from './aligned-reply.ts';
 import { placeAt, placesOf, placesOfWords, wordsIn } from './words.ts';
 
 const BUSY_LINE =
@@ -18,7 +17,7 @@ const WINDOW_MARK = /^[ ([*_]*(?:…|\.\.\.)/m;
 const STALE_SHARE = 0.8;
 
 interface Scene {
-  reading: Reading;
+  reading: AlignedReply;
   page: MessagePage;
   text: string;
   /** When the call that wrote the message was made. */
@@ -36,7 +35,7 @@ interface Scene {
 type Leftover = { what: string; range?: Range; effect?: TextDifference | undefined } | undefined;
 
 function showsAnswerIn(
-  { shown, copied }: Reading,
+  { shown, copied }: AlignedReply,
   page: MessagePage,
   { start, end }: Range,
 ): boolean {
@@ -98,7 +97,7 @@ const CHECKS = [liveThinking, placeholder, cursor, tailWindow, stalePreview];
 
 /** What the differences tell of every page. */
 function marksOf(
-  { source, shown, copies, pages }: Reading,
+  { source, shown, copies, pages }: AlignedReply,
   differences: readonly TextDifference[],
 ): Pick<Scene, 'doubled' | 'duplicates' | 'breaks'> {
   const doubled = new Uint8Array(shown.words.letters.length);
@@ -122,7 +121,7 @@ function marksOf(
   return { doubled, duplicates, breaks: new Map(breaks) };
 }
 
-function afterTheEnd({ changes, sourceEnd }: Reading, calls: TraceCall[]): Problem[] {
+function afterTheEnd({ changes, sourceEnd }: AlignedReply, calls: TraceCall[]): Problem[] {
   const lastWrite = changes.findLastIndex((change) => 'messageId' in change);
   const end = Math.max(changes[lastWrite]?.at ?? Infinity, sourceEnd);
   return changes.slice(lastWrite + 1).flatMap((change) => {
@@ -138,7 +137,7 @@ function afterTheEnd({ changes, sourceEnd }: Reading, calls: TraceCall[]): Probl
 
 /** The differences and the leftovers. A leftover that makes a difference is told with it, as its cause. */
 export function withLeftovers(
-  reading: Reading,
+  reading: AlignedReply,
   differences: readonly TextDifference[],
   calls: TraceCall[],
 ): Problem[] {

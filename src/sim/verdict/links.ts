@@ -1,5 +1,4 @@
-import { partitionPoint } from '../../core/partition-point.ts';
-import type { Range } from '../../core/range.ts';
+import { partitionPoint, type Range } from '../../core/range.ts';
 import { endOf } from '../rich-text.ts';
 import { canonicalAddress, sameAddress } from './addresses.ts';
 import type { Alignment } from './alignment.ts';

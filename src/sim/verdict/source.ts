@@ -1,5 +1,4 @@
-import { partitionPoint } from '../../core/partition-point.ts';
-import type { Range } from '../../core/range.ts';
+import { partitionPoint, type Range } from '../../core/range.ts';
 import { rangesOf } from '../markup/scan.ts';
 import { addressesIn } from './decorations.ts';
 import { blankOut, type Expected, type ExpectedTable } from './expected.ts';

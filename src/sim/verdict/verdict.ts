@@ -21,7 +21,7 @@ import { earlyRetriesOf, floodsOf, plainFallbacksOf, refusedPayloadsOf } from '.
 import { compare, type Comparison } from './compare-text.ts';
 import { blankOut } from './expected.ts';
 import { withLeftovers } from './leftovers.ts';
-import { inMessage, inChat, type Reading } from './reading.ts';
+import { inMessage, inChat, type AlignedReply } from './aligned-reply.ts';
 
 const FENCE = '```';
 
@@ -34,7 +34,7 @@ function strayFenceIn({ payload, text, entities }: MessageContent): number {
 }
 
 /** Discord accepts any Markdown, so a code block cut in two is found in what it shows. */
-function brokenFencesOf({ source, pages }: Reading): Problem[] {
+function brokenFencesOf({ source, pages }: AlignedReply): Problem[] {
   if (!source.expected.pieces.some(({ kind }) => kind === 'indent')) return [];
   return pages.flatMap(({ message }, index) => {
     const start = strayFenceIn(message.content);
@@ -53,7 +53,7 @@ const FIRST_TEN_LINES = /(?:[^\n]*\n?){10}/y;
  * logs no phases, never saw the settings and may show what it likes.
  */
 function promisedToolActivity(
-  { snapshot, source, messages }: Reading,
+  { snapshot, source, messages }: AlignedReply,
   log: RunLog,
   { foldsToolOutput }: MockRow,
 ): Range[] {
@@ -84,7 +84,7 @@ function omitsTools({ content }: MessageState): boolean {
 const MOST_OF_A_KIND = 200;
 
 function problemsOf(
-  reading: Reading,
+  reading: AlignedReply,
   { differences }: Comparison,
   log: RunLog,
   mock: MockRow,
@@ -95,7 +95,7 @@ function problemsOf(
   ];
 }
 
-function rawMarkupOf(reading: Reading, { rawMarkdown }: Comparison): Warning[] {
+function rawMarkupOf(reading: AlignedReply, { rawMarkdown }: Comparison): Warning[] {
   const html = reading.pages.flatMap(({ start, rawHtml }) =>
     rawHtml ? { start: start + rawHtml.range.start, end: start + rawHtml.range.end } : [],
   );
@@ -111,7 +111,7 @@ function rawMarkupOf(reading: Reading, { rawMarkdown }: Comparison): Warning[] {
   return [{ kind: 'raw_markup', ...where, why }];
 }
 
-function sourceErrorOf({ reply, arrivals, sourceEnd, snapshot, copies }: Reading): Warning[] {
+function sourceErrorOf({ reply, arrivals, sourceEnd, snapshot, copies }: AlignedReply): Warning[] {
   const last = arrivals.at(-1);
   if (reply.sourceUnknown) return [];
   const warning = { kind: 'source_error', at: sourceEnd } as const;
@@ -129,7 +129,7 @@ function sourceErrorOf({ reply, arrivals, sourceEnd, snapshot, copies }: Reading
     : [{ ...warning, at: reply.abortedAt, why: 'The reply was interrupted.' }];
 }
 
-function truncationOf({ truncation, messages, source: { expected } }: Reading): Warning[] {
+function truncationOf({ truncation, messages, source: { expected } }: AlignedReply): Warning[] {
   if (!truncation) {
     const noted = expected.tools.length > 0 ? messages.findLast(omitsTools) : undefined;
     if (!noted) return [];
@@ -152,7 +152,7 @@ function worstFirst<Kind>(kinds: readonly Kind[], findings: Finding<Kind>[]): Fi
 }
 
 /** Judges the chat by the text of the source and the calls on the wire, never by what the bot says. */
-export function judge(log: RunLog, readings: readonly Reading[], mock: MockRow): Verdict {
+export function judge(log: RunLog, readings: readonly AlignedReply[], mock: MockRow): Verdict {
   const { calls } = log;
   const onTheWire = [...earlyRetriesOf(calls), ...refusedPayloadsOf(calls)];
   const problems = onTheWire.filter(({ reply = 0 }) => !readings[reply]?.isOpen);

@@ -1,6 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import { partitionPoint } from '../../core/partition-point.ts';
-import type { Range } from '../../core/range.ts';
+import { partitionPoint, type Range } from '../../core/range.ts';
 
 /**
  * A text reduced to what formatting leaves alone: its letters, digits and emoji, in upper case,

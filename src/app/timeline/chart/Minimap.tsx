@@ -1,5 +1,5 @@
 import { memo, useRef, type PointerEvent, type ReactNode } from 'react';
-import { clamp } from '../../../core/clamp.ts';
+import { clamp } from '../../../core/range.ts';
 import { usePlayhead } from '../../state/playback.ts';
 import { useDurationMs } from '../../state/results.ts';
 import { boxesOf } from '../geometry/boxes.ts';

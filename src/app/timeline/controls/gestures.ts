@@ -1,4 +1,4 @@
-import { clamp } from '../../../core/clamp.ts';
+import { clamp } from '../../../core/range.ts';
 import { pause, seek } from '../../state/playback.ts';
 import { drawnNear } from '../chart/drawn.ts';
 import { choose } from '../chosen.ts';

@@ -1,4 +1,4 @@
-import { clamp } from '../../../core/clamp.ts';
+import { clamp } from '../../../core/range.ts';
 
 /** Wheel events closer together than this are one movement of the hand, or its inertia. */
 const SAME_MOVEMENT_MS = 200;

@@ -1,4 +1,4 @@
-import { clamp } from '../../../core/clamp.ts';
+import { clamp } from '../../../core/range.ts';
 
 /** The stretch of the run that is in sight. */
 export interface TimeSpan {

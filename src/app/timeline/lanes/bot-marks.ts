@@ -1,4 +1,4 @@
-import { clamp } from '../../../core/clamp.ts';
+import { clamp } from '../../../core/range.ts';
 import type { DecisionKind, Phase } from '../../../core/stream/events.ts';
 import type { CallKind } from '../../../core/stream/transport.ts';
 import { formatDuration } from '../../../core/units.ts';

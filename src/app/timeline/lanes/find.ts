@@ -1,4 +1,4 @@
-import { clamp } from '../../../core/clamp.ts';
+import { clamp } from '../../../core/range.ts';
 import { linkedTo } from '../../state/linked.ts';
 import type { Selection } from '../../state/selection.ts';
 import { spotsOf, type Spot, type Track } from './lanes.ts';

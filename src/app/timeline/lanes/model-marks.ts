@@ -1,6 +1,6 @@
 import type { Arrival } from '../../../core/recording/recording.ts';
 import { applyChange, EMPTY_SNAPSHOT, type Snapshot } from '../../../core/recording/snapshot.ts';
-import { shorten } from '../../../core/shorten.ts';
+import { shorten } from '../../../core/text.ts';
 import { countOf, formatDuration } from '../../../core/units.ts';
 import type { Trace, TraceReply } from '../../../sim/trace/trace.ts';
 import type { Mark } from './mark.ts';

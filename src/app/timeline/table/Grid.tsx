@@ -1,6 +1,6 @@
 import { useVirtualizer, defaultRangeExtractor } from '@tanstack/react-virtual';
 import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import { clamp } from '../../../core/clamp.ts';
+import { clamp } from '../../../core/range.ts';
 import { formatDuration } from '../../../core/units.ts';
 import { useRuns, type Run } from '../../state/results.ts';
 import { Swatch } from '../chart/Swatch.tsx';

@@ -1,6 +1,6 @@
 /** What the machine does when a call has succeeded or failed. */
 
-import { detach } from '../../detach.ts';
+import { detach } from '../../text.ts';
 import { formatDuration } from '../../units.ts';
 import type { Call, CallFailure, CallOutcome, Failure, MessageId } from '../transport.ts';
 import { gapMs, slowdownOf, SLOWDOWN_MS } from './pace.ts';

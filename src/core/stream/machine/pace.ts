@@ -1,4 +1,4 @@
-import { clamp } from '../../clamp.ts';
+import { clamp } from '../../range.ts';
 import { formatDuration } from '../../units.ts';
 import type { Decision } from '../events.ts';
 import type { CallKind } from '../transport.ts';

@@ -1,7 +1,7 @@
 /** The machine's state, and the working copy of it that one step changes. */
 
 import type { Chunk, Composer, Layout, ReplyText } from '../../chunk/chunk.ts';
-import type { PlatformRow } from '../../platform-row.ts';
+import type { PlatformRow } from '../../platform.ts';
 import { EMPTY_SNAPSHOT, type Snapshot } from '../../recording/snapshot.ts';
 import type { PlatformSettings } from '../../settings/schema.ts';
 import type { Ending } from '../ending-note.ts';

@@ -1,7 +1,6 @@
 import { cached } from '../../../core/cached.ts';
 import { InputError } from '../../../core/input-error.ts';
-import { partitionPoint } from '../../../core/partition-point.ts';
-import type { Range } from '../../../core/range.ts';
+import { partitionPoint, type Range } from '../../../core/range.ts';
 import { rangesOf } from '../../../sim/markup/scan.ts';
 import { attempt, MarkupFault, Refusal } from '../../telegram/mock/markup/refusal.ts';
 import { PARSE_ERROR } from '../detect.ts';

@@ -1,5 +1,4 @@
-import { partitionPoint } from '../../../core/partition-point.ts';
-import type { Range } from '../../../core/range.ts';
+import { partitionPoint, type Range } from '../../../core/range.ts';
 import { countOf } from '../../../core/units.ts';
 import { rangeOfMatch, rangesOf } from '../../../sim/markup/scan.ts';
 import { MESSAGE_CAPS } from '../../index.ts';

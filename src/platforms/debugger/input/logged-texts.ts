@@ -1,5 +1,4 @@
-import { partitionPoint } from '../../../core/partition-point.ts';
-import { shift, type Range } from '../../../core/range.ts';
+import { partitionPoint, shift, type Range } from '../../../core/range.ts';
 import { rangeOfMatch, rangesOf } from '../../../sim/markup/scan.ts';
 import { PARSE_ERROR } from '../detect.ts';
 import { ESCAPE, partOf, unquoted, type Excerpt } from './excerpt.ts';

@@ -1,5 +1,4 @@
-import { clamp } from '../../../core/clamp.ts';
-import { shift, type Range } from '../../../core/range.ts';
+import { clamp, shift, type Range } from '../../../core/range.ts';
 import type { Reading } from '../../../sim/markup/reading.ts';
 import { MESSAGE_CAPS } from '../../index.ts';
 import { moveEntities } from '../../telegram/mock/markup/clean.ts';

@@ -1,5 +1,5 @@
 import { countOf } from '../../../core/units.ts';
-import { utf8Length } from '../../../core/utf8.ts';
+import { utf8Length } from '../../../core/text.ts';
 import { offsetPastCodePoints } from '../../../sim/markup/scan.ts';
 import { MESSAGE_CAPS } from '../../index.ts';
 import { MAX_LINK_BYTES } from '../../telegram/mock/markup/entity-limits.ts';

@@ -16,7 +16,7 @@ import {
   type Run,
   type Style,
 } from '../../../core/format/document.ts';
-import { utf8Length } from '../../../core/utf8.ts';
+import { utf8Length } from '../../../core/text.ts';
 
 /** Telegram would turn a file name that ends so into a link. */
 const EXTENSION = new RegExp(

@@ -1,4 +1,4 @@
-import { clamp } from '../../../core/clamp.ts';
+import { clamp } from '../../../core/range.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { cellWidth } from '../screen/cell-width.ts';
 import { checkUnreadRows, MOST_UNREAD_ROWS, type Size } from '../screen/emulator.ts';

@@ -1,4 +1,4 @@
-import { partitionPoint } from '../../../../core/partition-point.ts';
+import { partitionPoint } from '../../../../core/range.ts';
 import type { Format } from '../../../../sim/markup/reading.ts';
 import { matchAt, skip, skipBack } from '../../../../sim/markup/scan.ts';
 import type { EntityType } from '../../../../sim/rich-text.ts';

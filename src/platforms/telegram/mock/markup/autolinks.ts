@@ -1,5 +1,5 @@
 import type { Range } from '../../../../core/range.ts';
-import { utf8Length } from '../../../../core/utf8.ts';
+import { utf8Length } from '../../../../core/text.ts';
 import { matchAt, skip, skipBack } from '../../../../sim/markup/scan.ts';
 import type { Entity, EntityType } from '../../../../sim/rich-text.ts';
 import { firstComers, inTelegramOrder } from './nesting.ts';

@@ -1,4 +1,4 @@
-import { utf8Length } from '../../../../core/utf8.ts';
+import { utf8Length } from '../../../../core/text.ts';
 import type { Entity } from '../../../../sim/rich-text.ts';
 import { isStyle, splitStyles, inTelegramOrder } from './nesting.ts';
 

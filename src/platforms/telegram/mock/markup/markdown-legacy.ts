@@ -1,5 +1,5 @@
 import type { Range } from '../../../../core/range.ts';
-import { utf8Length } from '../../../../core/utf8.ts';
+import { utf8Length } from '../../../../core/text.ts';
 import { Reading, type Format, type Opening } from '../../../../sim/markup/reading.ts';
 import { matchAt } from '../../../../sim/markup/scan.ts';
 import { addLink } from './links.ts';

@@ -1,4 +1,4 @@
-import { partitionPoint } from '../../../../core/partition-point.ts';
+import { partitionPoint } from '../../../../core/range.ts';
 import { endOf, type Entity, type EntityType } from '../../../../sim/rich-text.ts';
 
 /** Of entities over the same text, the earlier row is the outer one. */

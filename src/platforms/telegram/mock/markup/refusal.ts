@@ -1,5 +1,5 @@
 import type { Range } from '../../../../core/range.ts';
-import { utf8Length } from '../../../../core/utf8.ts';
+import { utf8Length } from '../../../../core/text.ts';
 
 export type MarkupFaultKind =
   | 'unsupported_tag'

@@ -16,7 +16,7 @@ export interface MessagePage extends Page {
 }
 
 /** A reply's messages, aligned with its source. */
-export interface Reading extends ReplyHistory, Alignment {
+export interface AlignedReply extends ReplyHistory, Alignment {
   snapshot: Snapshot;
   quotes: QuoteFinder;
   pages: MessagePage[];
@@ -24,7 +24,10 @@ export interface Reading extends ReplyHistory, Alignment {
   truncation: { message: MessageState; omitted: number; source: Range } | undefined;
 }
 
-function truncationOf(messages: readonly MessageState[], content: string): Reading['truncation'] {
+function truncationOf(
+  messages: readonly MessageState[],
+  content: string,
+): AlignedReply['truncation'] {
   const message = messages.findLast(({ content: { text } }) => truncationNoteIn(text));
   const note = message && truncationNoteIn(message.content.text);
   if (!note || content.includes(message.content.text.slice(note.start, note.end))) return undefined;
@@ -36,7 +39,7 @@ function truncationOf(messages: readonly MessageState[], content: string): Readi
   return { message, omitted, source: { start, end: content.length } };
 }
 
-export function readReply(history: ReplyHistory): Reading {
+export function alignReply(history: ReplyHistory): AlignedReply {
   const { messages, arrivals } = history;
   const snapshot = snapshotAfter(arrivals);
   const last = arrivals.at(-1);
@@ -73,7 +76,7 @@ export function inMessage(
 }
 
 /** The same for offsets of the shown text, as far as the first message that they touch. */
-export function inChat(reading: Reading, { start, end }: Range): ReturnType<typeof inMessage> {
+export function inChat(reading: AlignedReply, { start, end }: Range): ReturnType<typeof inMessage> {
   const page = pageAt(reading.pages, start);
   if (!page) return { at: reading.settledAt };
   const inPage = (offset: number): number => Math.min(offset, page.end - 1) - page.start;
