@@ -1,21 +1,56 @@
-import './styles/base.css';
-import { StrictMode } from 'react';
+import { StrictMode, type ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { App } from './App.tsx';
 import { followBots } from './bots/feed.ts';
+import { loadReplayTemplate } from './export/replay-file.ts';
+import { Header } from './header/Header.tsx';
+import { DropAnywhere } from './input/take.tsx';
+import styles from './layout/Layout.module.css';
+import { Notes, TroubleBar } from './layout/Notes.tsx';
 import { fetchServed, openServed } from './live/open-served.ts';
-import { loadAhead } from './load-ahead.ts';
 import { openSample } from './samples/open-sample.ts';
 import { OPENING_SAMPLE } from './samples/samples.ts';
 import { followAddress, openAddress } from './share/open-shared.ts';
 import { isServed, mayBeMiniApp } from './state/host.ts';
-import { useSelection } from './state/selection.ts';
 import { setView, useWork } from './state/open-work.ts';
+import { useReading } from './state/results.ts';
+import { useSelection } from './state/selection.ts';
 import { hasOldStorage, migrateStorage } from './storage/migrate.ts';
 import { followPin } from './storage/pinned-run.ts';
 import { keepWork, resumeTab } from './storage/tab.ts';
+import { ErrorBoundary } from './ui/ErrorBoundary.tsx';
 import { followPreview } from './worker/follow-preview.ts';
 import { followWork } from './worker/follow-work.ts';
+import { CurrentWorkspace } from './workspaces/Workspaces.tsx';
+
+function App(): ReactNode {
+  return (
+    <div className={styles.app}>
+      <ErrorBoundary name="The app">
+        <Header />
+        <main>
+          <TroubleBar />
+          <Notes />
+          <CurrentWorkspace />
+          <DropAnywhere />
+        </main>
+      </ErrorBoundary>
+    </div>
+  );
+}
+
+/**
+ * Fetches the two large parts that the first screen does without, once the first input has been
+ * read, so that they are there if the server stops. A failure is reported when the part is needed.
+ */
+function loadAhead(): void {
+  const stop = useReading.subscribe(({ reading }, before) => {
+    if (reading === before.reading) return;
+    stop();
+    void Promise.allSettled([loadReplayTemplate(), import('./terminal/TerminalPane.tsx')]);
+  });
+}
+
+import './styles/base.css';
 
 const LONGEST_BLANK_MS = 400;
 

@@ -7,12 +7,10 @@ import { usePlayback } from '../state/playback.ts';
 import type { Run } from '../state/results.ts';
 import { useSelection, type Selection } from '../state/selection.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { chatRows, clockTime, type Row } from './chat-rows.ts';
+import { chatRows, clockTime, flaggedText, reachOf, type Row } from './chat-rows.ts';
 import styles from './ChatPane.module.css';
-import { flaggedText } from './flagged-text.ts';
 import { BotMessage, Draft, Prompt } from './messages.tsx';
 import { reveal, useChatScroll, type Focus } from './use-chat-scroll.ts';
-import { reachOf } from './row-window.ts';
 
 const FOCUS: Record<Selection['kind'], Focus> = {
   message: 'whole',

@@ -1,13 +1,16 @@
 import type { ReactNode } from 'react';
+import type { Platform } from '../../core/platform.ts';
 import { CLIENTS } from '../../platforms/clients.ts';
 import { PLATFORM_NAMES } from '../../platforms/index.ts';
 import { BotName, CLAUDE } from '../../platforms/ui/client.ts';
+import type { RichText } from '../../sim/rich-text.ts';
 import { chatAt } from '../../sim/trace/chat-at.ts';
 import { usePlayhead } from '../state/playback.ts';
 import type { Run } from '../state/results.ts';
 import { classNames } from '../ui/class-names.ts';
 import { ChatLog } from './ChatLog.tsx';
 import styles from './ChatPane.module.css';
+import { RichTextView } from './text/RichTextView.tsx';
 
 /** A run's chat as its client would have drawn it at the playhead. */
 export function ChatPane({ run }: { run: Run }): ReactNode {
@@ -32,5 +35,22 @@ export function ChatPane({ run }: { run: Run }): ReactNode {
         {Footer && <Footer typing={chat.typing} />}
       </div>
     </BotName>
+  );
+}
+
+interface StaticMessageProps {
+  platform: Platform;
+  content: RichText;
+}
+
+/** One message of the bot's on its client's backdrop, outside any run. */
+export function StaticMessage({ platform, content }: StaticMessageProps): ReactNode {
+  const { theme, Message } = CLIENTS[platform];
+  return (
+    <div className={classNames(styles.single, theme)} data-client={platform}>
+      <Message author="bot">
+        <RichTextView content={content} />
+      </Message>
+    </div>
   );
 }

@@ -1,5 +1,8 @@
+import type { Range } from '../../core/range.ts';
+import type { MessageId } from '../../core/stream/transport.ts';
 import type { MessageState } from '../../sim/trace/chat-at.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
+import type { TextMark } from './text/marked-text.tsx';
 
 export type Row = { key: string; at: number } & (
   | { kind: 'prompt'; reply: number; text: string }
@@ -30,7 +33,7 @@ export function chatRows(trace: Trace, messages: readonly MessageState[], time: 
 /** A row's frame takes about as much room, and time to draw, as this many characters. */
 const FRAME_SIZE = 300;
 
-export function sizeOfText(text: string): number {
+function sizeOfText(text: string): number {
   return FRAME_SIZE + text.length;
 }
 
@@ -48,4 +51,54 @@ export function clockTime({ origin }: Pick<Trace, 'origin'>, at: number): string
     .filter(({ end }) => end <= at)
     .reduce((sum, { start, end, realMs }) => sum + realMs - (end - start), 0);
   return new Date(NOON_MS + at + skippedMs).toISOString().slice(11, 16);
+}
+
+/** Up to this size a chat is drawn whole, so the browser's search finds all of it. */
+const WHOLE_CHAT_SIZE = 60_000;
+/** More than fills a tall pane, yet is drawn anew within a frame. */
+const REACH = 6000;
+
+/** How much of a run's chat is drawn on either side of the row in view. */
+export function reachOf({ messages, replies }: Trace): number {
+  const texts = [...messages.map(({ text }) => text), ...replies.map(({ prompt }) => prompt)];
+  const size = texts.reduce((sum, text) => sum + sizeOfText(text), 0);
+  return size <= WHOLE_CHAT_SIZE ? Infinity : REACH;
+}
+
+/** The rows to draw: the one at `centre`, and on each side enough to cover `reach`. */
+export function windowAround<Item>(
+  rows: readonly Item[],
+  centre: number,
+  reach: number,
+  sizeOf: (row: Item) => number,
+): Range {
+  function countFrom(step: 1 | -1): number {
+    let count = 0;
+    for (let size = 0; size < reach; count += 1) {
+      const row = rows[centre + step * (count + 1)];
+      if (row === undefined) break;
+      size += sizeOf(row);
+    }
+    return count;
+  }
+  if (rows.length === 0) return { start: 0, end: 0 };
+  return { start: centre - countFrom(-1), end: centre + 1 + countFrom(1) };
+}
+
+interface FlaggedText {
+  /** The message's last text. The marks fit no earlier one. */
+  text: string;
+  marks: TextMark[];
+}
+
+/** The words that the verdict found doubled, out of place or left over, by message. */
+export function flaggedText({ messages, verdict }: Trace): Map<MessageId, FlaggedText> {
+  const flagged = new Map(
+    messages.map(({ id, text }): [MessageId, FlaggedText] => [id, { text, marks: [] }]),
+  );
+  const places = verdict.problems.flatMap(({ shown, why }) => (shown ? [{ ...shown, why }] : []));
+  for (const { messageId, start, end, why } of places.sort((a, b) => a.start - b.start)) {
+    flagged.get(messageId)?.marks.push({ kind: 'flagged', start, end, title: why });
+  }
+  return flagged;
 }

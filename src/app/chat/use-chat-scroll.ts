@@ -1,7 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState, type RefObject } from 'react';
 import type { Range } from '../../core/range.ts';
-import { sizeOfRow, type Row } from './chat-rows.ts';
-import { windowAround } from './row-window.ts';
+import { sizeOfRow, windowAround, type Row } from './chat-rows.ts';
 
 const AT_END_PX = 3;
 /** This near an end of what is drawn, the window moves on. */

@@ -5,7 +5,7 @@ import { revealSetting } from '../state/settings.ts';
 import { useWork } from '../state/open-work.ts';
 import { pin, unpin } from '../storage/pinned-run.ts';
 import { Button } from '../ui/Button.tsx';
-import { Chip } from '../ui/Chip.tsx';
+import { Chip } from '../ui/Badge.tsx';
 import { useMediaQuery } from '../ui/use-media-query.ts';
 import styles from './CompareBar.module.css';
 import { differencesOf, type Difference } from './differences.ts';

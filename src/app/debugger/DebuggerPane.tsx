@@ -1,16 +1,22 @@
-import { CircleCheck, CircleHelp, CircleX, TriangleAlert } from 'lucide-react';
+import { Check, CircleCheck, CircleHelp, CircleX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Platform } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
-import type { PayloadKind } from '../../platforms/debugger/detect.ts';
-import { isClean, type LintReport, type RepairedMessage } from '../../platforms/debugger/report.ts';
+import { PAYLOAD_KINDS, type PayloadKind } from '../../platforms/debugger/detect.ts';
+import { isClean } from '../../platforms/debugger/report.ts';
+import type {
+  DialectResult,
+  LintFinding,
+  LintReport,
+  RepairedMessage,
+} from '../../platforms/debugger/report.ts';
 import { PLATFORM_NAMES } from '../../platforms/index.ts';
-import { StaticMessage } from '../chat/StaticMessage.tsx';
+import { groupByCause } from '../../sim/trace/trace.ts';
+import { StaticMessage } from '../chat/ChatPane.tsx';
+import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import styles from './DebuggerPane.module.css';
-import { DialectList } from './DialectList.tsx';
-import { FindingList } from './FindingList.tsx';
 
 const LOOKS = {
   clean: { Icon: CircleCheck, tone: 'ok' },
@@ -128,4 +134,90 @@ function Repair({ platform, messages, position }: RepairProps): ReactNode {
       </div>
     );
   });
+}
+
+const ICONS = { error: CircleX, warning: TriangleAlert, none: Check };
+
+interface DialectListProps {
+  dialects: DialectResult[];
+  onReadAs: ((kind: PayloadKind) => void) | undefined;
+}
+
+/** What becomes of a text in each dialect that it may be in. */
+function DialectList({ dialects, onReadAs }: DialectListProps): ReactNode {
+  return (
+    <div className={styles.section}>
+      <h3>In each dialect</h3>
+      <ul className={styles.findings} aria-label="In each dialect">
+        {dialects.map(({ kind, status, detail }) => {
+          const severity = status === 'refused' ? 'error' : detail ? 'warning' : 'none';
+          const Icon = ICONS[severity];
+          return (
+            <li key={kind} data-severity={severity}>
+              <Icon size={15} aria-hidden />
+              <p>
+                <b>{PAYLOAD_KINDS[kind]}</b> {status === 'refused' ? 'refuses' : 'accepts'} it.{' '}
+                {detail}
+              </p>
+              {onReadAs && (
+                <Button
+                  size="small"
+                  aria-label={`Read as this: ${PAYLOAD_KINDS[kind]}`}
+                  onClick={() => onReadAs(kind)}
+                >
+                  Read as this
+                </Button>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+    </div>
+  );
+}
+
+const MOST_PLACES = 8;
+
+interface FindingListProps {
+  title: string;
+  findings: LintFinding[];
+  onReveal: (range: Range) => void;
+}
+
+/** Each cause once, with a button for each of its places. */
+function FindingList({ title, findings, onReveal }: FindingListProps): ReactNode {
+  if (findings.length === 0) return null;
+  return (
+    <div className={styles.section}>
+      <h3>{title}</h3>
+      <ul className={styles.findings} aria-label={title}>
+        {groupByCause(findings).map((group) => {
+          const [{ severity, why }] = group;
+          const Icon = ICONS[severity];
+          return (
+            <li key={why} data-severity={severity}>
+              <Icon size={15} aria-hidden />
+              <p>{why}</p>
+              <div className={styles.places}>
+                {group.slice(0, MOST_PLACES).map(
+                  ({ range, line, column }, index) =>
+                    range && (
+                      <Button
+                        key={index}
+                        size="small"
+                        aria-label={`Show ${line}:${column} in the input`}
+                        onClick={() => onReveal(range)}
+                      >
+                        {line}:{column}
+                      </Button>
+                    ),
+                )}
+                {group.length > MOST_PLACES && <span className={styles.muted}>and more</span>}
+              </div>
+            </li>
+          );
+        })}
+      </ul>
+    </div>
+  );
 }

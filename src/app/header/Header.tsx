@@ -1,7 +1,7 @@
 import { Download, History, Radio, Share2 } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { ExportItems } from '../export/ExportItems.tsx';
-import { OpenButton } from '../input/OpenButton.tsx';
+import { OpenButton } from '../input/take.tsx';
 import { LivePanel } from '../live/LivePanel.tsx';
 import { RecentList } from '../recent/RecentList.tsx';
 import { SamplesMenu } from '../samples/SamplesMenu.tsx';

@@ -24,7 +24,7 @@ import {
 } from './editor-state.ts';
 import styles from './Editor.module.css';
 import { LONGEST_EDITABLE } from './sheet.ts';
-import { takeLink, takeSaved } from './take.ts';
+import { takeLink, takeSaved } from './take.tsx';
 
 export interface EditorHandle {
   /** Scrolls an offset into sight, unless the user is working in the box. */

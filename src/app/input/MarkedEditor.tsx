@@ -21,7 +21,7 @@ import {
 import type { SourceMark } from './editor-state.ts';
 import { Editor, type EditorHandle } from './Editor.tsx';
 import { useSheet, type Sheet } from './sheet.ts';
-import { takeText } from './take.ts';
+import { takeText } from './take.tsx';
 
 /** A reply that becomes plain text loses its tool marks. What the settings hid must stay hidden. */
 const TOOLS_BY_THEIR_LOOK = byPlatform(() => ({ tool_output_scope: 'all' }) as const);

@@ -1,16 +1,20 @@
-import { ArrowLeftRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { ArrowLeftRight, Zap } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { FAULT_ACTIONS, type Fault } from '../../core/settings/world.ts';
 import { formatDuration } from '../../core/units.ts';
 import { PLATFORM_NAMES } from '../../platforms/index.ts';
 import type { ChatChange, MessageContent, Trace, TraceCall } from '../../sim/trace/trace.ts';
 import { IS_REPLAY } from '../state/host.ts';
 import type { Run } from '../state/results.ts';
-import { AddFault } from './AddFault.tsx';
+import { addFault } from '../state/settings.ts';
+import { Button } from '../ui/Button.tsx';
+import { Select } from '../ui/Select.tsx';
 import { Change, Exchange } from './Exchange.tsx';
 import { Bar, Facts, List, Section } from './parts/blocks.tsx';
-import { Entities } from './parts/Entities.tsx';
+import { Entities } from './parts/excerpts.tsx';
 import { Explanation, type DetailsProps } from './parts/Explanation.tsx';
 import { Related, SubjectRow } from './parts/links.tsx';
+import styles from './parts/parts.module.css';
 import { FAULT_EFFECTS, nameOfCall, outcomeOf, titleOf } from './wording.ts';
 
 /** What the call's message, or the draft, held when the call was made. */
@@ -107,5 +111,34 @@ export function CallDetails({ run, linked, index }: DetailsProps & { index: numb
       <Exchange trace={trace} call={call} />
       {applied && 'content' in applied && <Entities content={applied.content} />}
     </Explanation>
+  );
+}
+
+/** Faults that only some calls can meet. Discord refuses no markup: its clients read it. */
+const CAN_MEET: Partial<Record<Fault['do'], (call: TraceCall) => boolean>> = {
+  parse_error: ({ request: { body } }) => 'parse_mode' in body || 'entities' in body,
+  too_old: ({ kind }) => kind === 'edit',
+  deleted: ({ kind }) => kind === 'edit' || kind === 'delete',
+};
+
+function AddFault({ call }: { call: TraceCall }): ReactNode {
+  const { kind, nth } = call;
+  const [action, setAction] = useState<Fault['do']>('flood');
+  const actions = FAULT_ACTIONS.filter((option) => CAN_MEET[option]?.(call) ?? true);
+  return (
+    <Section title="What if this call…">
+      <div className={styles.controls}>
+        <Select
+          aria-label="Kind of fault"
+          options={actions}
+          labelOf={(option) => FAULT_EFFECTS[option]}
+          value={action}
+          onChange={setAction}
+        />
+        <Button icon={Zap} size="small" onClick={() => addFault({ on: kind, nth, do: action })}>
+          Add a fault here
+        </Button>
+      </div>
+    </Section>
   );
 }

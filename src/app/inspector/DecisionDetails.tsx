@@ -1,14 +1,17 @@
-import { GitBranch } from 'lucide-react';
+import { GitBranch, Scissors } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Budget, Cut } from '../../core/chunk/chunk.ts';
 import type { DecisionKind } from '../../core/stream/events.ts';
 import { formatDuration } from '../../core/units.ts';
+import { contentOf } from '../state/linked.ts';
 import type { Tone } from '../ui/tone.ts';
 import { CallDetails } from './CallDetails.tsx';
-import { CutDetails } from './CutDetails.tsx';
-import { Facts, Section } from './parts/blocks.tsx';
+import { Bar, Facts, Note, Section } from './parts/blocks.tsx';
 import { Explanation, type DetailsProps } from './parts/Explanation.tsx';
 import { Related, SubjectLink } from './parts/links.tsx';
-import { nameOfCall, titleOf } from './wording.ts';
+import type { SettingName } from './parts/SettingChips.tsx';
+import { SourceExcerpt } from './parts/excerpts.tsx';
+import { BOUNDARY_NAMES, nameOfCall, titleOf } from './wording.ts';
 
 const TONES: Partial<Record<DecisionKind, Tone>> = {
   flood_wait: 'danger',
@@ -68,6 +71,65 @@ export function DecisionDetails({
           'Call after': callLink(calls.findIndex((call) => call.reply === reply && call.at >= at)),
         }}
       />
+      <Section title="Belongs to">
+        <Related run={run} linked={linked} />
+      </Section>
+    </Explanation>
+  );
+}
+
+/** A budget without a setting is the platform's own. */
+const BUDGETS: Record<Budget, { counts: string; setting?: SettingName }> = {
+  chunk_size: { counts: 'characters', setting: 'chunk_size' },
+  last_chunk_size: { counts: 'characters', setting: 'last_chunk_size' },
+  entities: { counts: 'entities' },
+  link_targets: { counts: 'in link targets' },
+  payload_bytes: { counts: 'bytes of payload' },
+};
+
+function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}
+
+export function CutDetails({ run, linked, cut }: DetailsProps & { cut: Cut }): ReactNode {
+  const { offset, boundary, budget, used, limit, passedOver } = cut;
+  const { counts, setting } = BUDGETS[budget];
+  const reply = linked.reply === undefined ? undefined : run.trace.replies[linked.reply];
+  const better = passedOver.map(({ boundary: kind, offset: at, fill }) => [
+    BOUNDARY_NAMES[kind],
+    `at ${at}, only ${percent(fill)} full`,
+  ]);
+  return (
+    <Explanation
+      run={run}
+      linked={linked}
+      icon={Scissors}
+      title="Cut"
+      why={[cut.why]}
+      settings={[setting]}
+    >
+      <Bar parts={[{ share: used / limit, colour: 'cut' }]} />
+      <Facts
+        of={{
+          Boundary: BOUNDARY_NAMES[boundary],
+          'Forced by': <code>{budget}</code>,
+          Used: `${used} of ${limit} ${counts} (${percent(used / limit)})`,
+        }}
+      />
+      {reply && (
+        <SourceExcerpt
+          title="In the source"
+          text={contentOf(reply)}
+          range={{ start: offset, end: offset }}
+        />
+      )}
+      <Section title="Better boundaries passed over">
+        {better.length > 0 ? (
+          <Facts of={Object.fromEntries(better)} />
+        ) : (
+          <Note>None: this is the best kind of boundary that the message had.</Note>
+        )}
+      </Section>
       <Section title="Belongs to">
         <Related run={run} linked={linked} />
       </Section>

@@ -8,7 +8,7 @@ import { Explanation, type DetailsProps } from './parts/Explanation.tsx';
 import { Related } from './parts/links.tsx';
 import type { SettingName } from './parts/SettingChips.tsx';
 import styles from './parts/parts.module.css';
-import { SourceExcerpt } from './parts/SourceExcerpt.tsx';
+import { SourceExcerpt } from './parts/excerpts.tsx';
 import { Undelivered } from './ReplyDetails.tsx';
 import { FINDING_NAMES } from './wording.ts';
 

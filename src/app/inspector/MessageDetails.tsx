@@ -5,7 +5,7 @@ import { countOf, formatDuration } from '../../core/units.ts';
 import { MESSAGE_CAPS } from '../../platforms/index.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Bar, Facts, Listing, Section } from './parts/blocks.tsx';
-import { Entities } from './parts/Entities.tsx';
+import { Entities } from './parts/excerpts.tsx';
 import { Explanation, type DetailsProps } from './parts/Explanation.tsx';
 import { CallList, SubjectLink } from './parts/links.tsx';
 import { Routing } from './ReplyDetails.tsx';

@@ -1,4 +1,8 @@
 import type { Trace, Verdict, WarningKind } from '../../sim/trace/trace.ts';
+import { linkedTo } from '../state/linked.ts';
+import { currentPlayhead, seek } from '../state/playback.ts';
+import type { Run } from '../state/results.ts';
+import { select, type Selection } from '../state/selection.ts';
 import type { Tone } from '../ui/tone.ts';
 import { FINDING_NAMES } from './wording.ts';
 
@@ -29,4 +33,19 @@ export function headlineOf({ verdict, openUntil, replies }: Trace): { words: str
   const flaw = verdict.warnings.find(({ kind }) => NOT_WHOLE.includes(kind));
   if (flaw) return { words: FINDING_NAMES[flaw.kind].toLowerCase(), tone: 'warning' };
   return { words: 'whole answer', tone: 'ok' };
+}
+
+type WithoutRun<Each> = Each extends Selection ? Omit<Each, 'run'> : never;
+
+/** A selection within a run that is already known. */
+export type Subject = WithoutRun<Selection>;
+
+/** Selects it, and moves the playhead to where the chat shows it. */
+export function goTo(run: Run, subject: Subject): void {
+  const selection = { ...subject, run: run.key };
+  const linked = linkedTo(run.trace, selection);
+  // A message stays in the chat, so any later time shows it too.
+  const stays = subject.kind === 'message' || subject.kind === 'reply';
+  if (linked && !(stays && currentPlayhead() >= linked.at)) seek(linked.until);
+  select(selection);
 }

@@ -8,11 +8,11 @@ import { DebuggerPane } from '../debugger/DebuggerPane.tsx';
 import { LiveBar } from '../live/LiveBar.tsx';
 import { openSample } from '../samples/open-sample.ts';
 import { OPENING_SAMPLE } from '../samples/samples.ts';
-import { ScenarioBar } from '../samples/ScenarioBar.tsx';
+import { ScenarioBar } from '../samples/SamplesMenu.tsx';
 import { revealInInput } from '../state/caret.ts';
 import { isServed } from '../state/host.ts';
 import { useShowsLive } from '../state/live.ts';
-import { useReading, useRuns } from '../state/results.ts';
+import { usePayloadReport, useReading, useRuns } from '../state/results.ts';
 import { useStatus } from '../state/status.ts';
 import { readInputAs } from '../state/work.ts';
 import { isBlank, setView, useWork, type View } from '../state/open-work.ts';
@@ -22,7 +22,6 @@ import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { Pane } from '../ui/Pane.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import styles from './Layout.module.css';
-import { usePayloadReport } from './payload-report.ts';
 
 const CHATS: { value: View['chats']; label: string }[] = [
   ...PLATFORMS.map((value) => ({ value, label: PLATFORM_NAMES[value] })),

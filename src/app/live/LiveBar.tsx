@@ -1,13 +1,14 @@
-import { Download, Radio } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Download, Radio, SendHorizontal, Square } from 'lucide-react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import type { LiveStatus } from '../../sources/live/protocol.ts';
 import { useLive, useShowsLive } from '../state/live.ts';
+import { seek } from '../state/playback.ts';
+import { useTabMemory } from '../state/work.ts';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Notice } from '../ui/Notice.tsx';
-import { saveRun, showLiveRun } from './feed.ts';
+import { saveRun, sendDraft, showLiveRun, stopAnswer } from './feed.ts';
 import styles from './Live.module.css';
-import { PromptBox } from './PromptBox.tsx';
 
 /** Goes under the chats: how the live source is doing, and the box for prompts. */
 export function LiveBar(): ReactNode {
@@ -51,5 +52,44 @@ function NothingYet({ status: { source, prompts, isOver } }: { status: LiveStatu
         ? 'The source ended first.'
         : 'The reply will stream into this chat as it is written.'}
     </EmptyState>
+  );
+}
+
+function PromptBox({ to, isAnswering }: { to: string; isAnswering: boolean }): ReactNode {
+  const text = useTabMemory(({ prompt }) => prompt);
+  const canSend = !isAnswering && text.trim() !== '';
+
+  function submit(): void {
+    if (!canSend) return;
+    sendDraft();
+    seek(Infinity);
+  }
+
+  function sendOnEnter(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    submit();
+  }
+
+  return (
+    <div className={styles.prompt}>
+      <textarea
+        aria-label="Prompt"
+        placeholder={`Ask ${to}`}
+        rows={1}
+        value={text}
+        onChange={({ target }) => useTabMemory.setState({ prompt: target.value })}
+        onKeyDown={sendOnEnter}
+      />
+      {isAnswering ? (
+        <Button icon={Square} onClick={stopAnswer}>
+          Stop
+        </Button>
+      ) : (
+        <Button icon={SendHorizontal} variant="primary" disabled={!canSend} onClick={submit}>
+          Send
+        </Button>
+      )}
+    </div>
   );
 }

@@ -10,7 +10,7 @@ import {
 } from 'react';
 import type { Range as TextRange } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
-import { windowAround } from '../chat/row-window.ts';
+import { windowAround } from '../chat/chat-rows.ts';
 import { moveCaret, useCaret, type Passage } from '../state/caret.ts';
 import { useWork } from '../state/open-work.ts';
 import { Button } from '../ui/Button.tsx';

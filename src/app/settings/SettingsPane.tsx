@@ -16,8 +16,7 @@ import {
 import { platformsOf, useWork } from '../state/open-work.ts';
 import { Button } from '../ui/Button.tsx';
 import { Select } from '../ui/Select.tsx';
-import { FaultsSetting } from './FaultsSetting.tsx';
-import { LimitsSetting } from './LimitsSetting.tsx';
+import { FaultsSetting, LimitsSetting } from './lists.tsx';
 import { platformLimit } from './platform-limit.ts';
 import { SettingControl } from './SettingControl.tsx';
 import styles from './Settings.module.css';

@@ -1,10 +1,11 @@
-/** What the workers make of the work: how the input was read, its messages, and its runs. */
-
 import { create } from 'zustand';
 import type { Platform } from '../../core/platform.ts';
+import type { LintReport } from '../../platforms/debugger/report.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import type { FormattedMessage, ReadResult } from '../worker/engine.ts';
 import { select, useSelection } from './selection.ts';
+
+/** What the workers make of the work: how the input was read, its messages, and its runs. */
 
 interface ReadingState {
   /** The text that `reading` and the runs are of. It trails the input while the worker is busy. */
@@ -106,4 +107,12 @@ export function useDurationMs(): number {
 
 export function currentDurationMs(): number {
   return durationOf(useRuns.getState());
+}
+
+/** Present while the debugger is on show. It has no run, so no timeline and no settings. */
+export function usePayloadReport(): LintReport | undefined {
+  const showsBot = useRuns(({ watched }) => watched !== undefined);
+  return useReading(({ reading }) =>
+    reading.kind === 'payload' && !showsBot ? reading.report : undefined,
+  );
 }

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { countOf } from '../../core/units.ts';
-import { gravestProblem, headlineOf } from '../inspector/headline.ts';
-import { goTo } from '../inspector/subject.ts';
+import { goTo, gravestProblem, headlineOf } from '../inspector/headline.ts';
 import { useRuns, type Run } from '../state/results.ts';
 import { select } from '../state/selection.ts';
 import { setView } from '../state/open-work.ts';

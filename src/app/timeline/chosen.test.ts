@@ -12,7 +12,7 @@ import { useSelection } from '../state/selection.ts';
 import { choose, stepToEvent, stepToLandmark } from './chosen.ts';
 import { spotOfSelection } from './lanes/find.ts';
 import { spotsOf, tracksOf } from './lanes/lanes.ts';
-import { LISTS, rowsOf } from './table/rows.ts';
+import { LISTS, rowsOf } from './table/EventTable.tsx';
 import { callAt, replyWith, runWith } from './testing/traces.ts';
 import { visibleSpan, fit, followPlayhead, setZoom } from './view-state.ts';
 

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import styles from './Badge.module.css';
 import type { Tone } from './tone.ts';
 
@@ -8,4 +8,12 @@ export function Badge({ tone, children }: { tone: Tone; children: ReactNode }): 
       {children}
     </span>
   );
+}
+
+type ChipProps = Pick<ComponentProps<'button'>, 'title' | 'onClick' | 'children'>;
+
+/** A few words in a pill. With `onClick` it is a button. */
+export function Chip(props: ChipProps): ReactNode {
+  if (!props.onClick) return <span className={styles.chip} {...props} />;
+  return <button type="button" className={styles.chip} {...props} />;
 }

@@ -3,10 +3,9 @@ import { InputPane } from '../input/InputPane.tsx';
 import { ChatsPane } from '../layout/ChatsPane.tsx';
 import styles from '../layout/Layout.module.css';
 import { PhonePanes, PlayBar } from '../layout/panes.tsx';
-import { usePayloadReport } from '../layout/payload-report.ts';
+import { usePayloadReport } from '../state/results.ts';
 import { Split } from '../layout/Split.tsx';
-import { MessagePane } from '../preview/MessagePane.tsx';
-import { PayloadPane } from '../preview/PayloadPane.tsx';
+import { MessagePane, PayloadPane } from '../preview/panes.tsx';
 import { PreviewContext, usePreview } from '../preview/preview.ts';
 import { useWork } from '../state/open-work.ts';
 

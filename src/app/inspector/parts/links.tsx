@@ -4,7 +4,7 @@ import type { TraceCall } from '../../../sim/trace/trace.ts';
 import type { Linked } from '../../state/linked.ts';
 import type { Run } from '../../state/results.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { goTo, type Subject } from '../subject.ts';
+import { goTo, type Subject } from '../headline.ts';
 import { nameOfCall, outcomeOf } from '../wording.ts';
 import { Facts, List, Section } from './blocks.tsx';
 import styles from './parts.module.css';

@@ -1,17 +1,18 @@
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { createPortal } from 'react-dom';
 import { usePlayhead } from '../../state/playback.ts';
 import { useDurationMs, useRuns } from '../../state/results.ts';
+import { useTimeline } from '../../state/timeline.ts';
 import { useTracks } from '../chosen.ts';
 import { bindGestures, timeUnder } from '../controls/gestures.ts';
-import { ticksOf } from '../geometry/ticks.ts';
-import { overlaps, toPx, type Scale } from '../geometry/view.ts';
+import { overlaps, ticksOf, toPx, type Scale } from '../geometry/view.ts';
+import type { Look } from '../lanes/mark.ts';
 import { followPlayhead, useVisibleSpan } from '../view-state.ts';
 import styles from './Chart.module.css';
 import { Lanes } from './Lanes.tsx';
-import { Legend } from './Legend.tsx';
 import { Minimap } from './Minimap.tsx';
+import { Swatch } from './Swatch.tsx';
 import { hideTip, showTipUnder } from './tip.ts';
-import { Tooltip } from './Tooltip.tsx';
 
 /** A tick closer than this to the right edge has no room for its label. */
 const TICK_LABEL_PX = 36;
@@ -88,5 +89,53 @@ export function Chart(): ReactNode {
       <Legend />
       <Tooltip />
     </div>
+  );
+}
+
+const ENTRIES: [Look, string][] = [
+  ['throttle', 'held by our throttle'],
+  ['flood', 'told to wait'],
+  ['call', 'network time'],
+  ['send', 'new message'],
+  ['retry', 'network trouble'],
+  ['silence', 'waiting for the model'],
+  ['refused', '429'],
+  ['split', 'split'],
+  ['warning', 'warning'],
+  ['problem', 'problem'],
+];
+
+function Legend(): ReactNode {
+  return (
+    <ul aria-label="Legend" className={styles.legend}>
+      {ENTRIES.map(([look, words]) => (
+        <li key={look}>
+          <Swatch look={look} />
+          {words}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Tooltip(): ReactNode {
+  const tip = useTimeline((state) => state.tip);
+  if (!tip) return null;
+  const { look, title, facts, lines, clientX, clientY } = tip;
+  // Centred on the point, as far as the window's edges allow.
+  const x = `clamp(8px, ${clientX}px - 50%, 100vw - 100% - 8px)`;
+  const y = `max(8px, ${clientY}px - 100% - 8px)`;
+  return createPortal(
+    <div role="tooltip" className={styles.tooltip} style={{ translate: `${x} ${y}` }}>
+      <p className={styles.tipTitle}>
+        {look && <Swatch look={look} />}
+        {title}
+      </p>
+      {facts && <p className={styles.facts}>{facts}</p>}
+      {lines.map((line) => (
+        <p key={line}>{line}</p>
+      ))}
+    </div>,
+    document.body,
   );
 }

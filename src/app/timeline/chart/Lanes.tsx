@@ -6,9 +6,8 @@ import { nearestIn, spotAcross, spotAlong } from '../lanes/find.ts';
 import { LANES, type Spot, type Track } from '../lanes/lanes.ts';
 import { bringIntoView, zoomTo } from '../view-state.ts';
 import styles from './Chart.module.css';
-import { CHOSEN_ID } from './MarkRow.tsx';
+import { CHOSEN_ID, TrackView } from './tracks.tsx';
 import { hideTip, showTipOver } from './tip.ts';
-import { TrackView } from './TrackView.tsx';
 
 const MOVES: Record<string, (from: Spot, tracks: readonly Track[]) => Spot> = {
   ArrowLeft: (from) => spotAlong(from, -1),

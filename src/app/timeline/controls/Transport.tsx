@@ -13,7 +13,7 @@ import {
 import { useDurationMs, useRuns } from '../../state/results.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { stepToEvent } from '../chosen.ts';
-import { formatPosition } from '../geometry/ticks.ts';
+import { formatPosition } from '../geometry/view.ts';
 import styles from './Transport.module.css';
 
 /** The part of the bar that is drawn again whenever the playhead moves. */

@@ -1,4 +1,5 @@
 import { formatDuration } from '../../../core/units.ts';
+import type { Point } from '../../../sim/trace/trace.ts';
 import { LOOKS, nameOf, type Look, type Mark } from '../lanes/mark.ts';
 import { overlaps, toPx, type Scale } from './view.ts';
 
@@ -59,4 +60,70 @@ export function nameOfBox({ first, count, endMs }: Box): string {
   if (count === 1) return nameOf(first);
   const stretch = `${formatDuration(first.startMs)} to ${formatDuration(endMs)}`;
   return `${count} ${LOOKS[first.look]} from ${stretch}`;
+}
+
+const LETTER_PX = 5.8;
+const PADDING_PX = 10;
+/** A label is not repeated within this distance: a row of equal words is only noise. */
+const REPEAT_PX = 200;
+/** A 429 is too short to see at its true width, so it gets a badge after it if there is room. */
+const BADGE_PX = 24;
+
+export interface LabelledBox extends Box {
+  label?: string;
+  /** At the start of the box, the part that a badge covers. */
+  coveredPx: number;
+}
+
+function fits(text: string, widthPx: number): boolean {
+  return text.length * LETTER_PX + PADDING_PX <= widthPx;
+}
+
+/** Words for the boxes of one row that have room for them: the label, or else its first fact. */
+export function withLabels(boxes: readonly Box[], widthPx: number): LabelledBox[] {
+  const lastPxOf = new Map<string, number>();
+  let badgeEndPx = -Infinity;
+  return boxes.map((box, index) => {
+    const { first, count, leftPx, rightPx } = box;
+    const bare = { ...box, coveredPx: 0 };
+    if (!first.label) return bare;
+    const nextPx = (isInTheWay: (other: Box) => boolean): number =>
+      boxes.find((other, at) => at > index && isInTheWay(other))?.leftPx ?? widthPx;
+
+    if (first.look === 'refused') {
+      if (rightPx + BADGE_PX > nextPx((other) => !other.first.isPart)) return bare;
+      badgeEndPx = rightPx + BADGE_PX;
+      return { ...bare, rightPx: badgeEndPx, label: first.label };
+    }
+
+    const [gist = ''] = first.label.split(' · ');
+    if (count > 1 || rightPx - (lastPxOf.get(gist) ?? -Infinity) < REPEAT_PX) return bare;
+    const fromPx = Math.max(leftPx, badgeEndPx);
+    const untilPx = Math.min(
+      rightPx,
+      nextPx((other) => other.leftPx > leftPx),
+    );
+    const label = [first.label, gist].find((text) => fits(text, untilPx - fromPx));
+    if (label) lastPxOf.set(gist, leftPx);
+    return { ...box, label, coveredPx: fromPx - leftPx };
+  });
+}
+
+/** The highest value in each pixel column, so that no peak is lost however far the view is out. */
+export function columnPeaks(points: readonly Point[], scale: Scale): number[] {
+  const peaks = Array.from({ length: Math.ceil(scale.widthPx) }, () => 0);
+  points.forEach(({ at, value }, index) => {
+    const fromPx = Math.max(0, Math.floor(toPx(scale, at)));
+    const untilPx = Math.min(peaks.length, toPx(scale, points[index + 1]?.at ?? Infinity));
+    for (let xPx = fromPx; xPx < untilPx; xPx++) peaks[xPx] = Math.max(peaks[xPx] ?? 0, value);
+  });
+  return peaks;
+}
+
+/** A stepped SVG outline of shares from 0 to 1, a unit wide each, with 1 at y = 0 and 0 at y = 1. */
+export function stepPath(shares: readonly number[]): string {
+  const steps = shares.map((share, xPx) =>
+    share === shares[xPx - 1] ? '' : `H${xPx}V${(1 - Math.min(1, share)).toFixed(3)}`,
+  );
+  return `M0 1${steps.join('')}H${shares.length}V1`;
 }

@@ -1,10 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { boxesOf } from './boxes.ts';
-import { withLabels } from './labels.ts';
-import { columnPeaks, stepPath } from './level-path.ts';
-import { formatPosition, ticksOf } from './ticks.ts';
-import { confine, toPx, wholeSpan, zoomed } from './view.ts';
+import { boxesOf, columnPeaks, stepPath, withLabels } from './boxes.ts';
+import { confine, formatPosition, ticksOf, toPx, wholeSpan, zoomed } from './view.ts';
 
 const scale = { startMs: 0, endMs: 10_000, widthPx: 1000 };
 const mark = (startMs, endMs, look = 'call') => ({ look, startMs, endMs, title: '', why: '' });

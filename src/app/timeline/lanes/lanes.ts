@@ -4,9 +4,8 @@ import type { Run } from '../../state/results.ts';
 import { callMarks, decisionMarks, stateMarks } from './bot-marks.ts';
 import { freezeMarks, messageMarks } from './message-marks.ts';
 import { backlogLevel, budgetLevels, peakBacklog, type Level } from './levels.ts';
-import type { Mark } from './mark.ts';
+import { replyRows, type Mark } from './mark.ts';
 import { modelMarks } from './model-marks.ts';
-import { replyRows } from './reply-rows.ts';
 
 interface LaneSpec {
   id: 'model' | 'state' | 'decisions' | 'calls' | 'budget' | 'messages' | 'lag';

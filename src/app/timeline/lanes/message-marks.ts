@@ -8,8 +8,7 @@ import type {
   Trace,
   WarningKind,
 } from '../../../sim/trace/trace.ts';
-import { joinFacts, type Look, type Mark } from './mark.ts';
-import { replyEndsMs } from './reply-rows.ts';
+import { joinFacts, replyEndsMs, type Look, type Mark } from './mark.ts';
 
 interface History {
   id: MessageId;

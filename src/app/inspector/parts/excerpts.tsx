@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import type { Range } from '../../../core/range.ts';
 import type { RichText } from '../../../sim/rich-text.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import { startOf } from '../excerpt.ts';
-import { List, Note, Section } from './blocks.tsx';
+import { endOf, endsOf, startOf } from '../excerpt.ts';
+import { List, Listing, Note, Section } from './blocks.tsx';
 import styles from './parts.module.css';
 
 export function Entities({ content: { text, entities } }: { content: RichText }): ReactNode {
@@ -33,6 +34,36 @@ export function Entities({ content: { text, entities } }: { content: RichText })
           )}
         </List>
       )}
+    </Section>
+  );
+}
+
+const CONTEXT = 90;
+const LONGEST_END = 1000;
+
+interface SourceExcerptProps {
+  title: string;
+  text: string;
+  /** An empty range is drawn as a cut. */
+  range: Range;
+}
+
+export function SourceExcerpt({
+  title,
+  text,
+  range: { start, end },
+}: SourceExcerptProps): ReactNode {
+  return (
+    <Section title={title}>
+      <Listing label={title}>
+        {endOf(text.slice(0, start), CONTEXT)}
+        {start === end ? (
+          <span className={styles.cut}>cut at {start}</span>
+        ) : (
+          <mark>{endsOf(text.slice(start, end), LONGEST_END)}</mark>
+        )}
+        {startOf(text.slice(end), CONTEXT)}
+      </Listing>
     </Section>
   );
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { checkSettings } from '../library/settings/resolve.ts';
 import { parseAssignment } from '../library/settings/yaml.ts';
 import { checkPlatform } from '../platforms/index.ts';
-import { shorten } from './text.ts';
+import { shorten, utf8Length } from './text.ts';
 
 test.each([
   ['abcde', 'abcde'],
@@ -29,3 +29,8 @@ test('of many wrong settings, the first five are named and the rest counted', ()
     /faults\.4 must be a mapping of names to values\. 495 more are wrong\.$/,
   );
 });
+
+test.each(['', 'a\x7f\t', 'é\u00a0\u07ff', '\u0800東\uffff', '😀\u{10ffff}'])(
+  '%j has as many bytes as an encoder gives',
+  (text) => expect(utf8Length(text)).toBe(encodeURI(text).replace(/%../g, '.').length),
+);

@@ -1,0 +1,208 @@
+import { Scissors } from 'lucide-react';
+import { Fragment, memo, type ReactNode } from 'react';
+import { shorten } from '../../core/text.ts';
+import { CLIENTS } from '../../platforms/clients.ts';
+import { MESSAGE_CAPS, PLATFORM_NAMES, PLATFORM_ROWS, PLATFORMS } from '../../platforms/index.ts';
+import chat from '../chat/ChatPane.module.css';
+import { RichTextView } from '../chat/text/RichTextView.tsx';
+import { NoChat, SourceBars } from '../layout/ChatsPane.tsx';
+import { firstPlatform, setView, useWork } from '../state/open-work.ts';
+import { seek, usePlayback } from '../state/playback.ts';
+import { useRuns } from '../state/results.ts';
+import { changedSettings } from '../state/settings.ts';
+import { Button } from '../ui/Button.tsx';
+import { classNames } from '../ui/class-names.ts';
+import { CopyButton } from '../ui/CopyButton.tsx';
+import { Notice } from '../ui/Notice.tsx';
+import { Pane } from '../ui/Pane.tsx';
+import { Segmented } from '../ui/Segmented.tsx';
+import { alignCopy, type Match } from './align.ts';
+import { MessageList } from './MessageList.tsx';
+import { partsOf } from './payload.ts';
+import styles from './Preview.module.css';
+import { readMessage, type Preview } from './preview.ts';
+
+const Coloured = memo(function Coloured(props: { payload: string; matches: Match[] }): ReactNode {
+  const { payload, matches } = props;
+  return partsOf(payload, matches).map(({ kind, start, end }, index) => {
+    const text = payload.slice(start, end);
+    if (kind === 'text') return text;
+    return (
+      <span key={index} className={styles[kind]}>
+        {text}
+      </span>
+    );
+  });
+});
+
+/** What the bot sends: each message's payload, and the reason for each cut. */
+export function PayloadPane({ preview }: { preview: Preview }): ReactNode {
+  const { platform, messages } = preview;
+  const showsBot = useRuns(({ watched }) => watched !== undefined);
+  const isNaive = useWork((workspace) => changedSettings(workspace).simulation?.bot === 'naive');
+  const isAtEnd = usePlayback(({ position }) => position === 'end');
+  const whose = showsBot ? ', from your bot' : isNaive ? ', from the naive bot' : '';
+  const bar = (
+    <>
+      <h2 className={styles.title}>
+        {PLATFORM_ROWS[platform].dialect.name}
+        {whose}
+      </h2>
+      <PlatformChoice />
+    </>
+  );
+  return (
+    <Pane label="Payload" bar={bar}>
+      {!isAtEnd && (
+        <Notice
+          actions={
+            <Button size="small" onClick={() => seek(Infinity)}>
+              Go to the end
+            </Button>
+          }
+        >
+          This is the unfinished text at the playhead.
+        </Notice>
+      )}
+      {messages.length === 0 ? (
+        <p className={styles.empty}>What the bot sends will show here, message by message.</p>
+      ) : (
+        <MessageList
+          pane="payload"
+          preview={preview}
+          matchesOf={(message) => readMessage(platform, message).matches}
+        >
+          {(message, index) => (
+            <Fragment key={index}>
+              <div>
+                <div className={styles.caption}>
+                  <h3>
+                    {message.reply
+                      ? `Reply ${message.reply.index + 1} · message ${index + 1}`
+                      : `Message ${index + 1} of ${messages.length}`}
+                  </h3>
+                  <span>
+                    {message.length} / {MESSAGE_CAPS[platform]}
+                  </span>
+                  <CopyButton text={message.payload} aria-label={`Copy message ${index + 1}`} />
+                </div>
+                <pre data-message={index} className={styles.payload}>
+                  <Coloured
+                    payload={message.payload}
+                    matches={readMessage(platform, message).matches}
+                  />
+                </pre>
+              </div>
+              {message.cut && (
+                <p className={styles.cut}>
+                  <Scissors size={13} aria-hidden />
+                  {message.cut.why}
+                </p>
+              )}
+            </Fragment>
+          )}
+        </MessageList>
+      )}
+    </Pane>
+  );
+}
+
+const WIDTHS = [
+  { value: 'phone', label: 'Phone' },
+  { value: 'desktop', label: 'Desktop' },
+] as const;
+
+/** Enough to tell which question a reply answers. */
+const LONGEST_PROMPT = 200;
+
+interface MessagePaneProps {
+  preview: Preview;
+  /** On a phone, the message has the phone's own width, and the payload's pane is out of sight. */
+  hasWidths: boolean;
+}
+
+/** What the reader sees of the payloads, as the platform's client draws it. */
+export function MessagePane({ preview, hasWidths }: MessagePaneProps): ReactNode {
+  const { platform, messages } = preview;
+  const { theme, Message } = CLIENTS[platform];
+  const width = useWork(({ view }) => view.width);
+  const bar = (
+    <>
+      <h2 className={styles.title}>What the reader sees</h2>
+      {hasWidths ? (
+        <Segmented
+          label="Width"
+          options={WIDTHS}
+          value={width}
+          onChange={(next) => setView({ width: next })}
+        />
+      ) : (
+        <PlatformChoice />
+      )}
+    </>
+  );
+  return (
+    <Pane label="Message" bar={bar}>
+      {messages.length === 0 ? (
+        <NoChat />
+      ) : (
+        <div className={classNames(chat.pane, theme)} data-client={platform}>
+          <MessageList
+            pane="message"
+            preview={preview}
+            label={`${PLATFORM_NAMES[platform]} chat`}
+            className={chat.column}
+            matchesOf={(message, drawn) =>
+              alignCopy(readMessage(platform, message).content.text, drawn)
+            }
+          >
+            {(message, index) => {
+              const { content, refusal } = readMessage(platform, message);
+              const continues =
+                index > 0 && message.reply?.index === messages[index - 1]?.reply?.index;
+              const prompt = continues ? '' : message.reply?.prompt;
+              return (
+                <div
+                  key={index}
+                  data-kind="message"
+                  className={continues ? styles.afterCut : undefined}
+                >
+                  {prompt && <Message author="user">{shorten(prompt, LONGEST_PROMPT)}</Message>}
+                  {refusal ? (
+                    <Notice tone="danger">
+                      {PLATFORM_NAMES[platform]} refuses this message: {refusal}
+                    </Notice>
+                  ) : (
+                    <Message author="bot" continues={continues}>
+                      <div data-message={index}>
+                        <RichTextView content={content} />
+                      </div>
+                    </Message>
+                  )}
+                </div>
+              );
+            }}
+          </MessageList>
+        </div>
+      )}
+      <SourceBars />
+    </Pane>
+  );
+}
+
+const OPTIONS = PLATFORMS.map((value) => ({ value, label: PLATFORM_NAMES[value] }));
+
+/** A watched bot has its own platform, so there is then nothing to choose. */
+function PlatformChoice(): ReactNode {
+  // The user's choice, not the messages' platform, which follows a moment later.
+  const platform = useWork(({ view }) => firstPlatform(view.chats));
+  if (useRuns(({ watched }) => watched !== undefined)) return null;
+  return (
+    <Segmented
+      label="Platform"
+      options={OPTIONS}
+      value={platform}
+      onChange={(chats) => setView({ chats })}
+    />
+  );
+}
