@@ -35,6 +35,7 @@ function rowElement(log: HTMLElement | null, index: number): HTMLElement | undef
 export function useChatScroll(rows: readonly Row[], reach: number, time: number): ChatScroll {
   const log = useRef<HTMLDivElement>(null);
   const lastTop = useRef(0);
+  const lastRoom = useRef(0);
   const [held, hold] = useState<Hold>();
   if (held && (held.centre >= rows.length || (held.whileAt ?? time) !== time)) hold(undefined);
   const isFollowing = held === undefined;
@@ -46,7 +47,7 @@ export function useChatScroll(rows: readonly Row[], reach: number, time: number)
     if (!element || !isFollowing) return undefined;
     const observer = new ResizeObserver(() => {
       element.scrollTop = element.scrollHeight;
-      lastTop.current = element.scrollTop;
+      lastTop.current = lastRoom.current = element.scrollTop;
     });
     for (const box of [element, ...element.children]) observer.observe(box);
     return () => observer.disconnect();
@@ -73,7 +74,9 @@ export function useChatScroll(rows: readonly Row[], reach: number, time: number)
     const moved = scrollTop - lastTop.current;
     const below = scrollHeight - clientHeight - scrollTop;
     lastTop.current = scrollTop;
-    if (moved === 0) return;
+    // The browser also scrolls when the text gets shorter, and more may have come since.
+    const isResized = Math.abs(scrollTop + below - lastRoom.current) > AT_END_PX;
+    if (moved === 0 || (isFollowing && isResized)) return;
     if (below < AT_END_PX && drawn.end === rows.length) hold(undefined);
     else if (moved < 0 && scrollTop < NEAR_EDGE_PX && drawn.start > 0) shiftTo(drawn.start);
     else if (moved > 0 && below < NEAR_EDGE_PX && drawn.end < rows.length) shiftTo(drawn.end - 1);
