@@ -1,4 +1,4 @@
-import type { Range } from '../core/range.ts';
+import { partitionPoint, type Range } from '../core/range.ts';
 
 /** Telegram's names, in the Bot API's spelling, then what only Discord has. */
 export const ENTITY_TYPES = [
@@ -56,4 +56,20 @@ export function endOf(entity: Entity): number {
 
 export function rangeOf(entity: Entity): Range {
   return { start: entity.offset, end: endOf(entity) };
+}
+
+/** Drops each of the sorted entities that begins before an earlier one has ended. */
+export function firstComers(sorted: readonly Entity[]): Entity[] {
+  let taken = 0;
+  return sorted.filter((entity) => {
+    if (entity.offset < taken) return false;
+    taken = endOf(entity);
+    return true;
+  });
+}
+
+/** Of entities that are sorted and apart, the first that shares text with `entity`. */
+export function firstOverlap(apart: readonly Entity[], entity: Entity): Entity | undefined {
+  const next = apart[partitionPoint(apart, (other) => endOf(other) <= entity.offset)];
+  return next && next.offset < endOf(entity) ? next : undefined;
 }

@@ -1,20 +1,15 @@
 import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
+import { PLATFORMS } from '../index.ts';
+import { MOCKS } from '../mocks.ts';
 import { PAYLOAD_KINDS } from './detect.ts';
 import { examine, MAX_FINDINGS_OF_A_KIND, type Placer } from './examine.ts';
 import { MOST_FAILURES, type Failure, type Log, type LoggedRequest } from './input/log.ts';
-import { modeOf, type LoggedError } from './input/logged-errors.ts';
-import type { DebuggedPlatform } from './payload.ts';
+import type { LoggedError } from './input/logged-errors.ts';
 import type { LintFinding, LintReport } from './report.ts';
 
 const A_LOG = { readAs: PAYLOAD_KINDS['bot-log'], repaired: [] };
 
-const HOW_TO_LOG: Record<DebuggedPlatform, string> = {
-  telegram:
-    'Log the request too: error.payload in grammY, error.on in Telegraf, error.method in aiogram, or the DEBUG level in python-telegram-bot. Or add the text below the log, after “text:”.',
-  discord:
-    'Log the request too: JSON.stringify(error.requestBody.json) in discord.js, or the DEBUG level in discord.py.',
-};
 const HOW_TO_LOG_WHOLE = 'Log the request with JSON.stringify or json.dumps, which cut nothing.';
 
 /** The report on a log's first failure, with the others under it. Errors whose text is there come first. */
@@ -83,14 +78,13 @@ function causesOf({ kind, ranges }: LoggedError, why: string, place: Placer): Li
 
 /** An error that no text in the log gives again. */
 function examineError(error: LoggedError, place: Placer): LintReport {
-  const { platform, words, why, needsText } = error;
+  const { platform, words, why, needsText, mode } = error;
   if (!needsText) {
     const findings = causesOf(error, why, place);
     return { ...A_LOG, status: 'refused', platform, error: words, findings };
   }
-  const mode = modeOf(error);
   const lack = `This log has the error “${words}”${mode ? ` of parse_mode ${mode}` : ''}, but not the text that caused it.`;
-  const explanation = [lack, why, HOW_TO_LOG[platform]].filter(Boolean).join(' ');
+  const explanation = [lack, why, MOCKS[platform].debugger.howToLog].filter(Boolean).join(' ');
   const findings = causesOf({ ...error, kind: 'unreadable' }, explanation, place);
   return { ...A_LOG, status: 'unreadable', findings };
 }
@@ -99,7 +93,7 @@ function examineError(error: LoggedError, place: Placer): LintReport {
 function examineQuietLog({ requests, trouble }: Log, place: Placer): LintReport {
   const last = requests.at(-1);
   if (!last) {
-    const why = `This log has no text that was sent, and no error of Telegram’s or Discord’s. ${HOW_TO_LOG.telegram}`;
+    const why = `This log has no text that was sent, and no error of Telegram’s or Discord’s. ${MOCKS[PLATFORMS[0]].debugger.howToLog}`;
     return { ...A_LOG, status: 'unreadable', findings: [cause('unreadable', why, place)] };
   }
   const truncated = requests.flatMap(({ text: { text, cut } }) => {

@@ -1,9 +1,8 @@
 import { partitionPoint, type Range } from '../../core/range.ts';
 import { rangesOf } from '../../sim/markup/scan.ts';
-import { examineDiscord } from './discord.ts';
-import type { Envelope, Examination, Note } from './payload.ts';
+import { MOCKS } from '../mocks.ts';
+import type { Envelope, Note } from './payload.ts';
 import type { LintFinding, LintReport } from './report.ts';
-import { examineTelegram } from './telegram/examine.ts';
 
 /** So that a text full of tabs does not bury the other findings. */
 export const MAX_FINDINGS_OF_A_KIND = 50;
@@ -16,8 +15,7 @@ export type Judged = Extract<LintReport, { status: 'accepted' | 'refused' }>;
 /** The report on one payload. */
 export function examine(envelope: Envelope, place: Placer): Judged {
   const { payload, readAs, placeOf, write, faults = [], unchecked = [] } = envelope;
-  const { outcome, errors, warnings, repaired }: Examination =
-    payload.platform === 'telegram' ? examineTelegram(payload) : examineDiscord(payload);
+  const { outcome, errors, warnings, repaired } = MOCKS[payload.platform].debugger.examine(payload);
   const findings = (severity: LintFinding['severity'], notes: Note[]): LintFinding[] =>
     firstOfEachKind(notes).map((note) => ({
       severity,

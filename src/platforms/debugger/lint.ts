@@ -1,6 +1,7 @@
 import { InputError } from '../../core/input-error.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { countOf } from '../../core/units.ts';
+import { DEBUGGERS } from '../mocks.ts';
 import {
   barePayloadKind,
   guessPayloadKind,
@@ -14,22 +15,9 @@ import { wholeOf } from './input/excerpt.ts';
 import { BrokenJson } from './input/find-body.ts';
 import { readLog } from './input/log.ts';
 import { readRequest } from './input/request.ts';
-import type { Payload } from './payload.ts';
 import { maskTokens, withMaskNotes, type DialectResult, type LintReport } from './report.ts';
 
-const DIALECT_KINDS = [
-  'telegram-html',
-  'telegram-markdownv2',
-  'telegram-markdown',
-  'discord-markdown',
-] as const;
-type DialectKind = (typeof DIALECT_KINDS)[number];
-
-const PARSE_MODES = {
-  'telegram-html': 'HTML',
-  'telegram-markdownv2': 'MarkdownV2',
-  'telegram-markdown': 'Markdown',
-};
+const DIALECTS = new Map(DEBUGGERS.flatMap(({ dialects }) => dialects));
 
 const UNKNOWN_DIALECT = 'a text in an unknown dialect';
 
@@ -66,11 +54,9 @@ function lintAs(input: string, kind: PayloadKind, place: Placer): LintReport {
   return masked === input ? report : withMaskNotes(report, input, masked);
 }
 
-function lintText(text: string, kind: DialectKind, place: Placer): Judged {
-  const payload: Payload =
-    kind === 'discord-markdown'
-      ? { platform: 'discord', text, mayPingEveryone: true }
-      : { platform: 'telegram', text, parseMode: PARSE_MODES[kind], method: 'send' };
+function lintText(text: string, kind: PayloadKind, place: Placer): Judged {
+  const payload = DIALECTS.get(kind)?.(text);
+  if (!payload) throw new InputError(`${PAYLOAD_KINDS[kind]} is no platform’s dialect.`);
   const readAs = PAYLOAD_KINDS[kind];
   const report = examine(
     { payload, readAs, placeOf: ({ range }) => range, write: (it) => it.text },
@@ -110,7 +96,10 @@ function lintUnknown(input: string, place: Placer): LintReport {
   const isText = likeliest !== 'request-json' && likeliest !== 'bot-log';
   if (likeliest && (!isText || guessPayloadKind(input))) return lintAs(input, likeliest, place);
 
-  const reports = DIALECT_KINDS.map((kind) => ({ kind, report: lintText(input, kind, place) }));
+  const reports = [...DIALECTS.keys()].map((kind) => ({
+    kind,
+    report: lintText(input, kind, place),
+  }));
   const dialects = reports.map(({ kind, report }): DialectResult => {
     const detail = report.status === 'refused' ? report.error : report.findings[0]?.why;
     return { kind, status: report.status, ...(detail && { detail }) };

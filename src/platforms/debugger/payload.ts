@@ -1,24 +1,16 @@
+import type { JsonObject } from '../../core/json.ts';
+import type { Platform } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import { rangeOfMatch } from '../../sim/markup/scan.ts';
 import type { RichText } from '../../sim/rich-text.ts';
-import type { TelegramText } from '../telegram/mock/markup/receive.ts';
+import type { PayloadKind } from './detect.ts';
 import type { Edit } from './edits.ts';
 
-export type TelegramPayload = TelegramText & { platform: 'telegram'; isCaption?: boolean };
-
-export interface DiscordPayload {
-  platform: 'discord';
+/** A text to send. Each platform adds what else bears on it. */
+export interface Payload {
+  platform: Platform;
   text: string;
-  /** Whether the request lets `@everyone` notify, as it does unless `allowed_mentions` forbids. */
-  mayPingEveryone: boolean;
-  /** Whether the request holds embeds or the like, so that the text may be empty. */
-  hasOtherContent?: boolean;
 }
-
-export type Payload = TelegramPayload | DiscordPayload;
-
-/** The platforms whose requests and logs the debugger can read. */
-export type DebuggedPlatform = Payload['platform'];
 
 /** A fault or a piece of damage, placed in the payload's text or at another field of the request. */
 export interface Note {
@@ -53,6 +45,49 @@ export interface Examination<Kind extends Payload = Payload> {
   warnings: Note[];
   /** Messages that the platform accepts, to send in its place. */
   repaired: { payload: Kind; shown: RichText }[];
+}
+
+/** Libraries drop the "Bad Request: " and change the case, so a pattern asks for neither. */
+export type KnownError = [kind: string, pattern: RegExp, why: string];
+
+export const NOT_THE_TEXT = 'The text is not the cause.';
+export const FLOOD = `The bot made too many calls, and must wait as long as it is told to. ${NOT_THE_TEXT}`;
+
+/** What the debugger knows of one platform. */
+export interface Debugger<Kind extends Payload = Payload> {
+  /** The payload of a bare text, in each dialect. */
+  dialects: [PayloadKind, (text: string) => Kind][];
+  examine(payload: Kind): Examination<Kind>;
+  /** Why it would be refused. Faults of markup are of the kind `markup`. */
+  refusalOf(payload: Kind): { kind: string; error: string } | undefined;
+  /** The fields that may hold a request's text, and the others that are checked. */
+  textFields: string[];
+  checkedFields: string[];
+  /** Of a request's body whose text is at `key`. */
+  readBody(body: JsonObject, key: string): Omit<Envelope, 'placeOf' | 'write'>;
+  /** The fields of a body that change when it is to send another payload. */
+  changedFields(body: JsonObject, key: string, payload: Kind): JsonObject;
+  /** When a text is split, only the last message has these. */
+  attachments: string[];
+  /** Of a text that a log prints among other fields. Its own field is the first. */
+  readPrinted(text: string, fields: string[], mode?: string): { payload: Kind; readAs: string };
+  /** If the text's field has a common name, what shows that a log is of this platform. */
+  logSign?: RegExp;
+  howToLog: string;
+  errors: KnownError[];
+  /** Where a library puts the words of any other error. */
+  otherError: RegExp;
+  /** The head of an error whose details follow it. */
+  errorHead?: string;
+  /** A logged error in the platform's own words, and the parse mode that alone gives it. */
+  readError(kind: string, words: string): { words: string; mode?: string };
+  /** The parse mode that a name stands for, however it is spelt. */
+  modeNamed?(name: string): string;
+}
+
+/** Whether a field holds anything. Libraries send `null` and empty lists for what was not given. */
+export function isGiven(value: unknown): boolean {
+  return Array.isArray(value) ? value.length > 0 : (value ?? '') !== '';
 }
 
 /** Longer texts get the platform's error alone. It is TDLib's own limit for markup. */

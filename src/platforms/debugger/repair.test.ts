@@ -6,7 +6,7 @@ import { markupIn } from '../telegram/mock/markup/testing/arbitraries.ts';
 import type { PayloadKind } from './detect.ts';
 import { lintPayload } from './lint.ts';
 import type { LintReport } from './report.ts';
-import { dialectOf } from './telegram/parse-modes.ts';
+import { dialectOf } from '../telegram/debugger/parse-modes.ts';
 
 const numRuns = Number(process.env.MARKUP_RUNS ?? 120);
 

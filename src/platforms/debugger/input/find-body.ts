@@ -2,7 +2,6 @@ import { parseTree, printParseErrorCode, type Node, type ParseError } from 'json
 import { InputError } from '../../../core/input-error.ts';
 import type { Range } from '../../../core/range.ts';
 import { partOf, unquoted, type Excerpt } from './excerpt.ts';
-import { NOT_SENT } from './request-fields.ts';
 
 /** A JSON object in the input, with any quoting around it undone. Its root is at offset 0. */
 interface FoundBody {
@@ -19,6 +18,17 @@ const IN_SINGLE_QUOTES = /'\\(')'|'"(')"'/g;
 
 const TEXT_FIELDS = ['text', 'caption', 'content', 'embeds', 'components'];
 const REQUEST_FIELDS = ['chat_id', 'parse_mode', 'entities', 'allowed_mentions'];
+/** Only what a bot received, a button, or a message for a model has these. */
+export const NOT_SENT = [
+  'date',
+  'from',
+  'from_user',
+  'author',
+  'callback_data',
+  'url',
+  'role',
+  'type',
+];
 
 /** JSON that cannot be read, and where. */
 export class BrokenJson extends InputError {

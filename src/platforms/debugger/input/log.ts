@@ -2,17 +2,13 @@ import { cached } from '../../../core/cached.ts';
 import { InputError } from '../../../core/input-error.ts';
 import { partitionPoint, type Range } from '../../../core/range.ts';
 import { rangesOf } from '../../../sim/markup/scan.ts';
-import { attempt, MarkupFault, Refusal } from '../../telegram/mock/markup/refusal.ts';
+import { DEBUGGERS, debuggerOf, MOCKS } from '../../mocks.ts';
 import { PARSE_ERROR } from '../detect.ts';
-import { refusalOf } from '../discord.ts';
 import type { Envelope } from '../payload.ts';
-import { dialectOf } from '../telegram/parse-modes.ts';
-import { receivePayload } from '../telegram/refusals.ts';
 import { unquoted, wholeOf, type Excerpt } from './excerpt.ts';
-import { loggedErrors, modeOf, wordsOf, type LoggedError } from './logged-errors.ts';
+import { loggedErrors, unescaped, type LoggedError } from './logged-errors.ts';
 import { bareTexts, formTexts, isSent, printedTexts, type LoggedText } from './logged-texts.ts';
-import { isRouting } from './request-fields.ts';
-import { DISCORD_ATTACHMENTS, readRequest } from './request.ts';
+import { readRequest, ROUTING } from './request.ts';
 
 // A log holds many texts: earlier messages, the user's own, a plain retry. The one at fault is the
 // one that gives the logged error again.
@@ -52,9 +48,9 @@ export const MOST_FAILURES = 100;
 
 export function readLog(input: string): Log {
   const log = withoutPasteDamage(input);
-  const isOfDiscord = /discord|Invalid Form Body|an empty message/i.test(log.text);
+  const shown = DEBUGGERS.filter(({ logSign }) => logSign?.test(log.text) ?? true);
   const printed = [...printedTexts(log), ...formTexts(log)]
-    .filter((text) => text.field !== 'content' || isOfDiscord || isSent(text))
+    .filter((text) => shown.includes(debuggerOf(text.field)) || isSent(text))
     .sort((a, b) => a.place.start - b.place.start);
   // A bot may relay an error into its chat, in its text or in an embed.
   const quotes = printed.flatMap((text) => {
@@ -80,7 +76,7 @@ export function readLog(input: string): Log {
     return found ?? [{ error }];
   });
 
-  const sent = printed.filter((text) => isSent(text) || text.field === 'content');
+  const sent = printed.filter((text) => isSent(text) || debuggerOf(text.field).logSign);
   // Without an error to go by, a text that nothing marks as sent needs a parse mode beside it.
   const titled =
     errors.length > 0 ? [] : [...printed, ...bare].filter((it) => it.parseMode).slice(0, 1);
@@ -114,7 +110,7 @@ type Opener = (text: LoggedText, mode: string | undefined) => LoggedRequest;
 function requestOpener(): Opener {
   const readings = cached<LoggedText, Map<string | undefined, LoggedRequest>>(() => new Map());
   return (text, named) => {
-    const mode = named && dialectOf(named).parseMode;
+    const mode = named && (debuggerOf(text.field).modeNamed?.(named) ?? named);
     let request = readings(text).get(mode);
     if (!request) {
       const envelope = jsonEnvelope(text, mode) ?? printedEnvelope(text, mode);
@@ -127,11 +123,12 @@ function requestOpener(): Opener {
 
 /** The texts that gave an error, if they are among these. */
 function explain(error: LoggedError, texts: LoggedText[], open: Opener): Failure[] | undefined {
-  const mode = modeOf(error);
+  const { mode } = error;
+  const row = MOCKS[error.platform].debugger;
   const hasMode = ({ parseMode }: LoggedText): boolean =>
-    !mode || (parseMode !== undefined && dialectOf(parseMode).parseMode === mode);
+    !mode || (parseMode !== undefined && row.modeNamed?.(parseMode) === mode);
   const requests = texts
-    .filter((text) => (text.field === 'content') === (error.platform === 'discord'))
+    .filter((text) => debuggerOf(text.field) === row)
     .filter((text) => hasMode(text) || !text.siblings.includes('parse_mode'))
     .map((text) => open(text, mode ?? text.parseMode));
   const gives = ({ refusal }: LoggedRequest, spelling: (words: string) => string): boolean =>
@@ -187,11 +184,10 @@ function withoutOffset(words: string): string {
 }
 
 function refusalIn({ payload, faults = [] }: Envelope): LoggedRequest['refusal'] {
-  const own = payload.platform === 'telegram' ? attempt(() => receivePayload(payload)) : undefined;
-  if (own instanceof MarkupFault) return { kind: 'markup', words: wordsOf('markup', own.message) };
-  if (own instanceof Refusal) return { kind: own.kind, words: own.message };
-  const fault = (payload.platform === 'discord' && refusalOf(payload)) || faults[0];
-  return fault && { kind: fault.kind, words: fault.error };
+  const row = MOCKS[payload.platform].debugger;
+  const { kind, error } = row.refusalOf(payload) ?? faults[0] ?? {};
+  if (kind === undefined || error === undefined) return undefined;
+  return { kind, words: kind === 'markup' ? row.readError(kind, unescaped(error)).words : error };
 }
 
 /** A JSON body is read whole, unless the log shows a mode that the body leaves out. */
@@ -210,22 +206,12 @@ function jsonEnvelope(
 
 function printedEnvelope(logged: LoggedText, parseMode: string | undefined): Envelope {
   const { text, field, siblings, inputRange } = logged;
-  const method = siblings.includes('message_id') ? 'edit' : 'send';
-  const hasOtherContent = siblings.some((name) => DISCORD_ATTACHMENTS.includes(name));
-  const mayPingEveryone = !siblings.includes('allowed_mentions');
   const isRead = (name: string): boolean =>
     [field, 'parse_mode', 'allowed_mentions'].includes(name);
   return {
-    payload:
-      field === 'content'
-        ? { platform: 'discord', text, mayPingEveryone, hasOtherContent }
-        : { platform: 'telegram', text, parseMode, method, isCaption: field === 'caption' },
-    readAs:
-      field === 'content'
-        ? 'Discord Markdown'
-        : `Telegram ${parseMode ?? 'text with no parse_mode'}`,
+    ...debuggerOf(field).readPrinted(text, [field, ...siblings], parseMode),
     unchecked: siblings.filter(
-      (name) => /^[a-z_]+$/.test(name) && !isRead(name) && !isRouting(name),
+      (name) => /^[a-z_]+$/.test(name) && !isRead(name) && !ROUTING.test(name),
     ),
     placeOf: ({ range = { start: 0, end: text.length } }) => inputRange(range),
     write: (other) => other.text,

@@ -2,7 +2,7 @@ import { partitionPoint, shift, type Range } from '../../../core/range.ts';
 import { rangeOfMatch, rangesOf } from '../../../sim/markup/scan.ts';
 import { PARSE_ERROR } from '../detect.ts';
 import { ESCAPE, partOf, unquoted, type Excerpt } from './excerpt.ts';
-import { NOT_SENT } from './request-fields.ts';
+import { NOT_SENT } from './find-body.ts';
 
 /** A stretch of a log that may be what a bot sent. */
 export interface LoggedText extends Excerpt {

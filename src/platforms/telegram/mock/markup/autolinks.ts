@@ -1,8 +1,8 @@
 import type { Range } from '../../../../core/range.ts';
 import { utf8Length } from '../../../../core/text.ts';
 import { matchAt, skip, skipBack } from '../../../../sim/markup/scan.ts';
-import type { Entity, EntityType } from '../../../../sim/rich-text.ts';
-import { firstComers, inTelegramOrder } from './nesting.ts';
+import { firstComers, type Entity, type EntityType } from '../../../../sim/rich-text.ts';
+import { inTelegramOrder } from './nesting.ts';
 
 /** Spaces and general punctuation, except joiners and dashes, end every part of an address. */
 const BREAK = String.raw`\p{Z}\u2000-\u200b\u200e\u200f\u2016-\u206f`;

@@ -1,5 +1,11 @@
 import { partitionPoint } from '../../../../core/range.ts';
-import { endOf, type Entity, type EntityType } from '../../../../sim/rich-text.ts';
+import {
+  endOf,
+  firstComers,
+  firstOverlap,
+  type Entity,
+  type EntityType,
+} from '../../../../sim/rich-text.ts';
 
 /** Of entities over the same text, the earlier row is the outer one. */
 const OUTSIDE_IN: EntityType[][] = [
@@ -56,16 +62,6 @@ export function repairNesting(entities: readonly Entity[], found: Entity[] = [])
   return inTelegramOrder([...containers, ...splitStyles(sorted, containers)]);
 }
 
-/** Drops each of the sorted entities that begins before an earlier one has ended. */
-export function firstComers(sorted: readonly Entity[]): Entity[] {
-  let taken = 0;
-  return sorted.filter((entity) => {
-    if (entity.offset < taken) return false;
-    taken = endOf(entity);
-    return true;
-  });
-}
-
 /**
  * The styles among the sorted entities: merged where they touch, then cut at the edges of every
  * container and wherever another style begins, and left out of code.
@@ -103,12 +99,6 @@ function mergedRuns(styles: readonly Entity[]): Entity[] {
     }
   }
   return runs;
-}
-
-/** Of entities that are sorted and apart, the first that shares text with `entity`. */
-export function firstOverlap(apart: readonly Entity[], entity: Entity): Entity | undefined {
-  const next = apart[partitionPoint(apart, (other) => endOf(other) <= entity.offset)];
-  return next && next.offset < endOf(entity) ? next : undefined;
 }
 
 export function contains(outer: Entity, inner: Entity): boolean {

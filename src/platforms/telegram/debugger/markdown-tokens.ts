@@ -1,8 +1,9 @@
-import type { Range } from '../../core/range.ts';
-import type { Format } from '../../sim/markup/reading.ts';
-import { matchAt, skip, skipBack } from '../../sim/markup/scan.ts';
-import { emojiOrTimeFormat } from '../telegram/mock/markup/links.ts';
-import { isWordCharacter, linkTo } from './meaning.ts';
+import type { Range } from '../../../core/range.ts';
+import type { Format } from '../../../sim/markup/reading.ts';
+import { matchAt, skip, skipBack } from '../../../sim/markup/scan.ts';
+import { emojiOrTimeFormat } from '../mock/markup/links.ts';
+import { isWordCharacter, PYTHON_NAME } from '../../debugger/markers.ts';
+import { linkTo } from './meaning.ts';
 
 /** A piece of Markdown, as its author would read it. */
 export type Token = Range &
@@ -28,8 +29,6 @@ const PLAIN = /(?:[^\\`*_~|[!>\rh]|h(?!ttps?:\/\/))+/y;
 /** Less any markers and punctuation at its end. */
 const ADDRESS = /https?:\/\/(?:(?:\\[^\s\w]|\\_|[^\s\\`[\]]){0,2000}(?:[\p{L}\d/=]))?/uy;
 const LABEL = /(!?)\[((?:\\.|[^\\[\]]|\[[^[\]\n]{0,200}\]){1,1000})\]\(/y;
-const PYTHON_NAME =
-  /(?<=[./])__\w+?__|__\w+?__(?=\\?[(/]|\\?\.\w)|__(?:init|main|name|all|file|str|repr|dict|pycache|tests|proto|future|doc|class|slots|version)__/y;
 const FENCE_HEAD = /(`{3,})(?:([^\s`]{0,40})[ \t]*\r?\n)?/y;
 const FENCE_LINE = /^([ \t]*)(`{3,})([^\s`]*)[ \t]*\r?$/gm;
 const LONGEST_TARGET = 4096;
@@ -54,10 +53,6 @@ function canClose(source: string, { start, end }: Range, opener: Range): boolean
   const last = source.charAt(skipBack(' ', source, start, start - 2) - 1);
   const isLineEnd = /^[\r\n]?$/.test(after) && /[\p{L}\d]/u.test(last);
   return (last === ':' || isLineEnd) && /[\p{L}\d]/u.test(source.charAt(opener.end));
-}
-
-export function isPythonName(source: string, at: number): boolean {
-  return skip(PYTHON_NAME, source, at) > at;
 }
 
 export function tokensOf(source: string, range: Range, syntax: Syntax): Token[] {

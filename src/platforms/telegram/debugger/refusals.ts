@@ -1,12 +1,19 @@
 import { countOf } from '../../../core/units.ts';
 import { utf8Length } from '../../../core/text.ts';
 import { offsetPastCodePoints } from '../../../sim/markup/scan.ts';
-import { MESSAGE_CAPS } from '../../index.ts';
-import { MAX_LINK_BYTES } from '../../telegram/mock/markup/entity-limits.ts';
-import { readEntities } from '../../telegram/mock/markup/explicit-entities.ts';
-import { MAX_TEXT_BYTES, receive, type Delivery } from '../../telegram/mock/markup/receive.ts';
-import { attempt, Refusal } from '../../telegram/mock/markup/refusal.ts';
-import type { Note, TelegramPayload } from '../payload.ts';
+import { MESSAGE_CAP } from '../mock/limits.ts';
+import { MAX_LINK_BYTES } from '../mock/markup/entity-limits.ts';
+import { readEntities } from '../mock/markup/explicit-entities.ts';
+import {
+  MAX_TEXT_BYTES,
+  receive,
+  type Delivery,
+  type TelegramText,
+} from '../mock/markup/receive.ts';
+import { attempt, Refusal } from '../mock/markup/refusal.ts';
+import type { Note } from '../../debugger/payload.ts';
+
+export type TelegramPayload = TelegramText & { platform: 'telegram'; isCaption?: boolean };
 
 export const CAPTION_CAP = 1024;
 
@@ -37,7 +44,7 @@ export function explainRefusal({ kind, range, message }: Refusal, payload: Teleg
       return note(
         payload.isCaption
           ? `A caption holds ${countOf(CAPTION_CAP, 'character')}, not counting markup. Send a longer text as a message of its own.`
-          : `A message holds ${countOf(MESSAGE_CAPS.telegram, 'character')}, not counting markup, and they end here.`,
+          : `A message holds ${countOf(MESSAGE_CAP, 'character')}, not counting markup, and they end here.`,
       );
     case 'entities_too_long':
       return note(

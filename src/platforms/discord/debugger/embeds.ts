@@ -1,30 +1,9 @@
 import { objectOf, objectsOf, stringOf, type JsonObject } from '../../../core/json.ts';
 import { countOf } from '../../../core/units.ts';
-import { tooLong } from '../../discord/mock/parameters.ts';
-import { readParameters } from '../../telegram/mock/parameters.ts';
-import type { DebuggedPlatform, Fault } from '../payload.ts';
+import { tooLong } from '../mock/parameters.ts';
+import { isGiven, type Fault } from '../../debugger/payload.ts';
 
 type Path = (string | number)[];
-
-/** Fields that say where and how a message is sent. Only the platform can judge them. */
-const ROUTING =
-  /^(?:method|(?:chat|message|inline_message|message_thread|draft|business_connection|reply_to_message)_id|disable_\w+|protect_content|link_preview_options|tts|nonce|enforce_nonce|flags)$/;
-
-/** Only what a bot received, a button, or a message for a model has these. */
-export const NOT_SENT = [
-  'date',
-  'from',
-  'from_user',
-  'author',
-  'callback_data',
-  'url',
-  'role',
-  'type',
-];
-
-/** The fields of a JSON body that the debugger reads. */
-const CHECKED =
-  /^(?:text|caption|parse_mode|(?:caption_)?entities|content|embeds|allowed_mentions)$/;
 
 /** From Discord's documentation. White space at either end of a text does not count. */
 export const EMBED_LIMITS = {
@@ -40,20 +19,7 @@ export const EMBED_LIMITS = {
 };
 const EMBED_TEXTS = /^(?:type|title|description|fields|footer|author)$/;
 
-export function isRouting(field: string): boolean {
-  return ROUTING.test(field);
-}
-
-/** Whether a field holds anything. Libraries send `null` and empty lists for what was not given. */
-export function isGiven(value: unknown): boolean {
-  return Array.isArray(value) ? value.length > 0 : (value ?? '') !== '';
-}
-
-export function fieldFaults(body: JsonObject, platform: DebuggedPlatform): Fault[] {
-  return platform === 'discord' ? embedFaults(objectsOf(body.embeds)) : keyboardFaults(body);
-}
-
-export function uncheckedFields(body: JsonObject): string[] {
+export function uncheckedInEmbeds(body: JsonObject): string[] {
   const given = (object: JsonObject): string[] =>
     Object.keys(object).filter((name) => isGiven(object[name]));
   const inEmbeds = objectsOf(body.embeds).flatMap((embed) => [
@@ -65,7 +31,6 @@ export function uncheckedFields(body: JsonObject): string[] {
     ),
   ]);
   return [
-    ...given(body).filter((name) => !CHECKED.test(name) && !isRouting(name)),
     ...(isGiven(body.embeds) ? ['the Markdown in embeds'] : []),
     ...(objectsOf(body.embeds).some((embed) => given(embed).length === 0)
       ? ['an empty embed']
@@ -74,20 +39,7 @@ export function uncheckedFields(body: JsonObject): string[] {
   ];
 }
 
-function keyboardFaults({ reply_markup }: JsonObject): Fault[] {
-  const words = readParameters({ reply_markup });
-  if (typeof words !== 'string') return [];
-  return [
-    {
-      kind: 'bad_keyboard',
-      error: `Bad Request: ${words}`,
-      why: 'An inline keyboard is a list of rows, and each button needs a text and an action. Its callback_data holds 64 bytes.',
-      field: ['reply_markup'],
-    },
-  ];
-}
-
-function embedFaults(embeds: JsonObject[]): Fault[] {
+export function embedFaults(embeds: JsonObject[]): Fault[] {
   const faults: Fault[] = [];
   const refuse = (kind: string, path: Path, words: string, why: string): void => {
     const field = ['embeds', ...path];

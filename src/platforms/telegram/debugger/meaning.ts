@@ -1,7 +1,7 @@
-import type { Range } from '../../core/range.ts';
-import { Reading, type Format } from '../../sim/markup/reading.ts';
-import { linkFormat } from '../telegram/mock/markup/links.ts';
-import type { Note } from './payload.ts';
+import type { Range } from '../../../core/range.ts';
+import { Reading, type Format } from '../../../sim/markup/reading.ts';
+import { linkFormat } from '../mock/markup/links.ts';
+import type { Note } from '../../debugger/payload.ts';
 
 // Telegram's parsers take every marker for markup: `2 * 3 and 4 * 5` has a bold "3 and 4". The
 // debugger reads a payload a second time, as its author would, and in doubt takes a marker for
@@ -10,10 +10,6 @@ import type { Note } from './payload.ts';
 /** Endings that are top-level domains, but far more often those of files. */
 export const FILE_NAME =
   /^(?!www\.)[\w.-]+\.(?:py|md|sh|rs|pl|pm|ml|mk|cc|so|tf|ps|zip|mov|java|map|properties)(?::\d+)?$/i;
-
-/** Scripts without spaces between words are left out, since their styles begin anywhere. */
-const WORD_CHARACTER =
-  /^[\d\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{Script=Armenian}\p{Script=Georgian}]$/u;
 
 /** What the author of a payload meant its reader to see. */
 export class Meaning extends Reading {
@@ -40,8 +36,4 @@ export function linkTo(target: string): Format | undefined {
   const host = /^http:\/\/([^/]*)/.exec(link.url ?? '')?.[1];
   if (host === undefined || /^http:\/\//i.test(target)) return link;
   return /^\.|@/.test(host) || FILE_NAME.test(host) ? undefined : link;
-}
-
-export function isWordCharacter(character: string): boolean {
-  return WORD_CHARACTER.test(character);
 }

@@ -2,10 +2,10 @@ import { shift, type Range } from '../../../core/range.ts';
 import type { Format } from '../../../sim/markup/reading.ts';
 import { rangesOf } from '../../../sim/markup/scan.ts';
 import { quoted } from '../../../sim/quoted.ts';
-import { FENCE } from '../../telegram/mock/markup/markdown-fence.ts';
-import { textAt } from '../edits.ts';
-import { tokensOf, type Syntax, type Token } from '../markdown-tokens.ts';
-import { Meaning } from '../meaning.ts';
+import { FENCE } from '../mock/markup/markdown-fence.ts';
+import { textAt } from '../../debugger/edits.ts';
+import { tokensOf, type Syntax, type Token } from './markdown-tokens.ts';
+import { Meaning } from './meaning.ts';
 
 type TokenOf<Kind> = Extract<Token, { kind: Kind }>;
 

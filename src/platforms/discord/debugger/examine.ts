@@ -1,29 +1,32 @@
-import type { Range } from '../../core/range.ts';
-import { countOf } from '../../core/units.ts';
-import { outerRange, type Reading, type Span } from '../../sim/markup/reading.ts';
-import { offsetPastCodePoints } from '../../sim/markup/scan.ts';
-import { quoted } from '../../sim/quoted.ts';
-import { DISCORD_OUTER_CAP } from '../discord/mock/limits.ts';
-import { parseDiscord, readDiscord } from '../discord/mock/markup/parse.ts';
-import { MESSAGE_CAPS } from '../index.ts';
-import { applyEdits, escapeMarker, insert, textAt } from './edits.ts';
-import { isPythonName } from './markdown-tokens.ts';
-import { isWordCharacter } from './meaning.ts';
+import type { Range } from '../../../core/range.ts';
+import { countOf } from '../../../core/units.ts';
+import { outerRange, type Reading, type Span } from '../../../sim/markup/reading.ts';
+import { offsetPastCodePoints, skip } from '../../../sim/markup/scan.ts';
+import { quoted } from '../../../sim/quoted.ts';
+import { DISCORD_OUTER_CAP, MESSAGE_CAP as CAP } from '../mock/limits.ts';
+import { parseDiscord, readDiscord } from '../mock/markup/parse.ts';
+import { applyEdits, escapeMarker, insert, textAt } from '../../debugger/edits.ts';
 import {
   MAX_REPAIRED_LENGTH,
   notesAt,
-  type DiscordPayload,
   type Examination,
   type Fault,
   type Note,
-} from './payload.ts';
-import { checkedRepair } from './repair.ts';
-import { shownAsTyped, TELEGRAM_TAG } from './shown-as-typed.ts';
-import { split } from './split.ts';
+} from '../../debugger/payload.ts';
+import { checkedRepair } from '../../debugger/repair.ts';
+import { HTML_TAG, isWordCharacter, PYTHON_NAME, shownAsTyped } from '../../debugger/markers.ts';
+import { split } from '../../debugger/split.ts';
+
+export interface DiscordPayload {
+  platform: 'discord';
+  text: string;
+  /** Whether the request lets `@everyone` notify, as it does unless `allowed_mentions` forbids. */
+  mayPingEveryone: boolean;
+  /** Whether the request holds embeds or the like, so that the text may be empty. */
+  hasOtherContent?: boolean;
+}
 
 type Result = Examination<DiscordPayload>;
-
-const CAP = MESSAGE_CAPS.discord;
 
 const MOST_ROUNDS = 8;
 /** What begins a heading, a quote or a list, up to the character that has to be escaped. */
@@ -41,7 +44,7 @@ const UNSUPPORTED: [RegExp, string][] = [
     /```/g,
     'This fence has no partner, so it shows as typed. A fence inside a code block ends that block.',
   ],
-  [TELEGRAM_TAG, 'Discord shows HTML as typed.'],
+  [HTML_TAG, 'Discord shows HTML as typed.'],
 ];
 
 export function examineDiscord(payload: DiscordPayload): Result {
@@ -141,7 +144,7 @@ function markersEaten({ source, spans }: Reading): Note[] {
     /^(?:\*\*?|__?|\|\|)$/.test(textAt(source, open)) &&
     (isInName(open) ||
       (isInName(close) && source[close.start - 1] === '/') ||
-      isPythonName(source, open.start) ||
+      skip(PYTHON_NAME, source, open.start) > open.start ||
       (isOperator(open) && isOperator(close)));
   return spans.filter(isEaten).map(({ entity, open, close }) => ({
     kind: 'markers_eaten',

@@ -1,11 +1,11 @@
 import type { Range } from '../../../core/range.ts';
 import { loneSurrogateIn, matchAt } from '../../../sim/markup/scan.ts';
 import { quoted } from '../../../sim/quoted.ts';
-import { decodeReferences, TAG_TYPES } from '../../telegram/mock/markup/html.ts';
-import { FENCE } from '../../telegram/mock/markup/markdown-fence.ts';
-import type { MarkupFault } from '../../telegram/mock/markup/refusal.ts';
-import { escapeMarker, insert, textAt, replace, type Diagnosis } from '../edits.ts';
-import { canOpen } from '../markdown-tokens.ts';
+import { decodeReferences, TAG_TYPES } from '../mock/markup/html.ts';
+import { FENCE } from '../mock/markup/markdown-fence.ts';
+import type { MarkupFault } from '../mock/markup/refusal.ts';
+import { escapeMarker, insert, textAt, replace, type Diagnosis } from '../../debugger/edits.ts';
+import { canOpen } from './markdown-tokens.ts';
 import { beginsElement, isWebTag } from './html-meaning.ts';
 
 /** What the author most likely meant by a reserved character. */

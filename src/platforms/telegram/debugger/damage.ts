@@ -1,26 +1,25 @@
 import { countOf } from '../../../core/units.ts';
 import { outerRange, type Reading, type Span } from '../../../sim/markup/reading.ts';
 import { quoted } from '../../../sim/quoted.ts';
-import { rangeOf } from '../../../sim/rich-text.ts';
-import { REMOVED, TURNED_TO_SPACE } from '../../telegram/mock/markup/clean.ts';
-import { MAX_ENTITIES } from '../../telegram/mock/markup/entity-limits.ts';
+import { firstOverlap, rangeOf } from '../../../sim/rich-text.ts';
+import { REMOVED, TURNED_TO_SPACE } from '../mock/markup/clean.ts';
+import { MAX_ENTITIES } from '../mock/markup/entity-limits.ts';
 import {
   contains,
-  firstOverlap,
   isQuote,
   isStyle,
   isUnstyled,
   repairNesting,
   inTelegramOrder,
-} from '../../telegram/mock/markup/nesting.ts';
-import type { Delivery } from '../../telegram/mock/markup/receive.ts';
-import { replace, textAt } from '../edits.ts';
-import { FILE_NAME } from '../meaning.ts';
-import { notesAt, type Note } from '../payload.ts';
-import { MARKDOWN, shownAsTyped, TELEGRAM_TAG } from '../shown-as-typed.ts';
+} from '../mock/markup/nesting.ts';
+import type { Delivery } from '../mock/markup/receive.ts';
+import { replace, textAt } from '../../debugger/edits.ts';
+import { FILE_NAME } from './meaning.ts';
+import { notesAt, type Note } from '../../debugger/payload.ts';
+import { MARKDOWN, shownAsTyped, HTML_TAG } from '../../debugger/markers.ts';
 import type { ParseMode } from './parse-modes.ts';
 
-const ANY_MARKUP = new RegExp(`${MARKDOWN.source}|${TELEGRAM_TAG.source}`, 'gm');
+const ANY_MARKUP = new RegExp(`${MARKDOWN.source}|${HTML_TAG.source}`, 'gm');
 const CHANGED_CHARACTERS = new RegExp(
   `(?![\t\r])(?:${REMOVED.source}|${TURNED_TO_SPACE.source})`,
   'g',

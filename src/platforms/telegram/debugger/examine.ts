@@ -1,28 +1,24 @@
 import { clamp, shift, type Range } from '../../../core/range.ts';
 import type { Reading } from '../../../sim/markup/reading.ts';
-import { MESSAGE_CAPS } from '../../index.ts';
-import { moveEntities } from '../../telegram/mock/markup/clean.ts';
-import { readPlain } from '../../telegram/mock/markup/explicit-entities.ts';
-import { deliver, hasMarkup } from '../../telegram/mock/markup/receive.ts';
-import {
-  attempt,
-  MarkupFault,
-  Refusal,
-  type MarkupFaultKind,
-} from '../../telegram/mock/markup/refusal.ts';
-import { applyEdits, rangeBefore, offsetAfter, type Edit } from '../edits.ts';
-import type { Meaning } from '../meaning.ts';
-import {
-  MAX_REPAIRED_LENGTH,
-  type Note,
-  type Examination,
-  type TelegramPayload,
-} from '../payload.ts';
-import { checkedRepair, differences } from '../repair.ts';
-import { split } from '../split.ts';
+import { MESSAGE_CAP } from '../mock/limits.ts';
+import { moveEntities } from '../mock/markup/clean.ts';
+import { readPlain } from '../mock/markup/explicit-entities.ts';
+import { deliver, hasMarkup } from '../mock/markup/receive.ts';
+import { attempt, MarkupFault, Refusal, type MarkupFaultKind } from '../mock/markup/refusal.ts';
+import { applyEdits, rangeBefore, offsetAfter, type Edit } from '../../debugger/edits.ts';
+import type { Meaning } from './meaning.ts';
+import { MAX_REPAIRED_LENGTH, type Note, type Examination } from '../../debugger/payload.ts';
+import { checkedRepair, differences } from '../../debugger/repair.ts';
+import { split } from '../../debugger/split.ts';
 import { lostToLimit, telegramDamage } from './damage.ts';
 import { dialectOf, type ParseMode } from './parse-modes.ts';
-import { explainRefusal, isSoundEntity, lineEndsRemark, receivePayload } from './refusals.ts';
+import {
+  explainRefusal,
+  isSoundEntity,
+  lineEndsRemark,
+  receivePayload,
+  type TelegramPayload,
+} from './refusals.ts';
 
 export interface Mended {
   text: string;
@@ -244,7 +240,7 @@ function messagesOf(
   const whole = accept({ ...payload, text: reading.source });
   if (whole) return [whole];
   if (payload.isCaption) return [];
-  return split(reading, MESSAGE_CAPS.telegram, (text, part) =>
+  return split(reading, MESSAGE_CAP, (text, part) =>
     accept(
       dialect
         ? { ...payload, text: mend(text, dialect).text }

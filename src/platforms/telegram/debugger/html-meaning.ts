@@ -2,9 +2,10 @@ import type { Range } from '../../../core/range.ts';
 import type { Format, Opening } from '../../../sim/markup/reading.ts';
 import { matchAt, rangeOfMatch, skip, skipBack } from '../../../sim/markup/scan.ts';
 import { quoted } from '../../../sim/quoted.ts';
-import { decodeReferences, TAG_TYPES } from '../../telegram/mock/markup/html.ts';
-import { textAt } from '../edits.ts';
-import { isWordCharacter, linkTo, Meaning } from '../meaning.ts';
+import { decodeReferences, TAG_TYPES } from '../mock/markup/html.ts';
+import { textAt } from '../../debugger/edits.ts';
+import { isWordCharacter } from '../../debugger/markers.ts';
+import { linkTo, Meaning } from './meaning.ts';
 
 interface Tag extends Range {
   name: string;

@@ -1,0 +1,155 @@
+import { stringOf, type JsonObject } from '../../../core/json.ts';
+import { countOf } from '../../../core/units.ts';
+import { PARSE_ERROR } from '../../debugger/detect.ts';
+import { FLOOD, NOT_THE_TEXT, type Debugger, type Fault } from '../../debugger/payload.ts';
+import { MESSAGE_CAP } from '../mock/limits.ts';
+import { hasMarkup, MAX_TEXT_BYTES } from '../mock/markup/receive.ts';
+import { attempt, MarkupFault, Refusal } from '../mock/markup/refusal.ts';
+import { readParameters } from '../mock/parameters.ts';
+import { examineTelegram } from './examine.ts';
+import { dialectOf } from './parse-modes.ts';
+import { CAPTION_CAP, receivePayload, type TelegramPayload } from './refusals.ts';
+
+const characters = (count: number): string => countOf(count, 'character');
+
+const ERRORS: Debugger['errors'] = [
+  ['markup', new RegExp(`${PARSE_ERROR.source}.{0,200}`), ''],
+  [
+    'too_long',
+    /message caption is too long|MEDIA_CAPTION_TOO_LONG/,
+    `A caption holds ${characters(CAPTION_CAP)}, not counting markup.`,
+  ],
+  [
+    'too_long',
+    /message is too long|MESSAGE_TOO_LONG/,
+    `A message holds ${characters(MESSAGE_CAP)}, not counting markup, so a longer text must be split.`,
+  ],
+  [
+    'too_many_bytes',
+    /(?<=Request: )text is too long/,
+    `Telegram reads ${countOf(MAX_TEXT_BYTES, 'byte')} of a text with its markup, and a message holds ${characters(MESSAGE_CAP)}.`,
+  ],
+  ['entities_too_long', /ENTITIES_TOO_LONG/, 'The links of one message are too long in all.'],
+  ['empty', /message text is empty/, 'The text was empty.'],
+  ['blank', /text must be non-empty/, 'The text had nothing but markup and white space.'],
+  ['bad_parse_mode', /unsupported parse_mode/, 'parse_mode must be HTML, MarkdownV2 or Markdown.'],
+  ['bad_encoding', /must be encoded in UTF-8/, 'The text was cut in the middle of a character.'],
+  [
+    'bad_keyboard',
+    /BUTTON_DATA_INVALID/,
+    `A button’s callback_data holds 64 bytes. ${NOT_THE_TEXT}`,
+  ],
+  [
+    'not_modified',
+    /message is not modified/,
+    'The edit would change nothing; white space at the end does not count. Skip such edits, or take this error for a success.',
+  ],
+  [
+    'no_chat',
+    /chat not found|message thread not found|chat_id is empty/,
+    `The id is wrong, the bot is not in that chat, or the user has never started the bot. ${NOT_THE_TEXT}`,
+  ],
+  [
+    'no_message',
+    /message to (?:edit|delete|be replied) not found|message can\\*['’]t be (?:edited|deleted)/,
+    `The message is gone, or is not one that the bot may change. ${NOT_THE_TEXT}`,
+  ],
+  [
+    'forbidden',
+    /bot was (?:blocked by the user|kicked from the \w+ chat)|user is deactivated|not enough rights to [\w ]+/,
+    `The bot may not write to this chat. ${NOT_THE_TEXT}`,
+  ],
+  [
+    'bad_token',
+    /\b401\W{1,4}(?:description\W{1,4})?Unauthorized(?!\W+(?:code|error code))/,
+    `The bot’s token is wrong or was revoked. ${NOT_THE_TEXT}`,
+  ],
+  [
+    'flood',
+    /Too Many Requests: retry after \d+|Flood control exceeded(?:\. Retry in \d+ seconds)?|Hit rate limit, will retry .{1,60} seconds/,
+    FLOOD,
+  ],
+];
+
+/** Where each of the parser's errors ends, once backslashes are taken out. */
+const PARSE_ERROR_WORDS =
+  /^.*?(?:found "[^"]*"|offset \d+(?!\d|, expected)|preceding ''|corresponding to start tag "[^"]*"|(?=['"][,}]|$))/;
+
+function sent(text: string, parseMode: string | undefined): TelegramPayload {
+  return { platform: 'telegram', text, parseMode, method: 'send' };
+}
+
+function entitiesKey(key: string): string {
+  return key === 'caption' ? 'caption_entities' : 'entities';
+}
+
+function keyboardFaults({ reply_markup }: JsonObject): Fault[] {
+  const words = readParameters({ reply_markup });
+  if (typeof words !== 'string') return [];
+  return [
+    {
+      kind: 'bad_keyboard',
+      error: `Bad Request: ${words}`,
+      why: 'An inline keyboard is a list of rows, and each button needs a text and an action. Its callback_data holds 64 bytes.',
+      field: ['reply_markup'],
+    },
+  ];
+}
+
+export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
+  dialects: [
+    ['telegram-html', (text) => sent(text, 'HTML')],
+    ['telegram-markdownv2', (text) => sent(text, 'MarkdownV2')],
+    ['telegram-markdown', (text) => sent(text, 'Markdown')],
+  ],
+  examine: examineTelegram,
+  refusalOf(payload) {
+    const refusal = attempt(() => receivePayload(payload));
+    if (!(refusal instanceof Refusal)) return undefined;
+    return {
+      kind: refusal instanceof MarkupFault ? 'markup' : refusal.kind,
+      error: refusal.message,
+    };
+  },
+  textFields: ['text', 'caption'],
+  checkedFields: ['parse_mode', 'entities', 'caption_entities'],
+  readBody(body, key) {
+    const mode = typeof body.parse_mode === 'string' ? body.parse_mode : undefined;
+    const isEdit = 'message_id' in body || 'inline_message_id' in body;
+    const payload: TelegramPayload = {
+      ...sent(stringOf(body[key]), mode),
+      entities: body[entitiesKey(key)],
+      method: 'draft_id' in body ? 'draft' : isEdit ? 'edit' : 'send',
+      isCaption: key === 'caption',
+    };
+    const readAs = `Telegram request, ${hasMarkup(mode) ? mode : 'no parse_mode'}`;
+    return { payload, readAs, faults: keyboardFaults(body) };
+  },
+  changedFields: (body, key, { text, parseMode, entities }) => ({
+    [key]: text,
+    ...(parseMode && { parse_mode: parseMode }),
+    ...(entitiesKey(key) in body && { [entitiesKey(key)]: entities }),
+  }),
+  attachments: ['reply_markup'],
+  readPrinted: (text, fields, mode) => ({
+    payload: {
+      ...sent(text, mode),
+      method: fields.includes('message_id') ? 'edit' : 'send',
+      isCaption: fields[0] === 'caption',
+    },
+    readAs: `Telegram ${mode ?? 'text with no parse_mode'}`,
+  }),
+  howToLog:
+    'Log the request too: error.payload in grammY, error.on in Telegraf, error.method in aiogram, or the DEBUG level in python-telegram-bot. Or add the text below the log, after “text:”.',
+  errors: ERRORS,
+  otherError:
+    /(?:\b(?:Bad Request|Forbidden|Conflict): |(?<=telegram\.error\.(?:BadRequest|Forbidden|Conflict): ))\w(?:[^\n"'\\)]|'(?=\w)){0,200}/g,
+  readError(kind, logged) {
+    if (kind !== 'markup') return { words: kind === 'bad_token' ? 'Unauthorized' : logged };
+    const words = (PARSE_ERROR_WORDS.exec(logged)?.[0] ?? logged).replace(/''$/, "'\\'");
+    if (/: can't find end of the entity/i.test(words)) return { words, mode: 'Markdown' };
+    const isV2 = /: (?:character|can't find end of|invalid tg:|the entity)/i.test(words);
+    return { words, mode: isV2 ? 'MarkdownV2' : 'HTML' };
+  },
+  modeNamed: (name) => dialectOf(name).parseMode,
+};
