@@ -53,6 +53,7 @@ const settings = v.pipe(
 const PLATFORM_SETTINGS = PLATFORMS.flatMap((platform) =>
   Object.keys(schemasOf(platform)),
 ) as (keyof PlatformSettings)[];
+const SIMULATED = Object.keys(SIMULATION_FIELDS) as (keyof typeof SIMULATION_FIELDS)[];
 
 const cut = v.object({
   offset: count,
@@ -88,6 +89,7 @@ const call = v.object({
   pending: flag,
   stalled: v.optional(v.object(range)),
   limitHit: v.optional(text),
+  heavy: flag,
   fault: v.optional(v.picklist(FAULT_ACTIONS)),
   nth: count,
   request: v.object({ method: text, path: text, body: v.record(text, v.unknown()) }),
@@ -103,6 +105,7 @@ const decision = v.object({
   why: text,
   setting: v.fallback(v.optional(v.picklist(PLATFORM_SETTINGS)), undefined),
   until: v.optional(ms),
+  slowed: flag,
   chunk: v.optional(count),
   cut: v.optional(cut),
   reply: count,
@@ -151,7 +154,11 @@ const freeze = v.object({
   ...range,
   reply: count,
   cause: v.picklist(FREEZE_CAUSES),
+  title: v.optional(text),
   why: text,
+  setting: v.fallback(v.optional(v.picklist([...PLATFORM_SETTINGS, ...SIMULATED])), undefined),
+  waitingMs: v.optional(ms),
+  unended: flag,
 });
 
 const finding = {
@@ -180,6 +187,7 @@ const metrics = v.object({
   lagP95Ms: v.nullable(amount),
   longestFreezeMs: amount,
   finishMs: v.nullable(amount),
+  unfinished: v.optional(count),
 });
 
 /** A trace, less the recording in it, which is checked as any saved recording is. */

@@ -37,7 +37,8 @@ describe('strategies', () => {
       'finalizing',
       'idle',
     ]);
-    expect(trace.verdict).toEqual({ ok: true, problems: [], warnings: [] });
+    const warnings = strategy === 'final' ? [{ kind: 'freeze' }] : [];
+    expect(trace.verdict).toMatchObject({ ok: true, problems: [], warnings });
   });
 
   test('tail keeps one message within its window until the end', async () => {

@@ -9,7 +9,7 @@ import {
 } from '../core/claude/turn-reader.ts';
 import { isObject, numberOf, objectOf, stringOf, type JsonObject } from '../core/json.ts';
 import type { LineParser, Recorder } from './recorder.ts';
-import { timeOf, type PendingEnd, type Take } from './timing.ts';
+import { timeOf, type PendingEnd, type Step, type Take } from './timing.ts';
 
 const NESTED = 'from nested agents';
 
@@ -78,6 +78,14 @@ function isOutput(line: JsonObject): boolean {
   return line.type === 'stream_event';
 }
 
+/** A failed request that will be made again: `api_retry` in stream-json, `api_error` in a transcript. */
+function retryIn(line: JsonObject): Step['retry'] {
+  if (line.subtype !== 'api_retry' && line.subtype !== 'api_error') return undefined;
+  const status = numberOf(line.error_status ?? objectOf(line.error).status);
+  const waitMs = Math.max(0, numberOf(line.retry_delay_ms ?? line.retryInMs) ?? 0);
+  return { error: status ? `status ${status}` : 'no response', waitMs };
+}
+
 /** Sorts one agent's lines into turns. */
 class Session {
   readonly #recorder: Recorder;
@@ -133,6 +141,8 @@ class Session {
       this.#session = line.session_id;
     }
     this.#turn?.notice(line);
+    const retry = retryIn(line);
+    if (retry && this.#turn) this.#recorder.retry(this.#turn.take, retry);
     const time = timeOf(line.written_at);
     if (time !== undefined && !this.#turn?.take.ending) this.#turn?.mark(time);
   }

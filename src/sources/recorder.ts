@@ -103,6 +103,10 @@ export class Recorder {
     take.steps.push({ time: this.#lineTime, input: this.#input });
   }
 
+  retry(take: Take, retry: NonNullable<Step['retry']>): void {
+    take.steps.push({ retry, time: this.#lineTime, input: this.#input });
+  }
+
   /** What the reply holds so far was complete by this time. */
   mark(take: Take, when: Pick<Step, 'time' | 'elapsed'>): void {
     if (this.#live) this.tick(take);

@@ -48,6 +48,7 @@ const arrival = v.object({
   meta: v.optional(meta),
   error: v.optional(v.string()),
   cutoff: v.optional(cutoff),
+  retries: v.optional(v.object({ count, error: v.string() })),
 });
 
 /** What a saved recording and a saved trace both hold. Other fields are dropped. */

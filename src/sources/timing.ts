@@ -26,6 +26,8 @@ export interface Step {
   elapsed?: number;
   /** The part of the input that it was read from. */
   input?: Range;
+  /** The model's API has failed, and is asked again after a wait. */
+  retry?: { error: string; waitMs: number };
 }
 
 /** How a reply ends if no more of it comes. Unless `certain`, that waits for the input's end. */
@@ -115,8 +117,8 @@ interface Schedule {
 function pacedCosts(steps: readonly Step[], charsPerSecond: number): number[] {
   const lengths = { thinking: 0, content: 0 };
   let thinkingMs = 0;
-  return steps.map(({ change }) => {
-    if (!change) return 0;
+  return steps.map(({ change, retry }) => {
+    if (!change) return retry?.waitMs ?? 0;
     let written = 0;
     for (const field of ['thinking', 'content'] as const) {
       const splice = change[field];
@@ -187,12 +189,16 @@ export interface Arrangement extends Pick<RecordingOrigin, 'timing' | 'shortened
 
 function toArrivals(steps: readonly Step[], times: readonly number[], startAt: number): Arrival[] {
   const timer = new ThinkingTimer();
-  return steps.flatMap(({ change, input }, index) => {
+  let retries: Arrival['retries'];
+  return steps.flatMap(({ change, input, retry }, index) => {
+    if (retry) retries = { count: (retries?.count ?? 0) + 1, error: retry.error };
     if (!change) return [];
     // A line that opens a block is read only as far as the block's first piece.
     const inputEnd = input && Math.min(input.end, steps[index + 1]?.input?.end ?? Infinity);
     const at = Math.round(startAt + (times[index] ?? 0));
-    return { ...timer.stamp(change, at), at, ...(input && { inputEnd }) };
+    const notes = { ...(input && { inputEnd }), ...(retries && { retries }) };
+    retries = undefined;
+    return { ...timer.stamp(change, at), at, ...notes };
   });
 }
 

@@ -11,6 +11,7 @@ export const FINDING_NAMES: Record<ProblemKind | WarningKind, string> = {
   leftover: 'Leftover in the chat',
   early_retry: 'Retried too early',
   invalid_payload: 'Invalid payload',
+  freeze: 'Long freeze',
   flood: 'Flood limit hit',
   truncated: 'Truncated',
   raw_markup: 'Raw markup shown',

@@ -27,6 +27,8 @@ export interface Arrival extends ReplyChange {
   at: number;
   /** The offset in the input's text up to which this arrival had read it. */
   inputEnd?: number;
+  /** Since the last arrival, the model's API has failed this often. `error` is the last failure. */
+  retries?: { count: number; error: string };
 }
 
 export interface RecordedReply {

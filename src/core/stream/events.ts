@@ -42,6 +42,8 @@ export interface Decision {
   setting?: keyof PlatformSettings;
   /** When a wait ends. */
   until?: number;
+  /** This hold is longer than usual, because of an earlier 429. */
+  slowed?: true;
   /** Which of the reply's messages it concerns, from 0. */
   chunk?: number;
   /** The cut that a `split` decision made. */

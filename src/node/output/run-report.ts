@@ -3,6 +3,7 @@ import type { Undelivered } from '../../core/stream/events.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
 import { lintPayload } from '../../platforms/debugger/lint.ts';
 import { PLATFORM_ROWS } from '../../platforms/index.ts';
+import { describeFreeze, SHORTEST_FREEZE_MS, withMaxFreeze } from '../../sim/trace/freezes.ts';
 import { sourceEndOf } from '../../sim/trace/history.ts';
 import { maskTrace } from '../../sim/trace/mask-trace.ts';
 import {
@@ -12,10 +13,12 @@ import {
   type TraceCall,
   type Diff,
   type Finding,
+  type Freeze,
   type Metrics,
   type WarningKind,
 } from '../../sim/trace/trace.ts';
 import { EXIT, type ExitCode, type OptionValues } from '../command.ts';
+import { numberOption } from '../options.ts';
 import { excerpt } from './lint-report.ts';
 import { columns, print, printJson } from './print.ts';
 
@@ -55,7 +58,23 @@ function unmetFaults({ settings, calls }: Trace): string[] {
     });
 }
 
+export const MAX_FREEZE_OPTION = {
+  'max-freeze': {
+    type: 'string',
+    value: 'SECONDS',
+    help: 'Fail if the chat stands still for longer while text is waiting',
+  },
+} as const;
+
+/** No shorter pause counts as a freeze. */
+const MAX_FREEZE_RANGE = { least: SHORTEST_FREEZE_MS / 1000, most: 86_400 };
+
+export function maxFreezeOf(options: OptionValues<typeof MAX_FREEZE_OPTION>): number | undefined {
+  return numberOption('max-freeze', options['max-freeze'], MAX_FREEZE_RANGE);
+}
+
 export const REPORT_OPTIONS = {
+  ...MAX_FREEZE_OPTION,
   json: { type: 'boolean', help: 'Print the trace, which the app opens' },
 } as const;
 
@@ -66,6 +85,7 @@ const OUTCOMES: Partial<Record<WarningKind, [mark: string, words: string]>> = {
   source_error: ['!', 'the source ended without a complete answer'],
   truncated: ['✓', 'answer delivered up to max_chunks'],
   raw_markup: ['!', 'answer delivered with raw markup'],
+  freeze: ['!', 'whole answer delivered, with a long freeze'],
 };
 
 function headline({ platform, settings, verdict, messages }: Trace): string {
@@ -92,8 +112,8 @@ function metricRows(metrics: Metrics): [string, string][] {
         ? 'none'
         : `${time(metrics.lagMedianMs)} median, ${time(metrics.lagP95Ms)} at the 95th percentile`,
     ],
-    ['Longest freeze', time(metrics.longestFreezeMs)],
-    ['Last token to done', time(metrics.finishMs)],
+    ['Longest freeze', metrics.unfinished ? 'never ends' : time(metrics.longestFreezeMs)],
+    ['Last token to done', metrics.unfinished ? 'never finished' : time(metrics.finishMs)],
   ];
 }
 
@@ -128,16 +148,32 @@ function problemSection(trace: Trace): string[] {
   });
 }
 
+const FREEZES_LISTED = 3;
+
+/** Those that no finding has told of already. */
+function longestFreezes({ freezes, verdict }: Trace): Freeze[] {
+  const findings = [...verdict.problems, ...verdict.warnings];
+  const told = new Set(findings.map(({ kind, at }) => kind === 'freeze' && at));
+  return freezes
+    .toSorted((a, b) => b.end - b.start - (a.end - a.start))
+    .slice(0, FREEZES_LISTED)
+    .filter(({ start }) => !told.has(start));
+}
+
+function freezeRow(freeze: Freeze): [string, string] {
+  return [`at ${formatDuration(freeze.start)}`, describeFreeze(freeze)];
+}
+
 function undeliveredRow({ chunk, source, why }: Undelivered): [string, string] {
   return [`message ${chunk + 1}`, `Characters ${source.start} to ${source.end}. ${why}`];
 }
 
 /** Prints a run's verdict and metrics, or its trace, and gives the exit status that goes with it. */
-export function report(run: Trace, { json }: OptionValues<typeof REPORT_OPTIONS>): ExitCode {
-  const trace = maskTrace(run);
+export function report(run: Trace, options: OptionValues<typeof REPORT_OPTIONS>): ExitCode {
+  const trace = maskTrace(withMaxFreeze(run, maxFreezeOf(options)));
   const { origin, replies, verdict, metrics } = trace;
   const undelivered = replies.flatMap((reply) => reply.undelivered);
-  if (json) printJson(trace);
+  if (options.json) printJson(trace);
   else {
     const lines = [
       headline(trace),
@@ -146,6 +182,7 @@ export function report(run: Trace, { json }: OptionValues<typeof REPORT_OPTIONS>
       ...problemSection(trace),
       ...section('Reported as not delivered', undelivered, undeliveredRow),
       ...section('Warnings', verdict.warnings, findingRow),
+      ...section('Longest freezes', longestFreezes(trace), freezeRow),
       '\nMetrics',
       columns(metricRows(metrics)),
     ];

@@ -2,7 +2,7 @@ import { answerOf } from '../../core/recording/snapshot.ts';
 import { alignReply } from '../verdict/aligned-reply.ts';
 import { judge } from '../verdict/verdict.ts';
 import type { MockRow } from '../world/mock.ts';
-import { freezesOf } from './freezes.ts';
+import { freezesOf, withFreezeWarnings } from './freezes.ts';
 import { messagesLeftBy, replyHistoriesOf, type ReplyHistory } from './history.ts';
 import { levelsOf } from './levels.ts';
 import { metricsOf, timingOf } from './timing.ts';
@@ -45,7 +45,10 @@ export function buildTrace(runLog: RunLog, mock: MockRow): Trace {
   };
   const messages = messagesLeftBy(log.changes);
   const readings = replyHistoriesOf(log, messages).map(alignReply);
-  const timings = readings.map((reading) => timingOf(reading, log.calls));
+  const verdict = judge(log, readings, mock);
+  const lacking = new Set(verdict.problems.map(({ kind, reply }) => kind === 'missing' && reply));
+  const timings = readings.map((reading, at) => timingOf(reading, log.calls, lacking.has(at)));
+  const freezes = freezesOf(log, timings);
 
   return {
     version: 1,
@@ -63,8 +66,8 @@ export function buildTrace(runLog: RunLog, mock: MockRow): Trace {
       text,
     })),
     backlog: levelsOf(timings.flatMap(({ waits }) => waits)),
-    freezes: freezesOf(log, timings),
-    verdict: judge(log, readings, mock),
+    freezes,
+    verdict: withFreezeWarnings(verdict, freezes),
     metrics: metricsOf(log.calls, timings),
   };
 }

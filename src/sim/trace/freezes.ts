@@ -1,9 +1,17 @@
 import { partitionPoint, type Range } from '../../core/range.ts';
-import type { DecisionKind } from '../../core/stream/events.ts';
 import { formatDuration } from '../../core/units.ts';
-import { floodWaitsOf } from '../verdict/calls.ts';
+import {
+  holdUpFinder,
+  isOwnBot,
+  modelActivityOf,
+  searchable,
+  SILENT_MODEL,
+  type Blame,
+  type HoldUp,
+} from './hold-ups.ts';
+import type { Load } from './levels.ts';
 import type { ReplyTiming } from './timing.ts';
-import type { Freeze, FreezeCause, RunLog } from './trace.ts';
+import type { Finding, Freeze, RunLog, Trace, Verdict } from './trace.ts';
 
 /** Stretches of time, merged where they overlap. */
 class TimeSet {
@@ -31,53 +39,57 @@ class TimeSet {
 }
 
 /** A reader takes a shorter pause for the normal pace of the stream. */
-const SHORTEST_FREEZE_MS = 1500;
+export const SHORTEST_FREEZE_MS = 1500;
+/** Past this, a reader takes the bot for broken. */
+const WARNED_FREEZE_MS = 10_000;
+const MOST_FINDINGS = 200;
 
-type KnownCause = Exclude<FreezeCause, 'unknown'>;
-
-const REASONS: Record<KnownCause, string> = {
-  model: 'the model had no new text',
-  throttle: 'the bot held its next call to keep its own pace',
-  flood: 'the platform made the bot wait',
-  network: 'calls were slow or failed',
-  bot: 'there was new text and the bot did not send it',
-};
-
-/** When the chat was held up, by cause. Each set includes those before it, which take precedence. */
-type HoldUps = [KnownCause, TimeSet][];
-
-function holdUpsOf({ calls, decisions }: RunLog): HoldUps {
-  const decided = (wanted: DecisionKind): Range[] =>
-    decisions.flatMap(({ kind, at, until }) =>
-      kind === wanted && until !== undefined ? [{ start: at, end: until }] : [],
-    );
-  const stalls = calls.flatMap((call) => call.stalled ?? []);
-  const flood = [...floodWaitsOf(calls), ...stalls, ...decided('flood_wait')];
-  const inFlight = calls.map(({ at, doneAt }) => ({ start: at, end: doneAt }));
-  const network = [...flood, ...inFlight, ...decided('back_off')];
-  return [
-    ['flood', new TimeSet(flood)],
-    ['network', new TimeSet(network)],
-    ['throttle', new TimeSet([...network, ...decided('hold')])],
-  ];
+interface Share {
+  blame: Blame;
+  ms: number;
 }
 
-/**
- * Divides a time in which the chat did not change among its causes, and gives the one with the
- * largest share. `owedMs` is the part of it in which the bot had text that it had not shown.
- */
-function mainCause(pause: Range, owedMs: number, holdUps: HoldUps): [KnownCause, number] {
-  // Text that is owed stays owed until the next change, so that time is the last part of the pause.
-  const owed = { start: pause.end - owedMs, end: pause.end };
-  const shares: [KnownCause, number][] = [['model', owed.start - pause.start]];
-  let explained = 0;
-  for (const [cause, times] of holdUps) {
-    const share = times.overlap(owed) - explained;
-    shares.push([cause, share]);
-    explained += share;
+/** Divides a time among its hold-ups. What none of them covers goes to `rest`. */
+function sharesOf(time: Range, holdUps: HoldUp[], rest: Blame): Share[] {
+  const byTitle = new Map<string, [HoldUp, ...HoldUp[]]>();
+  for (const holdUp of holdUps.sort((a, b) => a.rank - b.rank)) {
+    const { title } = holdUp.blame;
+    if (!byTitle.get(title)?.push(holdUp)) byTitle.set(title, [holdUp]);
   }
-  shares.push(['bot', owedMs - explained]);
-  return shares.reduce((most, share) => (share[1] > most[1] ? share : most));
+  let covered: Range[] = [];
+  let explainedMs = 0;
+  const shares = [...byTitle.values()].map((alike) => {
+    covered = covered.concat(alike);
+    const ms = new TimeSet(covered).overlap(time) - explainedMs;
+    explainedMs += ms;
+    return { blame: alike[0].blame, ms };
+  });
+  return [...shares, { blame: rest, ms: time.end - time.start - explainedMs }];
+}
+
+/** When the reply had text to show. Text that a later one has overtaken was skipped, not held. */
+function owingOf(waits: readonly Load[], sourceEnd: number): TimeSet {
+  let overtakenAt = Infinity;
+  const owed = waits.toReversed().map(({ start, end }) => {
+    overtakenAt = Math.min(overtakenAt, end);
+    return { start, end: Math.max(start, overtakenAt) };
+  });
+  return new TimeSet([...owed, { start: sourceEnd, end: Infinity }]);
+}
+
+/** The blame for text that waited while no call and no decision held it. */
+function neglectOf(log: RunLog, { isTruncated }: ReplyTiming): Blame {
+  const cause = 'bot';
+  if (isTruncated && isOwnBot(log)) {
+    const reason = 'the reply had filled the max_chunks messages that it may have';
+    return { cause, title: 'The limit on messages', setting: 'max_chunks', reason };
+  }
+  return {
+    cause,
+    title: 'The bot held the text back',
+    setting: log.settings.simulation.bot === 'naive' ? 'bot' : undefined,
+    reason: 'there was new text and the bot did not send it',
+  };
 }
 
 /** A watched bot's model is not seen, so a pause that no call explains cannot be blamed on it. */
@@ -87,20 +99,84 @@ export function unexplainedPause({ start, end, reply }: Range & { reply: number 
 }
 
 export function freezesOf(log: RunLog, timings: readonly ReplyTiming[]): Freeze[] {
-  const holdUps = holdUpsOf(log);
-  const freezes = timings.flatMap(({ history, waits, pauses }, reply) => {
-    const long = pauses.filter(({ start, end }) => end - start >= SHORTEST_FREEZE_MS);
+  const holdUpsOf = holdUpFinder(log);
+  const freezes = timings.flatMap((timing, reply) => {
+    const { history, waits, pauses, isUnfinished } = timing;
+    const endless = isUnfinished ? pauses.at(-1) : undefined;
+    const long = pauses.filter((it) => it.end - it.start >= SHORTEST_FREEZE_MS || it === endless);
     if (long.length === 0) return [];
-    const owing = new TimeSet([...waits, { start: history.sourceEnd, end: Infinity }]);
+    const owing = owingOf(waits, history.sourceEnd);
+    const holdUpsIn = holdUpsOf(reply, history);
+    const activityIn = searchable(modelActivityOf(history, log));
+
     return long.flatMap((pause): Freeze | [] => {
-      const [cause, ms] = mainCause(pause, owing.overlap(pause), holdUps);
+      // Text that is owed stays owed until the next change, so that is the last part of the pause.
+      const owed = { start: pause.end - owing.overlap(pause), end: pause.end };
+      const idle = { start: pause.start, end: owed.start };
+      const shares = sharesOf(owed, holdUpsIn(owed), neglectOf(log, timing));
+      const modelMs = pause === endless ? -1 : idle.end - idle.start;
+      const isModel = shares.every((share) => share.ms <= modelMs);
+      const { blame, ms } = (
+        isModel ? sharesOf(idle, activityIn(idle), SILENT_MODEL) : shares
+      ).reduce((most, share) => (share.ms > most.ms ? share : most));
+      const { cause, title, setting, reason } = blame;
+
       // Without the source, a slow bot cannot be told from a slow model.
-      if (cause === 'bot' && history.reply.sourceUnknown) return [];
-      if (cause === 'model' && history.reply.sourceUnknown)
-        return unexplainedPause({ ...pause, reply });
-      const why = `Nothing changed for ${formatDuration(pause.end - pause.start)}: for ${formatDuration(ms)} of it, ${REASONS[cause]}.`;
-      return { ...pause, reply, cause, why };
+      const { sourceUnknown } = history.reply;
+      if (sourceUnknown && cause === 'bot') return [];
+      if (sourceUnknown && cause === 'model') return unexplainedPause({ ...pause, reply });
+      const why =
+        pause === endless
+          ? `Nothing changed from ${formatDuration(pause.start)} on, and the rest of the reply never came: ${reason}.`
+          : `Nothing changed for ${formatDuration(pause.end - pause.start)}: for ${formatDuration(ms)} of it, ${reason}.`;
+      return {
+        ...pause,
+        reply,
+        cause,
+        title,
+        why,
+        waitingMs: Math.round(sourceUnknown ? ms : owed.end - owed.start),
+        ...(setting && { setting }),
+        ...(pause === endless && { unended: true }),
+      };
     });
   });
   return freezes.sort((a, b) => a.start - b.start);
+}
+
+export function describeFreeze({ why, setting }: Freeze): string {
+  return setting ? `${why} The setting behind it is ${setting}.` : why;
+}
+
+function findingsOver(mostMs: number, freezes: readonly Freeze[]): Finding<'freeze'>[] {
+  return freezes
+    .filter(({ waitingMs = 0 }) => waitingMs > mostMs)
+    .slice(0, MOST_FINDINGS)
+    .map((it) => ({ kind: 'freeze', at: it.start, reply: it.reply, why: describeFreeze(it) }));
+}
+
+/** The verdict, with a warning for each long freeze in which text was waiting. */
+export function withFreezeWarnings(verdict: Verdict, freezes: readonly Freeze[]): Verdict {
+  const { warnings } = verdict;
+  const graver = partitionPoint(warnings, ({ kind }) => kind !== 'flood');
+  const frozen = findingsOver(WARNED_FREEZE_MS, freezes);
+  return { ...verdict, warnings: warnings.toSpliced(graver, 0, ...frozen) };
+}
+
+/** The trace, failed for each freeze in which text waited for longer than `seconds`. */
+export function withMaxFreeze(trace: Trace, seconds: number | undefined): Trace {
+  const tooLong = findingsOver((seconds ?? Infinity) * 1000, trace.freezes);
+  if (tooLong.length === 0) return trace;
+  const failed = new Set(tooLong.map(({ at }) => at));
+  const { problems, warnings } = trace.verdict;
+  const limit = `The limit is ${seconds} s.`;
+  const verdict = {
+    ok: false,
+    problems: [
+      ...problems,
+      ...tooLong.map((found) => ({ ...found, why: `${found.why} ${limit}` })),
+    ],
+    warnings: warnings.filter(({ kind, at }) => kind !== 'freeze' || !failed.has(at)),
+  };
+  return { ...trace, verdict };
 }

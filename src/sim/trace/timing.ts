@@ -19,11 +19,22 @@ export interface ReplyTiming {
   waits: Load[];
   /** The stretches in which its messages did not change. */
   pauses: Range[];
+  /** The chat says that the end was left out. */
+  isTruncated: boolean;
+  /** The bot is done, and the reply's end never showed. Its last pause does not end. */
+  isUnfinished: boolean;
 }
 
-export function timingOf(reading: AlignedReply, calls: TraceCall[]): ReplyTiming {
+/** Without a verdict to say whether text is missing, the bot is taken at its word. */
+export function timingOf(
+  reading: AlignedReply,
+  calls: TraceCall[],
+  lacksText = reading.reply.undelivered.length > 0,
+): ReplyTiming {
   const waits = waitsOf(reading, calls);
-  return { history: reading, waits, pauses: pausesOf(reading, waits) };
+  const isTruncated = !!reading.truncation;
+  const isUnfinished = lacksText && !isTruncated && waits.at(-1)?.end === Infinity;
+  return { history: reading, waits, pauses: pausesOf(reading, waits), isTruncated, isUnfinished };
 }
 
 /** To see how far a tail window slid, this many of its last characters are sought in its next text. */
@@ -172,6 +183,7 @@ function finishMs({ history: { changes, sourceEnd } }: ReplyTiming): number {
 }
 
 export function metricsOf(calls: readonly TraceCall[], timings: readonly ReplyTiming[]): Metrics {
+  const unfinished = timings.filter(({ isUnfinished }) => isUnfinished).length;
   const counts = { send: 0, edit: 0, delete: 0, typing: 0, draft: 0 };
   for (const { kind } of calls) counts[kind]++;
   const shown = timings.filter(({ waits }) => waits.some(wasShown));
@@ -187,5 +199,7 @@ export function metricsOf(calls: readonly TraceCall[], timings: readonly ReplyTi
     lagP95Ms,
     longestFreezeMs: most(pauses.map(({ start, end }) => end - start)) ?? 0,
     finishMs: most(shown.filter(({ history }) => !history.isOpen).map(finishMs)),
+    // Figures of the part that did arrive would flatter the run.
+    ...(unfinished > 0 && { unfinished, lagMedianMs: null, lagP95Ms: null, finishMs: null }),
   };
 }

@@ -2,7 +2,7 @@ import type { Cut } from '../../core/chunk/chunk.ts';
 import type { Platform } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import type { RecordedReply, RecordingOrigin } from '../../core/recording/recording.ts';
-import type { Settings } from '../../core/settings/schema.ts';
+import type { PlatformSettings, Settings, SimulationSettings } from '../../core/settings/schema.ts';
 import type { Fault } from '../../core/settings/world.ts';
 import type { Decision, Phase, Undelivered } from '../../core/stream/events.ts';
 import type { CallKind, MessageId } from '../../core/stream/transport.ts';
@@ -56,6 +56,8 @@ export interface TraceCall {
   stalled?: Range;
   /** Which flood limit refused or stalled the call: a sentence with the numbers. */
   limitHit?: string;
+  /** That limit is one that weighs a call by how much text it adds. */
+  heavy?: true;
   /** The fault that was injected. */
   fault?: Fault['do'];
   /** Its number among the calls of its kind, from 1: the `nth` of a fault aimed at it. */
@@ -133,7 +135,15 @@ export type FreezeCause = (typeof FREEZE_CAUSES)[number];
 export interface Freeze extends Range {
   reply: number;
   cause: FreezeCause;
+  /** The cause in a few words. Like the fields after `why`, the first release did not save it. */
+  title?: string;
   why: string;
+  /** The setting that would shorten it, if any would. */
+  setting?: keyof PlatformSettings | keyof SimulationSettings;
+  /** For how much of it the bot had text that the reader had not seen. */
+  waitingMs?: number;
+  /** The rest of the reply never came, so `end` is only where the run stops. */
+  unended?: true;
 }
 
 /** The worst first. */
@@ -145,6 +155,8 @@ export const PROBLEM_KINDS = [
   'invalid_payload',
   'leftover',
   'early_retry',
+  // Only where the caller has set a longest freeze.
+  'freeze',
 ] as const;
 export type ProblemKind = (typeof PROBLEM_KINDS)[number];
 
@@ -154,6 +166,7 @@ export const WARNING_KINDS = [
   'truncated',
   'raw_markup',
   'plain_fallback',
+  'freeze',
   'flood',
 ] as const;
 export type WarningKind = (typeof WARNING_KINDS)[number];
@@ -205,6 +218,11 @@ export interface Metrics {
   longestFreezeMs: number;
   /** From the last token until the chat was complete. */
   finishMs: number | null;
+  /**
+   * How many replies never got their end, if any. The lags and `finishMs` are then null, and the
+   * longest freeze is only a lower bound.
+   */
+  unfinished?: number;
 }
 
 /** What is written down during a run. Every list is in order of `at`. */

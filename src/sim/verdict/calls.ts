@@ -64,11 +64,11 @@ export function refusedPayloadsOf(calls: readonly TraceCall[]): Problem[] {
 }
 
 export function floodsOf(calls: readonly TraceCall[]): Warning[] {
-  return calls.flatMap(({ retryAfter, doneAt: at, reply, kind, limitHit }, call) => {
+  return calls.flatMap(({ retryAfter, doneAt: at, reply, kind, limitHit, fault }, call) => {
     if (retryAfter === undefined) return [];
-    const cause = limitHit ?? 'The 429 was injected.';
+    const cause = limitHit ?? (fault ? 'The 429 was injected.' : '');
     const why = `The ${kind} call was told to wait ${formatDuration(retryAfter * 1000)}. ${cause}`;
-    return [{ kind: 'flood', at, reply, call, why }];
+    return [{ kind: 'flood', at, reply, call, why: why.trimEnd() }];
   });
 }
 

@@ -71,7 +71,7 @@ export class Server {
     const budgets = this.#budgetsOf(call.kind);
     const [wait] = budgets
       .filter((budget) => !budget.fits(plan.growth, now))
-      .map((budget) => ({ label: budget.limit.label, seconds: this.#mock.waitFor(budget, now) }))
+      .map((budget) => ({ ...budget.limit, seconds: this.#mock.waitFor(budget, now) }))
       .sort((a, b) => b.seconds - a.seconds);
     if (!wait) {
       for (const budget of budgets) budget.spend(plan.growth, now);
@@ -79,6 +79,7 @@ export class Server {
     }
 
     entry.limitHit = `${wait.label}: no room for ${formatDuration(wait.seconds * 1000)}.`;
+    if (wait.cost) entry.heavy = true;
     const totalSeconds = waitedSeconds + wait.seconds;
     if (totalSeconds > this.#mock.patienceSeconds(call.kind)) {
       return this.#respond(delivery, this.#flood(wait.seconds));

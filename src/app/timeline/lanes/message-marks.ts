@@ -81,6 +81,7 @@ const FINDING_TITLES: Record<ProblemKind | WarningKind, string> = {
   leftover: 'Left behind',
   early_retry: 'Retried too early',
   invalid_payload: 'Invalid payload',
+  freeze: 'frozen',
   flood: 'Flood limit',
   truncated: 'Truncated',
   raw_markup: 'Raw markup shown',

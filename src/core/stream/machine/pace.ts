@@ -71,6 +71,7 @@ const throttle: Gate = {
       kind: 'hold',
       why: `The ${kind} is held for ${wait}: edit_rate_limit ${rate} allows one every ${formatDuration(1000 / rate)}${slowed}.`,
       setting: 'edit_rate_limit',
+      ...(slowed && { slowed: true }),
     };
   },
 };
