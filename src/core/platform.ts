@@ -42,6 +42,8 @@ export interface PlatformRow<
   /** The longest message that it accepts. */
   messageCap: number;
   dialect: Dialect;
+  /** The dialect that the settings choose, where the platform has more than the usual one. */
+  dialectFor?(own: Own): Dialect;
   /** The calls that `edit_rate_limit` paces. Those in one lane share a gap. */
   lanes: Partial<Record<CallKind, 'messages' | 'drafts'>>;
   /** It drops a send that repeats another's nonce, so sending again is always safe. */
@@ -62,6 +64,10 @@ export function chatChosenBy({ chats }: PlatformRow, own: PlatformSettings): Cha
   const isChosen = ({ settings }: ChatRow): boolean =>
     Object.entries(settings).every(([key, value]) => Reflect.get(own, key) === value);
   return chats.find(isChosen) ?? chats[0];
+}
+
+export function dialectOf(row: PlatformRow, own: PlatformSettings): Dialect {
+  return row.dialectFor?.(own) ?? row.dialect;
 }
 
 export function chatWithId({ chats }: PlatformRow, id: number | string): ChatRow {

@@ -1,5 +1,5 @@
 import type { Composer } from '../core/chunk/chunk.ts';
-import { ReplyComposer } from '../core/chunk/reply-composer.ts';
+import { composerOf } from '../core/chunk/reply-composer.ts';
 import { InputError } from '../core/input-error.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Platform } from '../core/platform.ts';
@@ -27,7 +27,7 @@ export interface Formatter {
 
 /** Make one for each reply: it keeps the work that the next snapshot can reuse. */
 export function createComposer(platform: Platform, settings: PlatformSettings): Composer {
-  return new ReplyComposer(PLATFORM_ROWS[platform].dialect, settings);
+  return composerOf(PLATFORM_ROWS[platform], settings);
 }
 
 function composerFor(options: FormatterOptions | undefined): Composer {
@@ -49,7 +49,7 @@ function payloads(composer: Composer, content: string, partial: boolean): string
   return composer.compose({ content, partial }).chunks.map(({ payload }) => payload);
 }
 
-/** Claude's Markdown as messages: Telegram HTML or Discord Markdown, each within every budget. */
+/** Claude's Markdown as messages: Telegram HTML, the JSON of Telegram's rich messages, or Discord Markdown. */
 export function formatMessages(markdown: string, options: FormatOptions): string[] {
   return payloads(composerFor(options), markdown, options.partial ?? false);
 }

@@ -21,6 +21,7 @@ const TONES: Partial<Record<DecisionKind, Tone>> = {
   call_failed: 'warning',
   unknown_send: 'warning',
   plain_fallback: 'warning',
+  format_fallback: 'warning',
   replace: 'warning',
   draft_fallback: 'warning',
   source_error: 'warning',
@@ -85,6 +86,8 @@ const BUDGETS: Record<Budget, { counts: string; setting?: SettingName }> = {
   entities: { counts: 'entities' },
   link_targets: { counts: 'in link targets' },
   payload_bytes: { counts: 'bytes of payload' },
+  rich_chunk_size: { counts: 'characters', setting: 'rich_chunk_size' },
+  blocks: { counts: 'blocks' },
 };
 
 function percent(share: number): string {

@@ -14,6 +14,8 @@ import { clipToMessage, Room } from './room.ts';
 /** Its `start` is one that no quote of the document can have. */
 export const THINKING_QUOTE: Quote = { start: -1, expandable: true, literal: false };
 
+export const DRAFT_THINKING: Quote = { ...THINKING_QUOTE, isPassing: true };
+
 function literalLines(text: string, style: Style, role: Role): Line[] {
   const rows = printable(text).split(/[\r\n]+/);
   return rows

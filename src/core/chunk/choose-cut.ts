@@ -1,6 +1,6 @@
 import { graphemeStart } from '../format/characters.ts';
-import { createLine, isSameBlock, sliceSpans, textOf } from '../format/document.ts';
-import type { Line, Position } from '../format/document.ts';
+import { createLine, isSameBlock, MATH, sliceSpans, textOf } from '../format/document.ts';
+import type { Line, Position, Role } from '../format/document.ts';
 import type { Boundary } from './chunk.ts';
 import { EMPTY_MESSAGE, rewind, type PartialMessage, type Limit } from './dialect.ts';
 import { lastThatHolds, type Room } from './room.ts';
@@ -45,8 +45,10 @@ export interface Choice extends Candidate {
   horizon?: Position;
 }
 
+const LEADING_ROLES = new Set<Role | undefined>(['heading', 'lead-in', 'summary', 'marker']);
+
 function keepsWithNext(line: Line | undefined): boolean {
-  return line?.role === 'heading' || line?.role === 'lead-in';
+  return LEADING_ROLES.has(line?.role);
 }
 
 /** Whether the lines from `first` to the end of the code block at `inside` fit in one message. */
@@ -149,6 +151,15 @@ function lastMatch(
   return last;
 }
 
+/** A line's `text` as far as it may be cut at spaces. Code has none, and a formula is one word. */
+function proseOf({ code, cells, spans }: Line, text: string): string {
+  if (code && !cells) return '';
+  if (!spans.some(({ style }) => style & MATH)) return text;
+  return spans
+    .map((span) => (span.style & MATH ? 'x'.repeat(span.text.length) : span.text))
+    .join('');
+}
+
 /** The last sentence end, space and grapheme that fit in the line that does not. */
 function* cutsInLine(overflow: Overflow): Generator<Candidate> {
   const { lines, room, filled, excerpt, at, guess } = overflow;
@@ -171,9 +182,10 @@ function* cutsInLine(overflow: Overflow): Generator<Candidate> {
     limit,
   });
 
-  const sentence = excerpt.code ? undefined : lastMatch(SENTENCE_END, text, most);
+  const prose = proseOf(excerpt, text);
+  const sentence = lastMatch(SENTENCE_END, prose, most);
   if (sentence) yield cut('sentence', ...sentence);
-  const space = excerpt.code ? undefined : lastMatch(SPACE, text, most);
+  const space = lastMatch(SPACE, prose, most);
   if (space) yield cut('space', ...space);
 
   // Markup can make a shorter text cost more, so the grapheme found has to be tried too.

@@ -11,6 +11,8 @@ export const BUDGETS = [
   'entities',
   'link_targets',
   'payload_bytes',
+  'rich_chunk_size',
+  'blocks',
 ] as const;
 export type Budget = (typeof BUDGETS)[number];
 
@@ -34,8 +36,10 @@ export interface Cut {
 
 /** One message's worth of a reply. */
 export interface Chunk {
-  /** Telegram HTML, or Discord Markdown. */
+  /** The message in its dialect's markup. */
   readonly payload: string;
+  /** The dialect's `id`, if it has one. */
+  readonly dialect?: string;
   /** What counts against `chunk_size`. */
   readonly length: number;
   /** The part of the reply's content that it shows. What `max_chunks` omits is in no chunk. */
@@ -79,7 +83,9 @@ export interface Composer {
   /** One message: the whole reply up to `tail_window`, and past that a marked window on its end. */
   tail(reply: ReplyText): Chunk | undefined;
   /** Reasoning in progress: a quote of its newest `tail_window`. */
-  thinking(text: string): Chunk;
-  /** Italic `Thinking...`. */
-  placeholder(): Chunk;
+  thinking(text: string, isDraft?: boolean): Chunk;
+  /** Italic `Thinking...`, or what a draft has for that. */
+  placeholder(isDraft?: boolean): Chunk;
+  /** The same reply in the dialect that takes over if this one is refused. */
+  readonly fallback?: Composer;
 }

@@ -1,9 +1,10 @@
-import type { Line, Style } from '../format/document.ts';
+import type { Line, Structures, Style } from '../format/document.ts';
+import type { PlatformSettings } from '../settings/schema.ts';
 import type { Budget } from './chunk.ts';
 
 /** A message being written. Each added line gives a new one, so a cut can go back to any line. */
 export interface PartialMessage {
-  /** The message is `body + closing`. */
+  /** The message is `body + closing`, unless its dialect has `assemble`. */
   readonly body: string;
   readonly closing: string;
   /** What counts against `chunk_size`. */
@@ -46,6 +47,16 @@ export interface Limit {
 export interface Dialect {
   /** Such as `Telegram HTML`. */
   name: string;
+  /** Marks its chunks and calls, where it is not its platform's usual dialect. */
+  id?: string;
+  /** Takes the place of `chunk_size` and `last_chunk_size`. */
+  size?: Pick<Limit, 'budget' | 'limit'>;
+  /** What it draws natively. The parser lays the rest out as text. */
+  draws?: Structures;
+  /** It has a form of its own for reasoning in a draft. */
+  drawsDraftThinking?: boolean;
+  /** The whole reply goes on in this dialect if a message is refused. */
+  fallback?: Dialect;
   /** Budgets besides `chunk_size`. */
   limits: readonly Limit[];
   /** Long tool output is cut short, since it cannot be collapsed. */
@@ -55,7 +66,14 @@ export interface Dialect {
   /** Every character of the line must add at least 1 to the length. */
   write: (message: PartialMessage, line: Line) => PartialMessage;
   /** Tidies the end of the last message, which may still grow. */
-  trimEnd: (payload: string) => string;
+  trimEnd?: (payload: string) => string;
+  /** Makes the payload, where that needs all of the message's lines at once. */
+  assemble?: (message: PartialMessage) => string;
+}
+
+/** The longest message, as `PartialMessage.length` counts. */
+export function sizeOf({ size }: Dialect, settings: PlatformSettings): number {
+  return size?.limit ?? settings.chunk_size;
 }
 
 export function writeAll(

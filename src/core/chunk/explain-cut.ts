@@ -19,7 +19,18 @@ const BUDGET_UNITS: Record<Budget, [unit: string, plural?: string]> = {
   entities: ['entity', 'entities'],
   link_targets: ['byte'],
   payload_bytes: ['byte'],
+  rich_chunk_size: ['character'],
+  blocks: ['block'],
 };
+
+/** A table or a formula that the dialect draws moves whole as code does. */
+function placeOf(lines: readonly Line[], { choice, next }: PageEnd): string {
+  if (choice.boundary !== 'block') return PLACES[choice.boundary];
+  let index = Math.min(next.line, lines.length - 1);
+  while (index < lines.length - 1 && !lines[index]?.code) index++;
+  if (lines[index]?.cells) return 'the edge of a table';
+  return lines[index]?.code?.isMath ? 'the edge of a formula' : PLACES.block;
+}
 
 function reason({ limit, choice, makesRoom }: PageEnd): string {
   const budget = `${limit.name ?? limit.budget} (${countOf(limit.limit, ...BUDGET_UNITS[limit.budget])})`;
@@ -37,7 +48,7 @@ export function explainCut(lines: readonly Line[], end: PageEnd, contentLength: 
     fill,
   }));
   const sentences = [
-    `Cut at ${PLACES[choice.boundary]} after ${countOf(used, ...BUDGET_UNITS[limit.budget])}: ${reason(end)}.`,
+    `Cut at ${placeOf(lines, end)} after ${countOf(used, ...BUDGET_UNITS[limit.budget])}: ${reason(end)}.`,
     ...passedOver.map(
       ({ boundary, fill }) =>
         `Cutting at ${PLACES[boundary]} would have left the message only ${Math.floor(fill * 100)}% full.`,

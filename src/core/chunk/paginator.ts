@@ -112,7 +112,7 @@ export function repeatedHeader(
   const header = line?.code?.header ?? [];
   const isPastHeader = isSameBlock(line?.code, lines[start.line - header.length]?.code);
   if (!line || header.length === 0 || !isPastHeader) return EMPTY_MESSAGE;
-  const framed = header.map((each) => ({ ...each, quote: line.quote }));
+  const framed = header.map((each) => ({ ...each, quote: line.quote, path: line.path }));
   const message = writeAll(room.dialect, EMPTY_MESSAGE, framed);
   return room.fits(room.dialect.write(message, line)) ? message : EMPTY_MESSAGE;
 }

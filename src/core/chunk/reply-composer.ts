@@ -1,11 +1,13 @@
 import { detach } from '../text.ts';
 import type { Line } from '../format/document.ts';
 import { IncrementalParser, type Document } from '../format/incremental-parser.ts';
+import { dialectOf, type PlatformRow } from '../platform.ts';
 import type { Range } from '../range.ts';
 import { overwrite, SecretTracker } from '../secrets/find.ts';
 import { blankHidden, maskToolActivity, type ToolLevel } from '../secrets/tool-activity.ts';
 import type { PlatformSettings } from '../settings/schema.ts';
 import {
+  DRAFT_THINKING,
   footerLines,
   noteLines,
   THINKING_QUOTE,
@@ -13,7 +15,14 @@ import {
   ThoughtQuote,
 } from './added-lines.ts';
 import type { Chunk, Composer, Cut, Layout, ReplyText } from './chunk.ts';
-import { EMPTY_MESSAGE, linesOf, writeAll, type Dialect, type PartialMessage } from './dialect.ts';
+import {
+  EMPTY_MESSAGE,
+  linesOf,
+  sizeOf,
+  writeAll,
+  type Dialect,
+  type PartialMessage,
+} from './dialect.ts';
 import { finishPages, OmittedPart, type Finished } from './ending.ts';
 import { explainCut } from './explain-cut.ts';
 import { Paginator, type Page } from './paginator.ts';
@@ -31,10 +40,11 @@ function toChunk(
 ): Chunk {
   const toPlainText = (): string => plainText(linesOf(message), size);
   const plainDropsLinks = (): boolean => plainTextDropsLinks(linesOf(message), size);
-  const whole = message.body + message.closing;
-  const payload = detach(cut ? whole : dialect.trimEnd(whole));
+  const whole = dialect.assemble?.(message) ?? message.body + message.closing;
+  const payload = detach(cut ? whole : (dialect.trimEnd?.(whole) ?? whole));
   const length = message.length - (whole.length - payload.length);
-  const chunk = { payload, length, source, toPlainText, plainDropsLinks };
+  const plain = { payload, length, source, toPlainText, plainDropsLinks };
+  const chunk = dialect.id ? { ...plain, dialect: dialect.id } : plain;
   return cut ? { ...chunk, cut } : chunk;
 }
 
@@ -77,12 +87,17 @@ export class ReplyComposer implements Composer {
   private readonly secrets = { content: new SecretTracker(), thinking: new SecretTracker() };
   private shown: { pages: readonly Page[]; chunks: readonly Chunk[] } = { pages: [], chunks: [] };
 
+  readonly fallback: Composer | undefined;
+
   constructor(dialect: Dialect, settings: PlatformSettings) {
-    const { chunk_size: size, tool_output: level } = settings;
-    const parserAt = (toolOutput: ToolLevel): IncrementalParser =>
+    this.fallback = dialect.fallback && new ReplyComposer(dialect.fallback, settings);
+    const size = sizeOf(dialect, settings);
+    const level = settings.tool_output;
+    const parserAt = (toolOutput: ToolLevel, draws = dialect.draws): IncrementalParser =>
       new IncrementalParser({
         toolOutput,
         foldsToolOutput: dialect.foldsToolOutput,
+        draws,
         canLink: (href, label) => dialect.canLink(href, label, size),
       });
     const fresh = (): Pick<Edition, 'paginator' | 'omittedPart'> => ({
@@ -102,7 +117,8 @@ export class ReplyComposer implements Composer {
       parser: parserAt(lower),
       ...fresh(),
     }));
-    this.thinkingParser = parserAt('full');
+    // Reasoning goes into one quote, so all of it is laid out as text.
+    this.thinkingParser = parserAt('full', {});
     this.thought = new ThoughtQuote(this.room, this.thinkingParser);
   }
 
@@ -127,7 +143,8 @@ export class ReplyComposer implements Composer {
       ...finishPages(lines, paginator.paginate(lines, this.thought.messageFor(reply.thought)), {
         room: this.room,
         lines: [...notes, ...footer],
-        textSize: footer.length > 0 ? this.settings.last_chunk_size : Infinity,
+        textSize:
+          footer.length > 0 && !this.room.dialect.size ? this.settings.last_chunk_size : Infinity,
         mostPages: this.mostPages,
         contentLength: reply.content.length,
         codePointsFrom: (offset) => omittedPart.count(reply.content, offset),
@@ -172,15 +189,21 @@ export class ReplyComposer implements Composer {
     });
   }
 
-  thinking(text: string): Chunk {
+  thinking(text: string, isDraft = false): Chunk {
     const content = overwrite(text, this.secrets.thinking.update(text, true));
     const { lines } = this.thinkingParser.read({ content, partial: true });
-    const title = this.room.dialect.write(EMPTY_MESSAGE, thinkingTitle());
-    const { message } = newestText(lines, this.windowRoom, title, THINKING_QUOTE);
+    const quote = isDraft ? DRAFT_THINKING : THINKING_QUOTE;
+    const title = this.room.dialect.write(EMPTY_MESSAGE, { ...thinkingTitle(), quote });
+    const { message } = newestText(lines, this.windowRoom, title, quote);
     return toChunk(message, this.windowRoom, NO_SOURCE);
   }
 
-  placeholder(): Chunk {
+  placeholder(isDraft = false): Chunk {
+    // An empty draft is drawn as the platform's own "Thinking…".
+    if (isDraft && !this.room.dialect.drawsDraftThinking) {
+      return toChunk(EMPTY_MESSAGE, this.room, NO_SOURCE);
+    }
+    if (isDraft) return this.thinking('', true);
     const message = writeAll(this.room.dialect, EMPTY_MESSAGE, noteLines('Thinking...'));
     return toChunk(message, this.room, NO_SOURCE);
   }
@@ -225,4 +248,9 @@ export class ReplyComposer implements Composer {
     this.shown = { pages: [...pages], chunks };
     return chunks;
   }
+}
+
+/** Make one for each reply: it keeps the work that the next snapshot can reuse. */
+export function composerOf(row: PlatformRow, settings: PlatformSettings): Composer {
+  return new ReplyComposer(dialectOf(row, settings), settings);
 }

@@ -17,7 +17,7 @@ export class Room {
   constructor(dialect: Dialect, size: number, reserved: readonly Line[] = [], ownText?: Limit) {
     this.dialect = dialect;
     this.size = size;
-    this.limits = [lengthLimit('chunk_size', size), ...dialect.limits];
+    this.limits = [lengthLimit(dialect.size?.budget ?? 'chunk_size', size), ...dialect.limits];
     this.reserved = reserved;
     this.ownText = ownText;
   }

@@ -200,7 +200,7 @@ export function blockRules(md: MarkdownIt): void {
   ruler.before('lheading', 'details', rawBlock('details', findDetailsTags), INTERRUPTS);
   ruler.before('lheading', 'glued_fence', gluedFence, { alt: ['paragraph'] });
   ruler.after('heading', 'rows', table, { alt: ['paragraph', 'reference'] });
-  ruler.after('heading', 'math', rawBlock('literal', findMath), INTERRUPTS);
+  ruler.after('heading', 'math', rawBlock('math', findMath), INTERRUPTS);
 }
 
 export const TAG_ATTRIBUTES = '(?: [^<>]{0,200})?';

@@ -1,6 +1,8 @@
 /**
  * A parsed reply is a flat list of lines, each of which knows the quote and the code block that it
  * lies in. A cut can then fall anywhere, and whatever is open there is reopened from the next line.
+ *
+ * Lists, tables and formulas are laid out as text, except those that the dialect says it draws.
  */
 
 import { OMITTED } from './characters.ts';
@@ -12,6 +14,10 @@ export const LINK = 8;
 export const CODE = 16;
 /** An address that was written in angle brackets, which on Discord turn its preview off. */
 export const NO_PREVIEW = 32;
+/** A formula, with its delimiters. */
+export const MATH = 64;
+/** A footnote's mark, as typed: `[^1]`. */
+export const NOTE_MARK = 128;
 
 /** A set of the style flags, joined with `|`. */
 export type Style = number;
@@ -35,17 +41,51 @@ export interface Quote {
   readonly expandable: boolean;
   /** Tool output: shown exactly as it is. */
   readonly literal: boolean;
+  /** Reasoning in a draft, which will not stay in the chat. */
+  readonly isPassing?: true;
 }
 
 export interface CodeBlock {
   readonly start: number;
   readonly language: string;
-  /** The lines that an aligned table repeats after a cut. */
+  /** The lines that a table repeats after a cut. */
   readonly header: readonly Line[];
+  /** It is a displayed formula, with its delimiters. */
+  readonly isMath?: true;
 }
 
-/** A lead-in is a short line that ends in a colon. */
-export type Role = 'text' | 'heading' | 'lead-in' | 'footer';
+/** What a dialect draws itself, so that the parser keeps it as it is. */
+export interface Structures {
+  /** Each line gets its `path`, and a rule, a summary and a lone marker get their roles. */
+  readonly nesting?: boolean;
+  /** Each row of a table with at most so many columns is a line with `cells`. */
+  readonly tableColumns?: number;
+  readonly math?: boolean;
+  readonly footnotes?: boolean;
+}
+
+/** A list item, a quote or a `<details>`. Its `start` tells it from its neighbours. */
+export interface Container {
+  readonly kind: 'item' | 'quote' | 'details';
+  readonly start: number;
+  /** `<details open>`. */
+  readonly isOpen?: boolean;
+}
+
+/** How a line's spans divide into a table's cells. It holds for any part of the line. */
+export interface Cells {
+  /** Where each cell's text starts in the source, or `Infinity` if it has none. */
+  readonly starts: readonly number[];
+  /** For each column: 0 is left, 0.5 the centre and 1 right. */
+  readonly alignments: readonly number[];
+  readonly isHeader: boolean;
+}
+
+/**
+ * A lead-in is a short line that ends in a colon. A `marker` is all that its line shows of an item
+ * that is empty, or that starts with a block.
+ */
+export type Role = 'text' | 'heading' | 'lead-in' | 'footer' | 'rule' | 'summary' | 'marker';
 
 /** One line of the output. It is never blank: blank lines are counted in the next line's `breaks`. */
 export interface Line {
@@ -65,6 +105,9 @@ export interface Line {
   readonly carried: Style;
   readonly quote: Quote | undefined;
   readonly code: CodeBlock | undefined;
+  /** What it lies in, outermost first. */
+  readonly path: readonly Container[] | undefined;
+  readonly cells: Cells | undefined;
 }
 
 /** A place in a document: a line, a span of it, and an offset in that span's text. */
@@ -91,6 +134,8 @@ export function createLine(spans: readonly Span[], parts: Partial<Line> = {}): L
     carried: parts.carried ?? 0,
     quote: parts.quote,
     code: parts.code,
+    path: parts.path,
+    cells: parts.cells,
   };
 }
 

@@ -176,7 +176,8 @@ export class IncrementalParser {
 
   private top(): Checkpoint {
     const offset = this.content.startsWith('\ufeff') ? 1 : 0;
-    return { offset, needs: 0, lines: 0, spans: 0, blanks: 0, toolResults: 0 };
+    const path = this.options.draws?.nesting ? [] : undefined;
+    return { offset, needs: 0, lines: 0, spans: 0, blanks: 0, toolResults: 0, path };
   }
 
   private dropCheckpoints(isStale: (checkpoint: Checkpoint) => boolean): undefined {
@@ -202,6 +203,7 @@ export class IncrementalParser {
       references: references.table,
       uses: [],
       canLink: options.canLink,
+      draws: options.draws,
       hasOmissions: window.hasOmissions,
     };
     const job = { out, window, from, options, inline, references, partial };

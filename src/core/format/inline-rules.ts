@@ -4,8 +4,8 @@ import { ALWAYS_A_CLOSER, CHAT_TOKEN, LITERAL } from './literals.ts';
 import { NEVER_A_LINK, NEVER_A_MARKER, NEVER_AN_OPENER } from './literals.ts';
 
 /**
- * Besides markdown-it's own, these rules give tokens of four types: `literal`, text in which nothing
- * is markup; `address`, the same from inside angle brackets; `br`; and `unclosed`, an opening marker
+ * Besides markdown-it's own, these rules give tokens of five types: `literal`, text in which nothing
+ * is markup; `address`, the same from inside angle brackets; `br`; `note_mark`; and `unclosed`, an opening marker
  * that later text might close. The last one's `info` is the kind of marker, unless the rest of the
  * text is shown as its inside. Where a token's length in the source does not follow from its
  * content, `map` holds its range.
@@ -24,6 +24,8 @@ const LINE_BREAK =
 /** A number that cites a source. It keeps its brackets, or `[1][2]` would read as 2, or as 12. */
 const CITATION =
   /\[\d{1,3}\](?!\(|\[\D)|(?<=[^\s([*_~])\[\d{1,3}\](?=\(<?\w+:)|\[\d{1,3}\](?=\([^\s)]{1,300}\)\[)/y;
+/** `[^a-z]` is a class of characters. */
+const NOTE_MARK = /\[\^(?!(?:\w-\w)+\])[\w-]{1,40}\](?!\()/y;
 const CLOSED_BRACKETS = /\[[^[\]`\\$<]{0,200}\](?!\()/y;
 const UNFINISHED_LINK =
   /(?<![A-Za-z\d\])])(!?\[)([^[\]\n]*)(?:\](?:\(\S*(?: +"[^"]*"?)?|\[[^\]]*)?)?$/y;
@@ -161,6 +163,8 @@ const link: InlineRule = (state, silent) => {
   const start = state.pos;
   const isImage = state.src.startsWith('![', start);
   if (!isImage && state.src[start] !== '[') return false;
+  if (state.env.footnotes && !silent && takeMatch(state, silent, NOTE_MARK, 'note_mark'))
+    return true;
   const citation = matchAt(CITATION, state)?.[0];
   if (!citation && holdsAt(NEVER_A_LINK, state)) return false;
   if (isImage) state.pos++;

@@ -6,18 +6,22 @@ import {
   CODE,
   ITALIC,
   LINK,
+  MATH,
   NO_PREVIEW,
+  NOTE_MARK,
   shownParts,
   sourceSpan,
   STRIKE,
   textOf,
   withStyle,
   type Span,
+  type Structures,
   type Style,
 } from './document.ts';
 import { hasMarkup, LONGEST_UNFINISHED, withoutTrailing } from './inline-rules.ts';
 import { LITERAL_REACH } from './literals.ts';
 import { markdown } from './markdown.ts';
+import { isFormulaAt } from './math.ts';
 import type { LabelSite } from './references.ts';
 import type { Row } from './source-window.ts';
 
@@ -26,11 +30,11 @@ function sourceOf(rows: readonly Row[], growing: boolean): string {
   return growing ? withoutTrailing(whole, '*_~\\ \t') : whole;
 }
 
-function tokenize(source: string, { references }: InlineContext, growing: boolean): Token[] {
+function tokenize(source: string, { references, draws }: InlineContext, growing: boolean): Token[] {
   const tokens: Token[] = [];
   // Searching forwards is much the quicker, and most text has no bracket.
   const lastBracket = source.includes(']') ? source.lastIndexOf(']') : -1;
-  const env = { references, growing, lastBracket };
+  const env = { references, growing, lastBracket, footnotes: draws?.footnotes };
   markdown.inline.parse(source, markdown, env, tokens);
   return tokens;
 }
@@ -86,6 +90,7 @@ export interface InlineContext {
   /** Collects the links that use a definition. */
   uses: LabelSite[];
   canLink: (href: string, label: string) => boolean;
+  draws?: Structures;
   hasOmissions: boolean;
 }
 
@@ -168,6 +173,8 @@ class SpanWriter {
     else if (token.type === 'unclosed') this.addUnclosed(token, previous);
     else if (token.type === 'link_open') this.openLink(token);
     else if (token.type === 'link_close') this.closeLink(end);
+    else if (token.type === 'note_mark') this.add(token.content, this.cursor, end, NOTE_MARK);
+    else if (this.isFormula(token, end)) this.add(token.content, this.cursor, end, MATH);
     else if (token.nesting > 0) this.openStyle(STYLE_OF_TAG[token.tag] ?? 0);
     else if (token.nesting < 0) this.style = this.outerStyles.pop() ?? 0;
     else this.add(printable(token.content).replace(/[\r\n]/g, ' '), this.cursor, end);
@@ -179,6 +186,11 @@ class SpanWriter {
     const { openers } = this;
     if (openers === undefined || this.outerStyles.length + this.links.length > 0) return undefined;
     return openers ? { openers, style: this.assumed } : NOTHING_OPEN;
+  }
+
+  private isFormula({ type }: Token, end: number): boolean {
+    const { context, source, cursor } = this;
+    return context.draws?.math === true && type === 'literal' && isFormulaAt(source, cursor, end);
   }
 
   /** Converts an offset in `source` to one in the reply. Offsets must be given in rising order. */

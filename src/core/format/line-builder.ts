@@ -1,11 +1,13 @@
 import { isBlank } from './characters.ts';
 import type { Checkpoint, Details, Within } from './parse-state.ts';
 import { addedSpan, BULLET, createLine, isSameBlock } from './document.ts';
-import type { Line, Quote, Span } from './document.ts';
+import type { Container, Line, Quote, Role, Span } from './document.ts';
 import type { SourceWindow } from './source-window.ts';
 
 /** Deeper items are indented no further, so that the smallest chunk still has room for text. */
 const WIDEST_INDENT = 32;
+/** Deeper `<details>` are left out of a line's path, which nothing else would bound. */
+const DEEPEST_DETAILS = 16;
 const TYPED_MINUS = /[ \t>]*-/y;
 
 /** Appends lines to a document, keeping track of the lists and the quote that they lie in. */
@@ -26,6 +28,8 @@ export class LineBuilder {
   private waiting: { marker: string; row: number } | undefined;
   private readonly quotes: Quote[] = [];
   private details: Details | undefined;
+  /** Undefined where the dialect does not draw nesting. */
+  private path: readonly Container[] | undefined;
   private unsettledUntil = 0;
 
   constructor(lines: Line[], window: SourceWindow, from: Checkpoint) {
@@ -34,6 +38,7 @@ export class LineBuilder {
     this.toolResults = from.toolResults;
     this.blanks = from.blanks;
     this.details = from.details;
+    this.path = from.path;
     this.row = 0;
     while (window.startOf(this.row) < from.offset) this.row++;
     this.firstRow = this.row;
@@ -45,6 +50,10 @@ export class LineBuilder {
 
   get isInDetails(): boolean {
     return this.details !== undefined;
+  }
+
+  get drawsNesting(): boolean {
+    return this.path !== undefined;
   }
 
   /** The marker that the next line will carry. */
@@ -81,6 +90,7 @@ export class LineBuilder {
     this.flushMarker();
     this.indents.push(Math.min(this.indent(0) + marker.length + 1, WIDEST_INDENT));
     this.waiting = { marker, row };
+    this.path &&= [...this.path, { kind: 'item', start: this.window.startOf(row) }];
   }
 
   /**
@@ -104,6 +114,7 @@ export class LineBuilder {
     const start = this.window.startOf(row);
     this.quotes.push(this.quotes[0] ?? { start, expandable: false, literal: false });
     this.indents.push(0);
+    this.path &&= [...this.path, { kind: 'quote', start }];
   }
 
   closeQuote(): void {
@@ -112,23 +123,28 @@ export class LineBuilder {
   }
 
   /** A nested `<details>` is drawn as part of the outermost one. */
-  openDetails(start: number): void {
+  openDetails(start: number, isOpen: boolean): void {
     const quote = { start, expandable: true, literal: false };
     const outer = this.details ?? { quote, depth: 0, nesting: this.indents.length };
     this.details = { ...outer, depth: outer.depth + 1 };
+    if (this.details.depth > DEEPEST_DETAILS) return;
+    this.path &&= [...this.path, { kind: 'details', start, isOpen }];
   }
 
   closeDetails(): void {
     const { details } = this;
     this.details =
       details && details.depth > 1 ? { ...details, depth: details.depth - 1 } : undefined;
+    if (!this.path || (details?.depth ?? 0) > DEEPEST_DETAILS) return;
+    const closed = this.path.findLast(({ kind }) => kind === 'details');
+    this.path = this.path.filter((container) => container !== closed);
   }
 
   /** The outermost summary stands above the quote. */
   addSummary(spans: readonly Span[], start: number): void {
     const { details } = this;
     if (details?.depth === 1) this.details = undefined;
-    this.add(spans, { start, role: 'lead-in' });
+    this.add(spans, { start, role: this.path ? 'summary' : 'lead-in' });
     this.details = details;
   }
 
@@ -138,7 +154,8 @@ export class LineBuilder {
     const { marker, row } = this.waiting;
     const start = this.window.startOf(row);
     this.waiting = undefined;
-    this.add([addedSpan(marker, start)], { start, indent: this.indent(1) });
+    const role: Role = this.path ? 'marker' : 'text';
+    this.add([addedSpan(marker, start)], { start, role, indent: this.indent(1) });
     this.consumeTo(row + 1);
   }
 
@@ -165,6 +182,8 @@ export class LineBuilder {
       carried: parts.carried ?? 0,
       quote,
       code,
+      path: this.path,
+      cells: parts.cells,
     });
     this.waiting = undefined;
     this.blanks = 0;
@@ -177,9 +196,19 @@ export class LineBuilder {
 
   checkpoint(offset: number, needs: number, within?: Within, spans = 0): void {
     if (this.isNested || needs === Infinity || offset < this.unsettledUntil) return;
-    const { blanks, toolResults, details } = this;
+    const { blanks, toolResults, details, path } = this;
     const lines = this.lines.length;
-    this.checkpoints.push({ offset, needs, lines, spans, blanks, toolResults, details, within });
+    this.checkpoints.push({
+      offset,
+      needs,
+      lines,
+      spans,
+      blanks,
+      toolResults,
+      details,
+      path,
+      within,
+    });
   }
 
   /** The index of the last line before `index` that an item here would be in one list with, or -1. */
@@ -212,6 +241,10 @@ export class LineBuilder {
   /** A `<details>` that is still open ends with the item or quote that it started in. */
   private closeContainer(): void {
     this.indents.pop();
+    this.path &&= this.path.slice(
+      0,
+      this.path.findLastIndex(({ kind }) => kind !== 'details'),
+    );
     if (this.details && this.details.nesting > this.indents.length) this.details = undefined;
   }
 

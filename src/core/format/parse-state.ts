@@ -2,7 +2,7 @@
 
 import type { Range } from '../range.ts';
 import type { PlatformSettings } from '../settings/schema.ts';
-import type { Quote } from './document.ts';
+import type { Container, Quote, Structures } from './document.ts';
 import type { LineBuilder } from './line-builder.ts';
 import type { References } from './references.ts';
 import type { SourceWindow } from './source-window.ts';
@@ -37,6 +37,7 @@ export interface Checkpoint {
   blanks: number;
   toolResults: number;
   details?: Details;
+  path?: readonly Container[];
   within?: Within;
 }
 
@@ -49,6 +50,7 @@ export interface ParseOptions {
   toolOutput: PlatformSettings['tool_output'];
   /** Long tool output is cut short, where it cannot be collapsed. */
   foldsToolOutput: boolean;
+  draws?: Structures;
   canLink: (href: string, label: string) => boolean;
 }
 

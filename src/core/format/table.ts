@@ -86,6 +86,28 @@ export function joined(lines: Cell, separator: string): readonly Span[] {
   );
 }
 
+/**
+ * A row as one line, with a space after each cell that has text, and where each cell starts. Cells
+ * past the most that the dialect draws stay in the last, behind their pipes.
+ */
+export function cellsAsLine(
+  cells: readonly Cell[],
+  mostColumns: number,
+): { spans: Span[]; starts: number[] } {
+  const spans: Span[] = [];
+  const starts: number[] = [];
+  for (const [column, cell] of cells.entries()) {
+    const own = joined(cell, '\n');
+    const place = Math.min(column, mostColumns - 1);
+    const isSurplus = (starts[place] ?? Infinity) < Infinity;
+    if (!isSurplus) starts[place] = own[0]?.start ?? Infinity;
+    const last = spans.at(-1);
+    if (last && own.length > 0) spans.push(addedSpan(isSurplus ? ' | ' : ' ', last.end));
+    for (const span of own) spans.push(span);
+  }
+  return { spans, starts };
+}
+
 /** Whether a cell would lose something that it means in a code block. */
 function needsProse({ text, style }: Span): boolean {
   return (style & (LINK | STRIKE)) !== 0 || (style & CODE ? RIGHT_TO_LEFT : PROSE_ONLY).test(text);

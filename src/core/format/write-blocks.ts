@@ -5,7 +5,7 @@ import type { FenceShape } from './fence-rules.ts';
 import { writeDetailsTags } from './write-details.ts';
 import { writeHeading, writeParagraph } from './write-paragraph.ts';
 import { writeTable } from './write-table.ts';
-import { writeCode, writeFence, writeLiteral } from './write-verbatim.ts';
+import { writeCode, writeFence, writeLiteral, writeMath } from './write-verbatim.ts';
 import { writeToolCall, writeToolResult } from './write-verbatim.ts';
 
 const WRITES_NOTHING = new Set(['inline', 'bullet_list_open', 'ordered_list_open']);
@@ -55,6 +55,8 @@ function writeLeaf(job: BlockJob, token: Token, block: LeafBlock, before?: Token
       return writeFence(job, block, token.info, token.meta as FenceShape);
     case 'code_block':
       return writeCode(job, block);
+    case 'math':
+      return writeMath(job, block);
     case 'details':
       return writeDetailsTags(job, block);
     case 'tool_call':
@@ -65,7 +67,8 @@ function writeLeaf(job: BlockJob, token: Token, block: LeafBlock, before?: Token
       return writeDefinition(job, block, String(token.meta?.label));
     case 'hr': {
       const start = job.window.startOf(block.row);
-      return job.out.add([addedSpan(RULE, start)], { start });
+      const role = job.out.drawsNesting ? 'rule' : 'text';
+      return job.out.add([addedSpan(RULE, start)], { start, role });
     }
     default:
       return writeLiteral(job, block);

@@ -10,7 +10,13 @@ const CODE_OR_TAG = new RegExp(
   `\`[^\`]*\`|<(/?)(details|summary|b|strong|i|em|code|h[1-6])${TAG_ATTRIBUTES}>`,
   'gi',
 );
-const TAG_STYLES: Record<string, Style> = { i: ITALIC, em: ITALIC, code: CODE };
+const TAG_STYLES: Record<string, Style> = {
+  b: BOLD,
+  strong: BOLD,
+  i: ITALIC,
+  em: ITALIC,
+  code: CODE,
+};
 
 /** Follows the tags through a block's rows, and writes the text between them. */
 class DetailsWriter {
@@ -30,7 +36,7 @@ class DetailsWriter {
   writeRow({ text, start }: Row, growing: boolean): void {
     let from = 0;
     for (const { 0: tag, 1: slash, 2: name, index } of text.matchAll(CODE_OR_TAG)) {
-      const act = name && this.actionFor(name.toLowerCase(), !slash, start + index);
+      const act = name && this.actionFor(name.toLowerCase(), !slash, tag, start + index);
       if (!act) continue;
       this.addText({ text: text.slice(from, index), start: start + from }, false);
       act();
@@ -41,7 +47,12 @@ class DetailsWriter {
   }
 
   /** What a tag does. A tag that has no meaning here gives undefined, and shows as typed. */
-  private actionFor(name: string, opens: boolean, at: number): (() => void) | undefined {
+  private actionFor(
+    name: string,
+    opens: boolean,
+    tag: string,
+    at: number,
+  ): (() => void) | undefined {
     const { out } = this.job;
     if (name !== 'details' && name !== 'summary') {
       const style = TAG_STYLES[name] ?? 0;
@@ -53,7 +64,7 @@ class DetailsWriter {
       this.endLine();
       this.isInSummary = name === 'summary' && opens;
       if (name !== 'details') return;
-      if (opens) out.openDetails(at);
+      if (opens) out.openDetails(at, /\sopen\b/i.test(tag));
       else out.closeDetails();
     };
   }
@@ -61,7 +72,7 @@ class DetailsWriter {
   private addText({ text, start }: Row, growing: boolean): void {
     const words = this.spans.length > 0 ? text : text.trimStart();
     const row = { text: words, start: start + text.length - words.length };
-    const style = this.isInSummary ? this.style | BOLD : 0;
+    const style = this.isInSummary ? this.style | (this.job.out.drawsNesting ? 0 : BOLD) : 0;
     parseInline([row], this.job.inline, growing).forEach(({ spans }, index) => {
       if (index > 0) this.endLine();
       for (const span of withStyle(spans, style)) this.spans.push(span);

@@ -1,10 +1,12 @@
 import { endsMidRow, type LeafBlock, type BlockJob } from './parse-state.ts';
+import { isBlank } from './characters.ts';
 import { addedSpan, BOLD, BULLET, createLine, sourceSpan, withStyle } from './document.ts';
 import type { CodeBlock, Line, Span } from './document.ts';
 import { parseInline } from './inline.ts';
 import type { Row } from './source-window.ts';
 import {
   alignedRow,
+  cellsAsLine,
   headerAlone,
   headerRule,
   joined,
@@ -37,6 +39,8 @@ interface Table {
   body: TableRow[];
   alignments: number[];
   widths: Widths;
+  /** The dialect draws it, so its rows keep their cells. */
+  isDrawn: boolean;
 }
 
 type RowWriter = (row: TableRow) => void;
@@ -60,18 +64,20 @@ function parseTable(job: BlockJob, block: LeafBlock, knownWidths: Widths): Table
   const caption = takeCaption(sources, alignments.length);
   const rows: TableRow[] = [];
   let widths = knownWidths;
+  let isDrawn = false;
   for (const [index, source] of sources.entries()) {
     if (index === 1) continue;
     const growing = index === sources.length - 1 && endsMidRow(job, block);
     const parsed = parseRow(source, alignments.length, job.inline, growing);
     const cells = index === 0 ? parsed.map((cell) => [joined(cell, ' ')]) : parsed;
     rows.push({ row: block.row + index, source, cells, widthsBefore: widths });
-    widths = widen(widths, cells);
+    if (index === 0) isDrawn = cells.length <= (job.options.draws?.tableColumns ?? -1);
+    if (!isDrawn) widths = widen(widths, cells);
   }
   const header = rows.shift();
   if (!header) return undefined;
   const start = caption ? header.source.start : job.window.startOf(header.row);
-  return { caption, start, header, body: rows, alignments, widths };
+  return { caption, start, header, body: rows, alignments, widths, isDrawn };
 }
 
 function alignedSpans({ alignments }: Table, widths: readonly number[], row: TableRow): Span[] {
@@ -98,6 +104,26 @@ function startAligned(job: BlockJob, table: Table, widths: readonly number[]): R
     out.add(alignedSpans(table, widths, row), { start: window.startOf(row.row), code });
 }
 
+/** Writes the header, unless it is blank, and gives the function that writes a row. */
+function startDrawn({ out, window, options }: BlockJob, table: Table): RowWriter {
+  const { start } = table;
+  const columns = options.draws?.tableColumns ?? 0;
+  const alignments = table.header.cells.map((_, column) => table.alignments[column] ?? 0);
+  const header: Line[] = [];
+  const code: CodeBlock = { start, language: '', header };
+  const { spans, starts } = cellsAsLine(table.header.cells, columns);
+  if (spans.some(({ text }) => !isBlank(text))) {
+    const parts = { start, code, cells: { starts, alignments, isHeader: true } };
+    header.push(createLine(spans, parts));
+    if (!out.isPast(table.header.row)) out.add(spans, parts);
+  }
+  return ({ row, cells }) => {
+    const line = cellsAsLine(cells, columns);
+    const own = { starts: line.starts, alignments, isHeader: false };
+    out.add(line.spans, { start: window.startOf(row), code, cells: own });
+  };
+}
+
 /** Each row's first cell is its title, and the others are a list under it. */
 function startLabelled({ out, window }: BlockJob, table: Table): RowWriter {
   const { header, body } = table;
@@ -122,6 +148,11 @@ function startLabelled({ out, window }: BlockJob, table: Table): RowWriter {
   };
 }
 
+function startRows(job: BlockJob, table: Table): RowWriter {
+  if (table.isDrawn) return startDrawn(job, table);
+  return table.widths ? startAligned(job, table, table.widths) : startLabelled(job, table);
+}
+
 function writeCaption({ out, window, inline }: BlockJob, caption: Row, row: number): void {
   if (out.isPast(row)) return;
   for (const { spans, start } of parseInline([caption], inline, false)) {
@@ -140,7 +171,7 @@ export function writeTable(job: BlockJob, block: LeafBlock): boolean {
 
   if (table.caption) writeCaption(job, table.caption, block.row);
   out.flushMarker();
-  const writeRow = widths ? startAligned(job, table, widths) : startLabelled(job, table);
+  const writeRow = startRows(job, table);
   for (const row of body) {
     if (out.isPast(row.row)) continue;
     if (row === body.at(-1) && row.row > block.row + PRELUDE_ROWS) {

@@ -1,4 +1,4 @@
-/** Writes the blocks that are shown as typed: code, tool calls and tool results. */
+/** Writes the blocks that are shown as typed: code, formulas, tool calls and tool results. */
 
 import { countOf } from '../units.ts';
 import { endsMidRow, type LeafBlock, type BlockJob } from './parse-state.ts';
@@ -73,6 +73,13 @@ function addCode(
 export function writeCode(job: BlockJob, { content, row }: LeafBlock): void {
   const code = { start: job.window.startOf(row), language: '', header: [] };
   addCode(job, codeRows(job, content, row), row, code);
+}
+
+export function writeMath(job: BlockJob, block: LeafBlock): void {
+  if (!job.options.draws?.math) return writeLiteral(job, block);
+  const { content, row } = block;
+  const start = job.window.startOf(row);
+  addCode(job, codeRows(job, content, row), row, { start, language: '', header: [], isMath: true });
 }
 
 export function writeFence(job: BlockJob, block: LeafBlock, info: string, shape: FenceShape): void {

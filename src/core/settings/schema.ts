@@ -4,7 +4,7 @@ import { strategiesFor } from '../stream/strategies.ts';
 import { choiceField, described, numberField, switchField } from './fields.ts';
 import { faultSchema, LIMIT_MODELS, limitsSchema } from './world.ts';
 
-const SMALLEST_CHUNK = 200;
+export const SMALLEST_CHUNK = 200;
 const LONGEST_FOOTER = 200;
 
 interface PlatformFacts {
@@ -203,6 +203,8 @@ export type SimulationSettings = ValuesOf<typeof SIMULATION_FIELDS>;
 export type Settings = { [P in Platform]: ReturnType<Platforms[P]['defaults']> } & {
   simulation: SimulationSettings;
 };
+/** A setting that some platform has. */
+export type PlatformSettingName = { [P in Platform]: keyof Settings[P] }[Platform];
 export type Section = keyof Settings;
 
 /** Settings as a user gives them, in the YAML's shape: only what differs from the defaults. */

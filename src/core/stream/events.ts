@@ -1,7 +1,7 @@
 import type { Cut } from '../chunk/chunk.ts';
 import type { Platform } from '../platform.ts';
 import type { Range } from '../range.ts';
-import type { PlatformSettings, Settings } from '../settings/schema.ts';
+import type { PlatformSettingName, Settings } from '../settings/schema.ts';
 import { CALL_KINDS } from '../settings/world.ts';
 import type { Cutoff, StreamDelta } from './delta.ts';
 import type { Call, CallOutcome, MessageId } from './transport.ts';
@@ -27,6 +27,7 @@ export const DECISION_KINDS = [
   'call_failed',
   'unknown_send',
   'plain_fallback',
+  'format_fallback',
   'replace',
   'draft_fallback',
   'source_error',
@@ -39,7 +40,7 @@ export interface Decision {
   kind: DecisionKind;
   /** A sentence with the numbers and the setting behind it. */
   why: string;
-  setting?: keyof PlatformSettings;
+  setting?: PlatformSettingName;
   /** When a wait ends. */
   until?: number;
   /** This hold is longer than usual, because of an earlier 429. */

@@ -1,4 +1,4 @@
-import { ReplyComposer } from '../chunk/reply-composer.ts';
+import { composerOf } from '../chunk/reply-composer.ts';
 import type { Clock } from '../clock.ts';
 import type { PlatformRow } from '../platform.ts';
 import type { Settings } from '../settings/schema.ts';
@@ -38,7 +38,7 @@ export function createStreamSender(options: SenderOptions): StreamSender {
   const { transport, clock, row, onEvent, chat = new SharedChat(clock) } = options;
   const { platform, buttonSets = [] } = transport;
   const settings = options.settings[platform];
-  const composer = new ReplyComposer(row.dialect, settings);
+  const composer = composerOf(row, settings);
   const context = { platform: row, settings, buttonSets, composer };
 
   let reply = initialState(settings.strategy);

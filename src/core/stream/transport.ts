@@ -11,6 +11,8 @@ export interface MessageBody {
   payload: string;
   /** The payload holds no markup. */
   plain: boolean;
+  /** As on the chunk: absent for the platform's usual dialect. */
+  dialect?: string;
   buttons?: ButtonSet;
 }
 
@@ -38,6 +40,8 @@ export type Failure =
   /** No response: it may or may not have been carried out. */
   | 'unknown'
   | 'bad_markup'
+  /** The body's `dialect` cannot be used here, but its fallback may. */
+  | 'unsupported'
   | 'not_modified'
   /** The message exists but cannot be changed. */
   | 'locked'

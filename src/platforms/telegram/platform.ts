@@ -1,20 +1,27 @@
 import type { PlatformRow } from '../../core/platform.ts';
-import { choiceField } from '../../core/settings/fields.ts';
+import { choiceField, numberField } from '../../core/settings/fields.ts';
 import {
   EVERYTHING_SHOWN,
   COMMON_DEFAULTS,
   platformFields,
+  SMALLEST_CHUNK,
   type PlatformSettings,
 } from '../../core/settings/schema.ts';
 import { TELEGRAM_DIALECT } from './dialects/html.ts';
+import { RICH_MESSAGE_CAP, richDialect } from './dialects/rich.ts';
 
 /** The longest message, in characters, once its markup is read. */
 const MESSAGE_CAP = 4096;
+
+/** Clients have been seen to fold a rich message behind "Show more" from about 8,000 characters. */
+const UNFOLDED_SIZE = 7500;
 
 type TelegramChat = 'private' | 'group';
 
 export interface TelegramSettings extends PlatformSettings {
   chat: TelegramChat;
+  format: 'html' | 'rich';
+  rich_chunk_size: number;
 }
 
 /** A tenth under the measured limits: 5 calls in 5 s, and in a group 20 a minute. */
@@ -28,6 +35,8 @@ export const TELEGRAM: PlatformRow<
   name: 'Telegram',
   messageCap: MESSAGE_CAP,
   dialect: TELEGRAM_DIALECT,
+  dialectFor: (own) =>
+    own.format === 'rich' ? richDialect(own.rich_chunk_size) : TELEGRAM_DIALECT,
   lanes: { send: 'messages', edit: 'messages', draft: 'drafts' },
   dropsRepeatedSends: false,
   chats: [
@@ -53,14 +62,28 @@ export const TELEGRAM: PlatformRow<
   fields: {
     chat: choiceField(['private', 'group'], 'Groups have tighter flood limits, and no drafts.'),
     ...platformFields({ messageCap: MESSAGE_CAP, hasDrafts: true, pacesSends: true }),
+    format: choiceField(
+      ['html', 'rich'],
+      'Rich messages have real headings, lists, tables and formulas. A reply that Telegram refuses as rich goes on as HTML.',
+    ),
+    rich_chunk_size: numberField({
+      min: SMALLEST_CHUNK,
+      max: RICH_MESSAGE_CAP,
+      step: 1,
+      unit: 'characters',
+      description:
+        'The longest rich message. From about 8,000, clients hide the rest behind "Show more". A lowered chunk_size is the default here too.',
+    }),
   },
-  defaults: ({ chat = 'private' }) => ({
+  defaults: ({ chat = 'private', chunk_size = MESSAGE_CAP }) => ({
     chat,
     edit_rate_limit: EDIT_RATES[chat],
     chunk_size: 4096,
     last_chunk_size: 3996,
     tail_window: 3800,
     ...COMMON_DEFAULTS,
+    format: 'html',
+    rich_chunk_size: chunk_size < MESSAGE_CAP ? chunk_size : UNFOLDED_SIZE,
   }),
   firstDefaults: EVERYTHING_SHOWN,
   presets: [

@@ -11,21 +11,18 @@ import {
   type Transport,
   type TransportOptions,
 } from '../../core/stream/transport.ts';
+import type { RichMessage } from './rich-message.ts';
 
 type Chat = number | string;
+type Sent = { message_id: number };
 
 /** The part of grammY's `Api` that is used. `signal` is untyped since grammY has its own type for it. */
 export interface TelegramApi {
-  sendMessage(
-    chatId: Chat,
-    text: string,
-    other?: object,
-    signal?: unknown,
-  ): Promise<{ message_id: number }>;
+  sendMessage(chatId: Chat, text: string, other?: object, signal?: unknown): Promise<Sent>;
   editMessageText(
     chatId: Chat,
     messageId: number,
-    text: string,
+    text: string | object,
     other?: object,
     signal?: unknown,
   ): Promise<unknown>;
@@ -41,6 +38,15 @@ export interface TelegramApi {
     chatId: number,
     draftId: number,
     text: string,
+    other?: object,
+    signal?: unknown,
+  ): Promise<unknown>;
+  /** Absent from grammY before Bot API 10.1; a rich reply then goes as HTML. */
+  sendRichMessage?(chatId: Chat, message: object, other?: object, signal?: unknown): Promise<Sent>;
+  sendRichMessageDraft?(
+    chatId: number,
+    draftId: number,
+    message: object,
     other?: object,
     signal?: unknown,
   ): Promise<unknown>;
@@ -60,6 +66,7 @@ const refusal = v.object({
 const BAD_REQUESTS: [RegExp, Failure][] = [
   [/message is not modified/, 'not_modified'],
   [/can't parse entities|ENTITIES_TOO_LONG|entity URL|text is too long/, 'bad_markup'],
+  [/RICH_MESSAGE_|can't parse InputRich|rich message must|list must be/, 'bad_markup'],
   [/message to (edit|delete) not found|MESSAGE_ID_INVALID/, 'gone'],
   [/message can't be (edited|deleted)/, 'locked'],
 ];
@@ -76,6 +83,23 @@ function toFailure(error: unknown): CallFailure {
   return { ok: false, failure, status, description };
 }
 
+/**
+ * Not every refusal of rich content is known by name, and an older server takes a rich edit for one
+ * without text. So HTML is tried after any other 400 too. A draft has its own way out: rollover.
+ */
+function refusesRich(call: Call, { failure, status }: CallFailure): boolean {
+  if (!('body' in call) || !call.body.dialect || failure !== 'refused') return false;
+  return status === 404 || status === 413 || (status === 400 && call.kind !== 'draft');
+}
+
+function richMessageOf({ dialect, payload }: MessageBody): RichMessage | undefined {
+  return dialect ? (JSON.parse(payload) as RichMessage) : undefined;
+}
+
+function missing(method: string): Promise<never> {
+  return Promise.reject({ error_code: 404, description: `the client has no ${method}` });
+}
+
 /** Carries one reply to one Telegram chat through a grammY `Api`. */
 export function telegramTransport(
   api: TelegramApi,
@@ -89,14 +113,14 @@ export function telegramTransport(
     finished: keyboard,
   };
 
-  function parseModeOf({ plain }: MessageBody): object {
-    return { parse_mode: plain ? undefined : 'HTML' };
+  function parseModeOf({ plain, dialect }: MessageBody): object {
+    return { parse_mode: plain || dialect ? undefined : 'HTML' };
   }
 
   function lookOf(body: MessageBody): object {
     return {
       ...parseModeOf(body),
-      link_preview_options: { is_disabled: !options.linkPreviews },
+      link_preview_options: body.dialect ? undefined : { is_disabled: !options.linkPreviews },
       reply_markup: body.buttons && keyboards[body.buttons],
     };
   }
@@ -118,18 +142,28 @@ export function telegramTransport(
         return api.sendChatAction(chatId, 'typing', topic, signal);
       case 'edit': {
         const { messageId, body } = call;
-        return api.editMessageText(chatId, Number(messageId), body.payload, lookOf(body), signal);
+        const content = richMessageOf(body) ?? body.payload;
+        return api.editMessageText(chatId, Number(messageId), content, lookOf(body), signal);
       }
       case 'delete':
         return api.deleteMessage(chatId, Number(call.messageId), signal);
       case 'draft': {
         const other = { ...topic, ...parseModeOf(call.body), can_stop: call.body.buttons && true };
-        return (
-          api.sendMessageDraft?.(Number(chatId), replyKey, call.body.payload, other, signal) ??
-          Promise.reject({ error_code: 404, description: 'the client has no sendMessageDraft' })
-        );
+        const rich = richMessageOf(call.body);
+        const user = Number(chatId);
+        return rich
+          ? (api.sendRichMessageDraft?.(user, replyKey, rich, other, signal) ??
+              missing('sendRichMessageDraft'))
+          : (api.sendMessageDraft?.(user, replyKey, call.body.payload, other, signal) ??
+              missing('sendMessageDraft'));
       }
     }
+  }
+
+  function send(body: MessageBody, other: object, signal: AbortSignal): Promise<Sent> {
+    const rich = richMessageOf(body);
+    if (!rich) return api.sendMessage(chatId, body.payload, other, signal);
+    return api.sendRichMessage?.(chatId, rich, other, signal) ?? missing('sendRichMessage');
   }
 
   return {
@@ -142,10 +176,11 @@ export function telegramTransport(
           return { ok: true };
         }
         const other = { ...lookOf(call.body), ...placeOf(call.chunk) };
-        const message = await api.sendMessage(chatId, call.body.payload, other, signal);
+        const message = await send(call.body, other, signal);
         return { ok: true, messageId: message.message_id };
       } catch (error) {
-        return toFailure(error);
+        const outcome = toFailure(error);
+        return refusesRich(call, outcome) ? { ...outcome, failure: 'unsupported' } : outcome;
       }
     },
   };

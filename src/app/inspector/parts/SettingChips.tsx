@@ -1,13 +1,13 @@
 import { SlidersHorizontal } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { PlatformSettings, SimulationSettings } from '../../../core/settings/schema.ts';
+import type { PlatformSettingName, SimulationSettings } from '../../../core/settings/schema.ts';
 import type { Trace } from '../../../sim/trace/trace.ts';
 import { IS_REPLAY } from '../../state/host.ts';
 import { revealSetting, valueIn } from '../../state/settings.ts';
 import styles from './parts.module.css';
 
 /** One of the simulation's settings, or of the run's platform. No name is in both. */
-export type SettingName = keyof PlatformSettings | keyof SimulationSettings;
+export type SettingName = PlatformSettingName | keyof SimulationSettings;
 
 function wordValue(value: unknown): string {
   return Array.isArray(value) ? `${value.length} listed` : String(value);

@@ -54,6 +54,7 @@ const DECISIONS: Record<DecisionKind, Pick<Mark, 'look' | 'title' | 'label'> | u
   call_failed: { look: 'warning', title: 'Call failed' },
   unknown_send: { look: 'warning', title: 'Send unconfirmed' },
   plain_fallback: { look: 'warning', title: 'Sent as plain text' },
+  format_fallback: { look: 'warning', title: 'Rich messages given up' },
   replace: { look: 'warning', title: 'Message replaced' },
   draft_fallback: { look: 'warning', title: 'Drafts given up' },
   source_error: { look: 'warning', title: 'Source failed' },

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../limits.ts';
+import type { PlatformSettingName } from '../../settings/schema.ts';
 import { countOf, formatDuration } from '../../units.ts';
 import type { ContentDelta, FinalDelta, StreamDelta, ThinkingDelta } from '../delta.ts';
 import { cutoffOf, type Ending } from '../ending-note.ts';
@@ -290,6 +291,6 @@ function announceSplit(turn: Turn, chunk: number): void {
   if (!cut || chunk <= turn.reply.announced.splits) return;
   announce(turn, { splits: chunk });
   const { budget, why } = cut;
-  const setting = budget === 'chunk_size' || budget === 'last_chunk_size' ? budget : undefined;
+  const setting = budget in turn.settings ? (budget as PlatformSettingName) : undefined;
   decide(turn, { kind: 'split', why, setting, chunk, cut });
 }

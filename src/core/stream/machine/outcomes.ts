@@ -78,6 +78,10 @@ function takeFailure(turn: Turn, attempt: Attempt, outcome: CallFailure): void {
     noteFailure(turn, call, outcome, 'The message has to stay.');
     return forgetMessage(turn, call.messageId);
   }
+  const isRefusedMarkup = failure === 'bad_markup' || failure === 'unsupported';
+  if (call.kind !== 'delete' && isRefusedMarkup && call.body.dialect && turn.composer.fallback) {
+    return changeDialect(turn, call, outcome);
+  }
   if (call.kind !== 'delete' && failure === 'bad_markup' && chunk && !call.body.plain) {
     return fallBackToPlain(turn, call, chunk.payload, outcome);
   }
@@ -131,6 +135,24 @@ function waitOutFlood(turn: Turn, { call, at }: Attempt, { retryAfterMs = 0 }: C
       setting: 'edit_rate_limit',
     });
   }
+}
+
+/** The new plan is reconciled like any other, so the messages that stand are edited to match it. */
+function changeDialect(
+  turn: Turn,
+  call: CallOf<'send' | 'edit' | 'draft'>,
+  outcome: CallFailure,
+): void {
+  const { reply, platform, settings } = turn;
+  reply.fellBack = true;
+  reply.plan = undefined;
+  reply.unsettledSend = undefined;
+  decide(turn, {
+    kind: 'format_fallback',
+    why: `The ${call.body.dialect} ${call.kind} was refused (${outcome.description}), so the whole reply goes on as ${platform.dialect.name}, cut again at chunk_size (${settings.chunk_size}).`,
+    setting: 'format',
+    chunk: call.kind === 'draft' ? 0 : call.chunk,
+  });
 }
 
 function fallBackToPlain(

@@ -3,7 +3,7 @@
  * brings the chat nearer to it, and at the end reports the part of it that never arrived.
  */
 
-import type { Chunk, Layout, ReplyText } from '../../chunk/chunk.ts';
+import type { Chunk, Composer, Layout, ReplyText } from '../../chunk/chunk.ts';
 import { commonPrefixLength } from '../../recording/snapshot.ts';
 import { hiddenToolActivity, maskToolActivity, sliceWithout } from '../../secrets/tool-activity.ts';
 import { countOf, formatDuration } from '../../units.ts';
@@ -68,25 +68,22 @@ export function isSameView(a: ReplyView, b: ReplyView): boolean {
     : a.show === b.show;
 }
 
-/** Telegram draws an empty draft as its own "Thinking…". */
-const EMPTY_DRAFT: Chunk = {
-  payload: '',
-  length: 0,
-  source: { start: 0, end: 0 },
-  toPlainText: () => '',
-  plainDropsLinks: () => false,
-};
+function composerFor({ reply, composer }: Turn): Composer {
+  return (reply.fellBack && composer.fallback) || composer;
+}
 
-function layOut({ composer }: Turn, view: ReplyView): Layout {
+function layOut(turn: Turn, view: ReplyView): Layout {
+  const composer = composerFor(turn);
   if (view.show === 'text')
     return layOutOrNote(view.text, (text) => view.as.layOut(text, composer));
-  return { chunks: view.show === 'thinking' ? [composer.thinking(view.thinking)] : [], omitted: 0 };
+  if (view.show === 'placeholder') return { chunks: [], omitted: 0 };
+  return { chunks: [composer.thinking(view.thinking, isDrafting(turn))], omitted: 0 };
 }
 
 export function planFor(turn: Turn, view: ReplyView): Plan {
   const plan = { ...layOut(turn, view), view };
   if (plan.chunks.length > 0 || turn.reply.ending) return plan;
-  return { ...plan, chunks: [isDrafting(turn) ? EMPTY_DRAFT : turn.composer.placeholder()] };
+  return { ...plan, chunks: [composerFor(turn).placeholder(isDrafting(turn))] };
 }
 
 export function isSameBody(a: MessageBody | undefined, b: MessageBody): boolean {
@@ -99,7 +96,8 @@ function bodyOf({ reply, buttonSets }: Turn, chunk: Chunk, index: number): Messa
   const payload = plain ? chunk.toPlainText() : chunk.payload;
   const buttons = reply.ending ? 'finished' : 'streaming';
   const isLast = chunk === reply.plan?.chunks.at(-1);
-  return isLast && buttonSets.includes(buttons) ? { payload, plain, buttons } : { payload, plain };
+  const body = chunk.dialect ? { payload, plain, dialect: chunk.dialect } : { payload, plain };
+  return isLast && buttonSets.includes(buttons) ? { ...body, buttons } : body;
 }
 
 /** Whether a chunk of the plan must go as plain text that has no room for its links' addresses. */

@@ -1,4 +1,6 @@
 // The sentence, and the setting, that the timeline gives for each call.
+import { sizeOf } from '../../chunk/dialect.ts';
+import { dialectOf } from '../../platform.ts';
 import { countOf, formatDuration } from '../../units.ts';
 import type { Decision } from '../events.ts';
 import { gapMs, TYPING_INTERVAL_MS } from './pace.ts';
@@ -8,13 +10,15 @@ import type { PlannedCall, Turn } from './state.ts';
 type Reason = Pick<Decision, 'why' | 'setting'>;
 
 /** What a call carries, such as `the newest text (812 of 4096 characters)`. */
-function describeBody({ reply, settings }: Turn, { chunk }: PlannedCall): string {
+function describeBody({ reply, settings, platform }: Turn, { chunk }: PlannedCall): string {
   const view = reply.plan?.view;
   if (!chunk || !view || view.show === 'placeholder') return 'the placeholder';
   if (view.show === 'thinking')
     return `the thinking so far (${countOf(chunk.length, 'character')})`;
   const growing = chunk.cut ? 'all the text that fits' : 'the newest text';
-  const size = `${chunk.length} of ${settings[view.as.bound]}`;
+  const dialect = chunk.dialect ? dialectOf(platform, settings) : platform.dialect;
+  const most = view.as.bound === 'chunk_size' ? sizeOf(dialect, settings) : settings.tail_window;
+  const size = `${chunk.length} of ${most}`;
   return `${reply.ending ? 'its finished text' : growing} (${size} characters)`;
 }
 

@@ -108,6 +108,8 @@ export interface ReplyState {
   refused: Readonly<Record<number, { payload: string; answered: boolean }>>;
   /** The finished reply has been cut again with its links' addresses as text. */
   linksAsText?: boolean;
+  /** Its dialect was refused, so all of it is laid out by the composer's fallback. */
+  fellBack?: boolean;
   /** A send to repeat unchanged, so that the platform can tell it from a new one. */
   unsettledSend?: PlannedCall;
   settledSends: number;

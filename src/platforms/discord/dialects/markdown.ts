@@ -150,5 +150,4 @@ export const DISCORD_DIALECT: Dialect = {
   foldsToolOutput: true,
   canLink,
   write: writeDiscordLine,
-  trimEnd: (payload) => payload,
 };
