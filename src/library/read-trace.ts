@@ -3,7 +3,7 @@ import { BOUNDARIES, BUDGETS } from '../core/chunk/chunk.ts';
 import { InputError } from '../core/input-error.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Recording } from '../core/recording/recording.ts';
-import { SIMULATION_FIELDS, type PlatformSettings } from '../core/settings/schema.ts';
+import { SIMULATION_FIELDS, type PlatformSettingName } from '../core/settings/schema.ts';
 import { CALL_KINDS, FAULT_ACTIONS } from '../core/settings/world.ts';
 import { shorten } from '../core/text.ts';
 import { DECISION_KINDS, PHASES } from '../core/stream/events.ts';
@@ -52,7 +52,7 @@ const settings = v.pipe(
 
 const PLATFORM_SETTINGS = PLATFORMS.flatMap((platform) =>
   Object.keys(schemasOf(platform)),
-) as (keyof PlatformSettings)[];
+) as PlatformSettingName[];
 const SIMULATED = Object.keys(SIMULATION_FIELDS) as (keyof typeof SIMULATION_FIELDS)[];
 
 const cut = v.object({

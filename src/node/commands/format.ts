@@ -1,8 +1,11 @@
+import { sizeOf } from '../../core/chunk/dialect.ts';
+import { dialectOf } from '../../core/platform.ts';
 import type { RecordedReply, Recording } from '../../core/recording/recording.ts';
 import { snapshotAfter } from '../../core/recording/snapshot.ts';
 import { closingOf, layOutOrNote, type Ending } from '../../core/stream/ending-note.ts';
 import { createComposer } from '../../library/format-messages.ts';
 import { resolveSettings } from '../../library/settings/resolve.ts';
+import { PLATFORM_ROWS } from '../../platforms/index.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { readRecordingOptions, RECORDING_OPTIONS } from '../options.ts';
 import { print, printJson, warn } from '../output/print.ts';
@@ -36,6 +39,7 @@ export const command = defineCommand({
     const { recording, platform, settings } = await readRecordingOptions(invocation);
     const { partial = false, json } = invocation.options;
     const own = resolveSettings(settings)[platform];
+    const size = sizeOf(dialectOf(PLATFORM_ROWS[platform], own), own);
     const chunks = recording.replies.flatMap((reply) => {
       const { content, toolRanges, meta } = snapshotAfter(reply.arrivals);
       const closing = partial ? { partial } : closingOf(endingOf(reply));
@@ -49,7 +53,7 @@ export const command = defineCommand({
     if (json) printJson(chunks.map(({ payload }) => payload));
     else {
       for (const [index, { payload, length }] of chunks.entries()) {
-        const heading = `── message ${index + 1} of ${chunks.length} · ${length}/${own.chunk_size} ──`;
+        const heading = `── message ${index + 1} of ${chunks.length} · ${length}/${size} ──`;
         print(chunks.length > 1 ? `${heading}\n${payload}` : payload);
       }
     }

@@ -2,7 +2,11 @@ import type { Cut } from '../../core/chunk/chunk.ts';
 import type { Platform } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import type { RecordedReply, RecordingOrigin } from '../../core/recording/recording.ts';
-import type { PlatformSettings, Settings, SimulationSettings } from '../../core/settings/schema.ts';
+import type {
+  PlatformSettingName,
+  Settings,
+  SimulationSettings,
+} from '../../core/settings/schema.ts';
 import type { Fault } from '../../core/settings/world.ts';
 import type { Decision, Phase, Undelivered } from '../../core/stream/events.ts';
 import type { CallKind, MessageId } from '../../core/stream/transport.ts';
@@ -139,7 +143,7 @@ export interface Freeze extends Range {
   title?: string;
   why: string;
   /** The setting that would shorten it, if any would. */
-  setting?: keyof PlatformSettings | keyof SimulationSettings;
+  setting?: PlatformSettingName | keyof SimulationSettings;
   /** For how much of it the bot had text that the reader had not seen. */
   waitingMs?: number;
   /** The rest of the reply never came, so `end` is only where the run stops. */
