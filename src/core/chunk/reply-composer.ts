@@ -210,11 +210,11 @@ export class ReplyComposer implements Composer {
 
   private read(
     edition: Edition,
-    { partial, toolRanges = [] }: ReplyText,
+    { partial, note, toolRanges = [] }: ReplyText,
     masked: string,
   ): Document {
     const content = blankHidden(masked, toolRanges, edition.level);
-    const document = edition.parser.read({ content, partial, toolRanges });
+    const document = edition.parser.read({ content, partial, hasStopped: !!note, toolRanges });
     edition.paginator.noteChange(document.changed);
     edition.omittedPart.noteChange(document.sameContent);
     return document;

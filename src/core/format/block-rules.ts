@@ -20,7 +20,7 @@ type Finder = (state: StateBlock, row: number, endRow: number) => number | undef
 export const DEEPEST_LEVEL = 32;
 export const RESULT_MARK = '⎿';
 
-const CALL_MARKS = '●⏺';
+export const CALL_MARKS = '●⏺';
 const CALL = /^. (?:\*\*[^*]+\*\*(?: `.*`)?|[\w:.-]+\(.*\))\s*$/;
 const TABLE_DELIMITER = /^(?=.*\|)\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)*\|?$/;
 const MATH_OPENER = /^(?:\$\$|\\\[$|\\begin\{)/;
@@ -153,8 +153,11 @@ const builtInParagraph = endingAtIndentedStart(builtInBlockRule('paragraph'));
 const quote: BlockRule = (state, row, endRow, silent) => {
   if (firstCharacter(state, row) !== '>' || startsWith(state, row, COMPARISON)) return false;
   if (silent) return blockquote(state, row, endRow, silent);
-  for (let next = row + 1; next < endRow && firstCharacter(state, next) === '>'; next++) {
+  const interrupters = state.md.block.ruler.getRules('blockquote');
+  for (let next = row + 1; next < endRow && !state.isEmpty(next); next++) {
     if (startsWith(state, next, COMPARISON)) return blockquote(state, row, next, silent);
+    const isLazy = firstCharacter(state, next) !== '>';
+    if (isLazy && interrupters.some((rule) => rule(state, next, endRow, true))) break;
   }
   return blockquote(state, row, endRow, silent);
 };

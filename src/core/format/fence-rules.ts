@@ -35,7 +35,9 @@ export type FenceShape = {
   lead: string;
   /** The last row of the content ends in the closing fence. */
   endsInCloser: boolean;
-  /** Parsing can start again inside it, since no row changes how the others are read. */
+  /** What was taken off the start of each row. */
+  indent: number;
+  /** Parsing can start again inside it, since its end does not depend on the rows in between. */
   isResumable: boolean;
 };
 
@@ -166,11 +168,17 @@ function findBody(state: StateBlock, opener: number, endRow: number, marker: str
   return endAt(endRow, endRow);
 }
 
-function pushFence(state: StateBlock, row: number, endRow: number, { lead, info }: FenceRow): true {
+function pushFence(
+  state: StateBlock,
+  row: number,
+  endRow: number,
+  { lead, info }: FenceRow,
+  looksAhead = false,
+): true {
   const marker = markerAt(state.src, contentStart(state, row) + lead.length);
   const { end, next, indent, endsInCloser, nests } = findBody(state, row, endRow, marker);
-  const isResumable = !lead && !nests && indentOf(state, row) === 0;
-  const shape: FenceShape = { lead: lead.trimEnd(), endsInCloser, isResumable };
+  const isResumable = !lead && !nests && !endsInCloser && !looksAhead;
+  const shape: FenceShape = { lead: lead.trimEnd(), endsInCloser, indent, isResumable };
   state.line = Math.min(next, endRow);
   const token = state.push('fence', '', 0);
   token.map = [row, state.line];
@@ -208,14 +216,17 @@ export const indentedFence: BlockRule = (state, row, endRow) => {
   const marker = markerAt(state.src, contentStart(state, row));
   const found = marker.startsWith(BACKTICKS) ? readFence(state, row, marker) : undefined;
   if (!found) return false;
-  const closes = lookAhead(
-    state,
-    row,
-    endRow,
-    marker,
-    ({ lead, info }, at) => !lead && !info && indentOf(state, at) === indentOf(state, row),
-  );
-  if (closes !== false) return pushFence(state, row, endRow, found);
+  // A prelude holds such a fence only if no other closed it.
+  const closes =
+    row >= contextOf(state).firstRow &&
+    lookAhead(
+      state,
+      row,
+      endRow,
+      marker,
+      ({ lead, info }, at) => !lead && !info && indentOf(state, at) === indentOf(state, row),
+    );
+  if (closes !== false) return pushFence(state, row, endRow, found, true);
   if (!found.info) return false;
   let end = row + 1;
   while (end < endRow && (state.isEmpty(end) || indentOf(state, end) >= indentOf(state, row)))

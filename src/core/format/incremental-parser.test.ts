@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runsOf } from './document.ts';
 import { IncrementalParser } from './incremental-parser.ts';
+import { nested, runs, snapshotsOf } from './testing/arbitraries.ts';
 
 const options = { toolOutput: 'full', foldsToolOutput: false, canLink: () => true };
 
@@ -23,6 +25,27 @@ test.each([
   ['glued fences', '', 'Run: ```sh\nls```\n\nThat lists them.\n\n'],
   ['text after a link definition', '[a]\n\n[a]: /b\n\n', 'One [a] paragraph.\n\n'],
   ['text with many link definitions', '', 'See [a#].\n\n[a#]: /b\n\n'],
+  ['a quote of many lines', '', '> Some **words** here\n'],
+  ['a quote of many paragraphs', '', '> Some **words** here\n>\n'],
+  ['a quote of one line', '> ', 'A **long** line goes on. '],
+  ['a quote without its later markers', '> ', 'Some **words** here\n'],
+  ['a list under one item', '1. Steps\n', '   - an *item*\n'],
+  ['a list deep in a quote', '> - a\n>   1. b\n', '>      - an *item*\n'],
+  ['one long item', '- Label — ', 'a **long** line goes on. '],
+  ['a fence in an item', '1. Run:\n   ```sh\n', '   echo #\n'],
+  ['a fence whose rows lie further out', '  ```sh\n', 'echo #\n'],
+  ['a table in a quote', '> | a | b |\n> |-|-|\n', '> | cell | cell |\n'],
+  ['one line of code', '```json\n', '{"id":#},'],
+  ['indented code', '', '    let a = 1;\n'],
+  ["a tool's result", '⎿ Read\n', '    line #\n'],
+  ["one line of a tool's result", '⎿ ', '{"id":#},'],
+  ["a session at Python's prompt", '', '>>> a = #\n'],
+  ['one word', '', 'QUJD+/#'],
+  ['a line of code spans', '', '`a#` '],
+  ['a line with pipes', '', 'one | two '],
+  ['lines that start with a link', '', '[a](/b#)\n'],
+  ['lines of a log', '', '[INFO]: started job #\n'],
+  ['indented lines', 'Tree\n', '  └ file#\n'],
 ])('in %s, only the end is read again as it grows', (_, head, piece, most = 900) => {
   const pieces = Array.from({ length: 6000 / piece.length }, (_, n) => piece.replaceAll('#', n));
   const text = head + pieces.join('');
@@ -72,6 +95,95 @@ test.each([
   const ends = [1000, 3000, ...[60, 30, 9, 0, 9, 60].map((left) => text.length - left), 2000];
   for (const end of ends)
     expect(shown(parser, end)).toEqual(shown(new IncrementalParser(options), end));
+});
+
+test('long blocks in quotes and items read as they do afresh, after any series of snapshots', () => {
+  const shown = ({ lines, toolResults }) => [
+    toolResults,
+    lines.map(({ spans, ...line }) => ({
+      ...line,
+      code: line.code?.start,
+      runs: runsOf(spans).map(({ text, style, href }) => [text, style, href]),
+      end: spans.at(-1).end,
+    })),
+  ];
+  const anyOptions = fc.record({
+    toolOutput: fc.constantFrom('full', 'full', 'off'),
+    foldsToolOutput: fc.boolean(),
+    draws: fc.constantFrom(undefined, { nesting: true, tableColumns: 20, math: true }),
+  });
+  fc.assert(
+    fc.property(snapshotsOf(nested), anyOptions, (snapshots, own) => {
+      const create = () => new IncrementalParser({ ...options, ...own });
+      const parser = create();
+      for (const content of snapshots) {
+        const input = { content, partial: content.length % 5 > 0 };
+        expect(JSON.stringify(shown(parser.read(input)))).toBe(
+          JSON.stringify(shown(create().read(input))),
+        );
+      }
+    }),
+    runs(40),
+  );
+});
+
+const hrefsOf = ({ lines }) =>
+  lines.flatMap(({ spans }) => spans.flatMap(({ href }) => (href ? [href] : [])));
+
+test.each([
+  ['last', (links, definitions) => links + definitions],
+  ['first', (links, definitions) => definitions + links],
+])('with definitions %s, a long reply is not read again for each link', (_, join) => {
+  const each = (piece) => Array.from({ length: 1000 }, (_, n) => piece(n)).join('');
+  const content = join(
+    each((n) => `See [page ${n}][p${n}] for more.\n\n`),
+    `${each((n) => `[p${n}]: https://example.com/${n}\n`)}\n`,
+  );
+  const parser = new IncrementalParser(options);
+  let rewritten = 0;
+  for (let end = 100; end < content.length; end += 100) {
+    const { lines, changed } = parser.read({ content: content.slice(0, end), partial: true });
+    rewritten += lines.length - changed.line;
+  }
+  expect(rewritten).toBeLessThan(5000);
+  const whole = parser.read({ content, partial: false });
+  expect(whole.lines).toHaveLength(1000);
+  expect(hrefsOf(whole)).toEqual(
+    each((n) => `https://example.com/${n} `)
+      .trim()
+      .split(' '),
+  );
+});
+
+test('a long reply links to a near definition at once, and to a far one when it ends', () => {
+  const content = `[far]\n\n${FAR.repeat(3)}\n\n[near]\n\n[far]: /f\n[near]: /n\n[unused]: /u\n\nEnd`;
+  const parser = new IncrementalParser(options);
+  const read = (partial, hasStopped) => {
+    const document = parser.read({ content, partial, hasStopped });
+    return [hrefsOf(document), document.lines.at(-2).spans[0].text];
+  };
+  expect(read(true)).toEqual([['/n'], 'near']);
+  expect(read(false)).toEqual([['/f', '/n'], '[unused]: /u']);
+  expect(read(true)).toEqual([['/n'], 'near']);
+  expect(read(true, true)).toEqual(read(false));
+});
+
+test.each([
+  ['a definition that is used often', (url) => `${'[a] '.repeat(500)}\n\n[a]: ${url}`],
+  ['a label of many lines', (url) => `[${'a\n'.repeat(500)}a](${url})`],
+  ["a table's heading", (url) => `|[a](${url})|b|\n|-|-|\n${'|a|b|\n'.repeat(500)}`],
+])('%s repeats a long target only in proportion to the reply', (_, make) => {
+  const url = `https://example.com/${'x'.repeat(2000)}`;
+  const content = make(url);
+  for (const canLink of [() => true, () => false]) {
+    const { lines } = new IncrementalParser({ ...options, canLink }).read({
+      content,
+      partial: false,
+    });
+    const all = lines.flatMap(({ spans }) => spans.map(({ text, href }) => text + href)).join('');
+    expect(all).toContain(url);
+    expect(all.length).toBeLessThan(5 * content.length);
+  }
 });
 
 test('lines start in order, and each word is placed where it stands in the source', () => {

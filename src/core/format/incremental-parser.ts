@@ -2,7 +2,7 @@
  * Parses the snapshots of one reply into lines of styled text.
  *
  * Parsing each snapshot whole would take quadratic time. So the parser leaves checkpoints: at the
- * start of each top-level block, and inside long paragraphs, fences and tables. A checkpoint
+ * start of each top-level block, and inside long quotes, list items and blocks. A checkpoint
  * records how much of the text it `needs` unchanged. The next snapshot is parsed from the last
  * checkpoint that still holds, and the lines before that are kept.
  *
@@ -26,7 +26,8 @@ import type { BlockContext, Lookahead } from './rule-helpers.ts';
 import type { Line, Position } from './document.ts';
 import { LineBuilder } from './line-builder.ts';
 import { markdown } from './markdown.ts';
-import { References, type LabelSite } from './references.ts';
+import { OpenContainers } from './prelude.ts';
+import { DEFINITION_REACH, References, type LabelSite } from './references.ts';
 import { SourceWindow } from './source-window.ts';
 import { writeBlocks } from './write-blocks.ts';
 import { writeLiteral } from './write-verbatim.ts';
@@ -34,6 +35,8 @@ import { writeLiteral } from './write-verbatim.ts';
 interface ParserInput {
   content: string;
   partial: boolean;
+  /** The text is `partial` because it broke off, and no more will come. */
+  hasStopped?: boolean;
   toolRanges?: readonly ToolRange[];
 }
 
@@ -70,8 +73,10 @@ function toolFinder(window: SourceWindow, ranges: readonly ToolRange[]): BlockCo
 function firstRangeChange(before: readonly ToolRange[], after: readonly ToolRange[]): number {
   for (let index = 0; index < Math.max(before.length, after.length); index++) {
     const [a, b] = [before[index], after[index]];
-    const isSamePlace = a?.start === b?.start && a?.end === b?.end;
-    if (isSamePlace && a?.kind === b?.kind && a?.waiting === b?.waiting) continue;
+    if (a && a.start === b?.start && a.kind === b.kind && a.waiting === b.waiting) {
+      if (a.end === b.end) continue;
+      return Math.min(a.end, b.end);
+    }
     return Math.min(a?.start ?? Infinity, b?.start ?? Infinity);
   }
   return Infinity;
@@ -85,6 +90,7 @@ function parseBlocks(
   const lookaheads: Lookahead[] = [];
   const context: BlockContext = {
     partial,
+    firstRow: window.firstRow,
     searchedRow: window.text.includes(RESULT_MARK) || window.text.includes('```') ? 0 : Infinity,
     lookaheads,
     toolAt: toolFinder(window, toolRanges),
@@ -163,6 +169,10 @@ export class IncrementalParser {
   }
 
   private parse(source: ParserInput): { from: Checkpoint; toolResults: number } {
+    const { content, partial, hasStopped } = source;
+    const isProvisional = partial && !hasStopped && content.length > DEFINITION_REACH;
+    const staleFrom = this.references.setProvisional(isProvisional);
+    this.dropCheckpoints(({ offset }) => offset > staleFrom);
     for (;;) {
       const from = this.latest;
       const toolResults = this.parseFrom(from, source);
@@ -191,26 +201,27 @@ export class IncrementalParser {
   private parseFrom(from: Checkpoint, { content, partial }: ParserInput): number | undefined {
     const { options, lines, references } = this;
     const end = partial ? shownEnd(content, from.offset) : content.length;
-    const prelude = from.within && 'prelude' in from.within ? [from.within.prelude] : [];
-    const window = new SourceWindow(content, [...prelude, { start: from.offset, end }]);
+    const window = new SourceWindow(content, { start: from.offset, end }, from.prelude);
     const { tokens, definitions, lookaheads } = parseBlocks(window, partial, this.toolRanges);
-    const relinkFrom = references.define(from.offset, definitions);
+    const relinkFrom = references.startPass(from.offset, definitions);
     if (relinkFrom < from.offset) return this.dropCheckpoints(({ offset }) => offset > relinkFrom);
 
     lines.length = from.lines + (from.spans > 0 ? 1 : 0);
     const out = new LineBuilder(lines, window, from);
     const inline = {
-      references: references.table,
-      uses: [],
+      references,
       canLink: options.canLink,
       draws: options.draws,
       hasOmissions: window.hasOmissions,
     };
-    const job = { out, window, from, options, inline, references, partial };
+    const containers = new OpenContainers(window);
+    const job = { out, window, from, containers, options, inline, references, partial };
     if (!writeBlocks(job, tokens)) {
-      return this.dropCheckpoints((each) => !!each.within && openersAt(each) === openersAt(from));
+      return this.dropCheckpoints((each) =>
+        from.within ? !!each.within && openersAt(each) === openersAt(from) : !!each.prelude,
+      );
     }
-    const staleFrom = Math.min(references.use(from.offset, inline.uses), out.staleFrom);
+    const staleFrom = Math.min(references.endPass(), out.staleFrom);
     if (staleFrom < Infinity) return this.dropCheckpoints(({ offset }) => offset > staleFrom);
 
     if (lookaheads.length > 0) extendNeeds(out.checkpoints, lookaheads, window);
@@ -224,9 +235,7 @@ export class IncrementalParser {
   /** Markup with nothing in it, such as an empty fence, is still an answer. */
   private showAsTyped(job: BlockJob): void {
     const from = this.top();
-    const window = new SourceWindow(this.content, [
-      { start: from.offset, end: this.content.length },
-    ]);
+    const window = new SourceWindow(this.content, { start: from.offset, end: this.content.length });
     const out = new LineBuilder(this.lines, window, from);
     writeLiteral({ ...job, out, window }, { content: window.text, row: 0, endRow: window.lastRow });
     this.checkpoints = [];

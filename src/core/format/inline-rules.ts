@@ -16,7 +16,8 @@ type InlineRule = (state: StateInline, silent: boolean) => boolean;
 const MARKUP =
   /[\n\\`*~[\]<&$^\u206f]|_(?:(?<![A-Za-z\d]_)|(?![A-Za-z\d]))|!(?=\[)|h(?=ttps?:\/\/)|[A-Z](?=:\\)|%(?=\w{1,30}%\\)/g;
 /** Only URLs and email addresses count: CommonMark would also link `Vec<std::string>`. */
-const AUTOLINK = /<(?:mailto:)?((?:https?|ftp):\/\/[!-;=?-~]+|[\w.+-]+@[\w-]+(?:\.[\w-]+)+)>/y;
+const AUTOLINK =
+  /<(?:mailto:)?((?:https?|ftp):\/\/[!-;=?-~]+|[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4})>/y;
 const UNFINISHED_AUTOLINK = /<(|h|ht|htt|https?(?::\/?|:\/\/[!-;=?-~]*)?)$/y;
 /** A `<br>`, unless the sentence is about the tag, as in `add a <br>` or `the <br> element`. */
 const LINE_BREAK =

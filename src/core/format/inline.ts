@@ -1,4 +1,4 @@
-import type { Env, Token } from 'markdown-it';
+import type { Token } from 'markdown-it';
 import { namesOtherAddress } from './addresses.ts';
 import { isBlank, OMITTED, printable } from './characters.ts';
 import {
@@ -22,7 +22,7 @@ import { hasMarkup, LONGEST_UNFINISHED, withoutTrailing } from './inline-rules.t
 import { LITERAL_REACH } from './literals.ts';
 import { markdown } from './markdown.ts';
 import { isFormulaAt } from './math.ts';
-import type { LabelSite } from './references.ts';
+import type { References } from './references.ts';
 import type { Row } from './source-window.ts';
 
 function sourceOf(rows: readonly Row[], growing: boolean): string {
@@ -34,7 +34,7 @@ function tokenize(source: string, { references, draws }: InlineContext, growing:
   const tokens: Token[] = [];
   // Searching forwards is much the quicker, and most text has no bracket.
   const lastBracket = source.includes(']') ? source.lastIndexOf(']') : -1;
-  const env = { references, growing, lastBracket, footnotes: draws?.footnotes };
+  const env = { references: references.table, growing, lastBracket, footnotes: draws?.footnotes };
   markdown.inline.parse(source, markdown, env, tokens);
   return tokens;
 }
@@ -86,9 +86,7 @@ export function staysOpen(
 }
 
 export interface InlineContext {
-  references: Env['references'];
-  /** Collects the links that use a definition. */
-  uses: LabelSite[];
+  references: References;
   canLink: (href: string, label: string) => boolean;
   draws?: Structures;
   hasOmissions: boolean;
@@ -104,6 +102,8 @@ export interface OpenMarkers {
 
 const NOTHING_OPEN: OpenMarkers = { openers: '', style: 0 };
 const LONGEST_OPENERS = 60;
+/** Each line of a label repeats the link's target. Past this in all, the target is shown once instead. */
+const MOST_REPEATED_TARGET = 2048;
 
 export interface InlineLine {
   /** Which of the given rows it starts on. */
@@ -250,7 +250,9 @@ class SpanWriter {
     // What follows could still prove to be a link's target and title.
     if (this.openers?.includes('[') && text.includes('](')) this.openers = undefined;
     const open =
-      text.length > 1 && !(this.context.hasOmissions && text.includes(OMITTED)) && this.open;
+      (text.length > 1 || text === ' ') &&
+      !(this.context.hasOmissions && text.includes(OMITTED)) &&
+      this.open;
     if (open) this.line.settled.push({ span: this.line.spans.length, open });
     this.add(text, this.cursor, this.cursor + text.length);
   }
@@ -280,10 +282,12 @@ class SpanWriter {
   }
 
   private openLink(token: Token): void {
-    const href = printable(String(token.attrGet('href'))).replace(/[\t\r\n]/g, ' ');
+    const target = String(token.attrGet('href'));
     const label = token.meta?.label;
-    if (typeof label === 'string')
-      this.context.uses.push({ label, href: '', offset: this.place(this.cursor) });
+    const hasTarget =
+      typeof label !== 'string' ||
+      this.context.references.use(label, target.length, this.place(this.cursor));
+    const href = hasTarget ? printable(target).replace(/[\t\r\n]/g, ' ') : '';
     const style = token.markup === '<' ? NO_PREVIEW : 0;
     this.links.push({ href, style, line: this.lines.length - 1, span: this.line.spans.length });
   }
@@ -298,7 +302,10 @@ class SpanWriter {
       .map(({ spans }, index) => ({ spans, label: spans.splice(index === 0 ? link.span : 0) }));
     const label = parts.map((part) => textOf(part.label)).join(' ');
     const isLinked =
-      !isBlank(label) && this.context.canLink(href, label) && !namesOtherAddress(label, href);
+      !isBlank(label) &&
+      (parts.length - 1) * href.length <= MOST_REPEATED_TARGET &&
+      this.context.canLink(href, label) &&
+      !namesOtherAddress(label, href);
     const target = href.replace(/^mailto:/i, '');
     const added = isLinked ? style | LINK : target === label ? style : 0;
     for (const { spans, label: labelSpans } of parts) {

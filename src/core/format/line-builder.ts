@@ -2,13 +2,18 @@ import { isBlank } from './characters.ts';
 import type { Checkpoint, Details, Within } from './parse-state.ts';
 import { addedSpan, BULLET, createLine, isSameBlock } from './document.ts';
 import type { Container, Line, Quote, Role, Span } from './document.ts';
-import type { SourceWindow } from './source-window.ts';
+import type { Prelude, SourceWindow } from './source-window.ts';
 
 /** Deeper items are indented no further, so that the smallest chunk still has room for text. */
 const WIDEST_INDENT = 32;
 /** Deeper `<details>` are left out of a line's path, which nothing else would bound. */
 const DEEPEST_DETAILS = 16;
 const TYPED_MINUS = /[ \t>]*-/y;
+/**
+ * A resumed line is copied, since an earlier message may still refer to it. A line of more spans
+ * than this fits in no message, so it is extended in place, which keeps the time linear.
+ */
+const MOST_COPIED = 10_000;
 
 /** Appends lines to a document, keeping track of the lists and the quote that they lie in. */
 export class LineBuilder {
@@ -18,7 +23,6 @@ export class LineBuilder {
   /** Lines from this offset on were written before the checkpoint, and are now out of date. */
   staleFrom = Infinity;
   private readonly window: SourceWindow;
-  private readonly firstRow: number;
   /** The first row not yet accounted for. */
   private row: number;
   private blanks: number;
@@ -31,6 +35,8 @@ export class LineBuilder {
   /** Undefined where the dialect does not draw nesting. */
   private path: readonly Container[] | undefined;
   private unsettledUntil = 0;
+  /** The spans that the last line keeps, while the rest of it is still to be added. */
+  private keptSpans: number;
 
   constructor(lines: Line[], window: SourceWindow, from: Checkpoint) {
     this.lines = lines;
@@ -39,9 +45,8 @@ export class LineBuilder {
     this.blanks = from.blanks;
     this.details = from.details;
     this.path = from.path;
-    this.row = 0;
-    while (window.startOf(this.row) < from.offset) this.row++;
-    this.firstRow = this.row;
+    this.keptSpans = from.spans;
+    this.row = window.firstRow;
   }
 
   get isNested(): boolean {
@@ -56,6 +61,11 @@ export class LineBuilder {
     return this.path !== undefined;
   }
 
+  /** The checkpoint lies inside the last line, and what is added next goes on with that line. */
+  get continuesLine(): boolean {
+    return this.keptSpans > 0;
+  }
+
   /** The marker that the next line will carry. */
   get marker(): string | undefined {
     return this.waiting?.marker;
@@ -63,7 +73,7 @@ export class LineBuilder {
 
   /** Whether a row belongs to the prelude, whose lines were written before the checkpoint. */
   isPast(row: number): boolean {
-    return row < this.firstRow;
+    return row < this.window.firstRow;
   }
 
   /** Moves on to `row`. Rows on the way count as blank. */
@@ -101,6 +111,15 @@ export class LineBuilder {
     const above = this.lines[this.itemAbove(this.lines.length)]?.marker;
     if (sign === '+' && above === BULLET) this.restoreMinuses();
     this.openItem(sign === '+' || above === '+' || above === '-' ? sign : BULLET, row);
+  }
+
+  /** Opens an item, or without a marker a quote, that was open at the checkpoint. */
+  reopen(marker: string | undefined, row: number): void {
+    const { path } = this;
+    if (marker === undefined) this.openQuote(row);
+    else this.openItem(marker, row);
+    this.path = path;
+    this.waiting = undefined;
   }
 
   closeItem(): void {
@@ -161,6 +180,7 @@ export class LineBuilder {
 
   /** Adds a line, unless it is blank. Only in code and tool output do several blank rows count. */
   add(spans: readonly Span[], parts: Partial<Line>): void {
+    if (this.continuesLine) return this.continueLine(spans);
     if (spans.every(({ text }) => isBlank(text))) return this.addBlank();
     const previous = this.lines.at(-1);
     const { code, quote = this.quote } = parts;
@@ -194,11 +214,14 @@ export class LineBuilder {
     this.unsettledUntil = this.window.startOf(row);
   }
 
-  checkpoint(offset: number, needs: number, within?: Within, spans = 0): void {
-    if (this.isNested || needs === Infinity || offset < this.unsettledUntil) return;
+  /** `before` is how many of the spans that are added next come before the checkpoint. */
+  checkpoint(offset: number, needs: number, prelude?: Prelude, within?: Within, before = 0): void {
+    if (needs === Infinity || offset < this.unsettledUntil || (this.waiting && before === 0))
+      return;
     const { blanks, toolResults, details, path } = this;
-    const lines = this.lines.length;
-    this.checkpoints.push({
+    const lines = this.lines.length - (this.continuesLine ? 1 : 0);
+    const spans = this.keptSpans + before;
+    const checkpoint = {
       offset,
       needs,
       lines,
@@ -207,8 +230,22 @@ export class LineBuilder {
       toolResults,
       details,
       path,
+      prelude,
       within,
-    });
+    };
+    this.checkpoints.push(checkpoint);
+  }
+
+  private continueLine(spans: readonly Span[]): void {
+    const { keptSpans } = this;
+    const line = this.lines.pop();
+    this.keptSpans = this.blanks = 0;
+    if (!line) return;
+    const joined =
+      keptSpans > MOST_COPIED ? (line.spans as Span[]) : line.spans.slice(0, keptSpans);
+    joined.length = keptSpans;
+    for (const span of spans) joined.push(span);
+    this.lines.push(createLine(joined, line));
   }
 
   /** The index of the last line before `index` that an item here would be in one list with, or -1. */
@@ -228,7 +265,7 @@ export class LineBuilder {
       start = line.start;
     }
     while ((checkpoints.at(-1)?.offset ?? 0) > start) checkpoints.pop();
-    if (start < window.startOf(this.firstRow)) this.staleFrom = Math.min(this.staleFrom, start);
+    if (start < window.startOf(window.firstRow)) this.staleFrom = Math.min(this.staleFrom, start);
   }
 
   /** The quote that the next line lies in: the outermost open quote or `<details>`. */

@@ -1,20 +1,27 @@
 /** Where one pass of the parser starts, and what it hands to the writer of each block. */
 
-import type { Range } from '../range.ts';
 import type { PlatformSettings } from '../settings/schema.ts';
 import type { Container, Quote, Structures } from './document.ts';
 import type { LineBuilder } from './line-builder.ts';
 import type { References } from './references.ts';
-import type { SourceWindow } from './source-window.ts';
+import type { OpenContainers } from './prelude.ts';
+import type { Prelude, SourceWindow } from './source-window.ts';
 import type { InlineContext, OpenMarkers } from './inline.ts';
 import type { Widths } from './table.ts';
 
-/** The block that a checkpoint lies in, with what the parser must know to go on inside it. */
-export type Within =
-  | { block: 'paragraph'; open: OpenMarkers; margin: number }
-  /** `prelude` is the block's first rows, which are parsed again ahead of the new text. */
-  | { block: 'fence'; prelude: Range }
-  | { block: 'table'; prelude: Range; widthsBefore: Widths; widthsShown: Widths };
+/** The block that a checkpoint lies in: its token's type, and what the parser must know to go on. */
+export type Within = { start: number } & (
+  | { type: 'paragraph_open'; open: OpenMarkers; margin: number; standIn: string }
+  | { type: 'table'; widthsBefore: Widths; widthsShown: Widths }
+  | WithinRows
+);
+
+export interface WithinRows {
+  type: 'fence' | 'code_block' | 'tool_result' | 'math' | 'literal';
+  layout: string;
+  /** How many of the block's rows before the checkpoint the prelude leaves out. */
+  skippedRows: number;
+}
 
 /** The outermost `<details>` that is open. */
 export interface Details {
@@ -30,7 +37,7 @@ export interface Checkpoint {
   offset: number;
   /** The checkpoint holds for every snapshot whose text is the same up to this offset. */
   needs: number;
-  /** How many whole lines come before it. In a paragraph, `spans` of the next line do too. */
+  /** How many whole lines come before it. Inside a line, `spans` of the next line do too. */
   lines: number;
   spans: number;
   /** Blank rows since the last line. */
@@ -38,11 +45,12 @@ export interface Checkpoint {
   toolResults: number;
   details?: Details;
   path?: readonly Container[];
+  prelude?: Prelude;
   within?: Within;
 }
 
 export function openersAt({ within }: Checkpoint): string {
-  return within?.block === 'paragraph' ? within.open.openers : '';
+  return within?.type === 'paragraph_open' ? within.open.openers : '';
 }
 
 /** The few ways in which the platform and the settings shape the document itself. */
@@ -59,6 +67,7 @@ export interface BlockJob {
   readonly out: LineBuilder;
   readonly window: SourceWindow;
   readonly from: Checkpoint;
+  readonly containers: OpenContainers;
   readonly options: ParseOptions;
   readonly inline: InlineContext;
   readonly references: References;
@@ -71,6 +80,11 @@ export interface LeafBlock {
   content: string;
   row: number;
   endRow: number;
+}
+
+/** What the checkpoint knows of a block, if this pass started inside that block. */
+export function resumedIn({ from, window }: BlockJob, { row }: LeafBlock): Within | undefined {
+  return row <= window.firstRow ? from.within : undefined;
 }
 
 /** Whether more text could still become part of the block's last row. */

@@ -13,6 +13,8 @@ export interface Lookahead {
 export interface BlockContext {
   /** More text will come. */
   partial: boolean;
+  /** The first row after the prelude. */
+  firstRow: number;
   /** How far the search for an indented `⎿` or fence has got. */
   searchedRow: number;
   lookaheads: Lookahead[];

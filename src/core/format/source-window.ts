@@ -8,12 +8,23 @@ export interface Row {
   start: number;
 }
 
-/** The parts of a reply that markdown-it is given, with each row's offsets in the reply. */
+/** What is parsed ahead of a checkpoint's text, to open the blocks that the checkpoint lies in. */
+export interface Prelude {
+  rows: readonly Row[];
+  /** Stands for the start of the checkpoint's row, if the checkpoint lies inside one. */
+  lead: Row | undefined;
+  /** How many quotes and list items it opens. */
+  depth: number;
+}
+
+/** The part of a reply that markdown-it is given, after a prelude, with each row's offsets in the reply. */
 export class SourceWindow {
   /** With `\n` for every line ending. */
   readonly text: string;
   /** Some of the text is `OMITTED`. */
   readonly hasOmissions: boolean;
+  /** The first row after the prelude. */
+  readonly firstRow: number;
   private readonly content: string;
   /** Each row's range in the reply, without its line ending. */
   private readonly starts: number[] = [];
@@ -21,24 +32,31 @@ export class SourceWindow {
   /** Where each row starts in `text`. */
   private readonly textStarts: number[] = [0];
 
-  /** Every part but the last must end with a line ending. */
-  constructor(content: string, parts: readonly Range[]) {
+  constructor(content: string, part: Range, prelude?: Prelude) {
     this.content = content;
-    let text = '';
-    for (const part of parts) {
-      const raw = content.slice(part.start, part.end);
-      const hasReturns = raw.includes('\r');
-      const clean = hasReturns ? raw.replace(/\r\n?/g, '\n') : raw;
-      let start = part.start;
-      for (let from = 0, to = 0; (to = clean.indexOf('\n', from)) >= 0; from = to + 1) {
-        const end = start + to - from;
-        this.addRow(start, end);
-        this.textStarts.push(text.length + to + 1);
-        start = end + (hasReturns && content.startsWith('\r\n', end) ? 2 : 1);
-      }
-      if (part === parts.at(-1)) this.addRow(start, part.end);
-      text += clean;
+    let head = '';
+    for (const { text, start } of prelude?.rows ?? []) {
+      this.addRow(start, start + text.length);
+      head += `${text}\n`;
+      this.textStarts.push(head.length);
     }
+    this.firstRow = this.starts.length;
+    head += prelude?.lead?.text ?? '';
+
+    const raw = content.slice(part.start, part.end);
+    const hasReturns = raw.includes('\r');
+    const clean = hasReturns ? raw.replace(/\r\n?/g, '\n') : raw;
+    let start = part.start;
+    for (let from = 0, to = 0; (to = clean.indexOf('\n', from)) >= 0; from = to + 1) {
+      const end = start + to - from;
+      this.addRow(start, end);
+      this.textStarts.push(head.length + to + 1);
+      start = end + (hasReturns && content.startsWith('\r\n', end) ? 2 : 1);
+    }
+    this.addRow(start, part.end);
+    if (prelude?.lead) this.starts[this.firstRow] = prelude.lead.start;
+
+    const text = head + clean;
     this.hasOmissions = text.includes('\x1b') || text.includes(OMITTED);
     this.text = printable(detach(this.hasOmissions ? omitEscapes(text) : text));
   }
@@ -57,13 +75,18 @@ export class SourceWindow {
     return this.ends[row] ?? Infinity;
   }
 
-  /** The source of `count` whole rows from `row`, with a line ending. */
-  rangeOf(row: number, count: number): Range {
-    return { start: this.startOf(row), end: this.endOf(row + count - 1) + 1 };
+  /** A row as markdown-it is given it. */
+  textOf(row: number): string {
+    const { text, textStarts } = this;
+    return text.slice(textStarts[row] ?? Infinity, (textStarts[row + 1] ?? Infinity) - 1);
   }
 
-  textOf(row: number): string {
-    return this.content.slice(this.startOf(row), this.endOf(row));
+  /** `count` rows from `row`, markers included, each cut to `length`. */
+  rowsFrom(row: number, count: number, length = Infinity): Row[] {
+    return Array.from({ length: count }, (_, index) => ({
+      text: this.textOf(row + index).slice(0, length),
+      start: this.startOf(row + index),
+    }));
   }
 
   isEmpty(row: number): boolean {
@@ -80,9 +103,15 @@ export class SourceWindow {
     return pattern.test(this.content);
   }
 
+  /** Whether a row starts as the reply does there. It does not if markdown-it made spaces of a tab. */
+  holds({ text, start }: Row): boolean {
+    return this.content.startsWith(text.slice(0, text.search(/\S/) + 1), start);
+  }
+
   /** Whether only spaces come before `offset` in `row`. */
   startsRow(offset: number, row: number): boolean {
-    return row <= this.lastRow && this.content.slice(this.startOf(row), offset).trim() === '';
+    const start = this.startOf(row);
+    return start <= offset && this.content.slice(start, offset).trim() === '';
   }
 
   /**
@@ -102,9 +131,8 @@ export class SourceWindow {
 
   /** Where `text` stands in a row that may go on after it, with spaces, a heading's `#`s or a fence. */
   find(text: string, row: number): number {
-    const from = this.textStarts[row] ?? 0;
-    const start = this.startOf(row);
-    const whole = this.text.slice(from, from + this.endOf(row) - start);
+    const whole = this.textOf(row);
+    const start = this.endOf(row) - whole.length;
     if (whole.endsWith(text)) return start + whole.length - text.length;
     return start + Math.max(whole.lastIndexOf(text), 0);
   }

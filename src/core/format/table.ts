@@ -7,7 +7,7 @@ import type { Row } from './source-window.ts';
 /** Monospaced columns that a phone shows without wrapping. An estimate: it varies by device. */
 const PHONE_COLUMNS = 42;
 const GUTTER = '  ';
-/** A longer heading labels only the first row, or a table could grow to the square of its source. */
+/** A longer heading, link targets included, labels only the first row, or a table could far outgrow its source. */
 const LONGEST_REPEATED_LABEL = 80;
 
 /** A code span, an escaped character, or the pipe that ends a cell. */
@@ -170,7 +170,7 @@ export function labelledRow(
     const cell = cells[column] ?? [];
     const [first = []] = cell;
     const [heading = []] = header[column] ?? [];
-    const { length } = textOf(heading);
+    const length = heading.reduce((sum, { text, href }) => sum + text.length + href.length, 0);
     at = first[0]?.start ?? at;
     if (length > 0 && (isFirst || (cell.length > 0 && length <= LONGEST_REPEATED_LABEL))) {
       const label = heading.map(({ text, style, href }) => ({

@@ -1,8 +1,8 @@
-import { endsMidRow, type LeafBlock, type BlockJob } from './parse-state.ts';
+import { endsMidRow, resumedIn, type LeafBlock, type BlockJob } from './parse-state.ts';
 import { isBlank } from './characters.ts';
 import { addedSpan, BOLD, BULLET, createLine, sourceSpan, withStyle } from './document.ts';
 import type { CodeBlock, Line, Span } from './document.ts';
-import { parseInline } from './inline.ts';
+import { parseInline, type InlineLine } from './inline.ts';
 import type { Row } from './source-window.ts';
 import {
   alignedRow,
@@ -32,7 +32,7 @@ interface TableRow {
 
 interface Table {
   /** Text that stands before the header on its row. */
-  caption: Row | undefined;
+  caption: InlineLine[];
   /** Where the source of the header starts. */
   start: number;
   header: TableRow;
@@ -61,7 +61,8 @@ function takeCaption([header, delimiter]: Row[], columns: number): Row | undefin
 function parseTable(job: BlockJob, block: LeafBlock, knownWidths: Widths): Table | undefined {
   const sources = job.window.rowsOf(block.content, block.row);
   const alignments = parseAlignments(sources[1]);
-  const caption = takeCaption(sources, alignments.length);
+  const captionRow = takeCaption(sources, alignments.length);
+  const caption = captionRow ? parseInline([captionRow], job.inline, false) : [];
   const rows: TableRow[] = [];
   let widths = knownWidths;
   let isDrawn = false;
@@ -76,7 +77,7 @@ function parseTable(job: BlockJob, block: LeafBlock, knownWidths: Widths): Table
   }
   const header = rows.shift();
   if (!header) return undefined;
-  const start = caption ? header.source.start : job.window.startOf(header.row);
+  const start = captionRow ? header.source.start : job.window.startOf(header.row);
   return { caption, start, header, body: rows, alignments, widths, isDrawn };
 }
 
@@ -153,35 +154,35 @@ function startRows(job: BlockJob, table: Table): RowWriter {
   return table.widths ? startAligned(job, table, table.widths) : startLabelled(job, table);
 }
 
-function writeCaption({ out, window, inline }: BlockJob, caption: Row, row: number): void {
+function writeCaption({ out, window }: BlockJob, caption: InlineLine[], row: number): void {
   if (out.isPast(row)) return;
-  for (const { spans, start } of parseInline([caption], inline, false)) {
+  for (const { spans, start } of caption) {
     out.add(spans, { start: start ?? window.startOf(row), role: 'lead-in' });
   }
 }
 
 /** Gives false if new rows changed the layout of those before the checkpoint. */
 export function writeTable(job: BlockJob, block: LeafBlock): boolean {
-  const { out, window, from } = job;
-  const resumed = block.row === 0 && from.within?.block === 'table' ? from.within : undefined;
+  const { out, window, containers } = job;
+  const within = resumedIn(job, block);
+  const resumed = within?.type === 'table' ? within : undefined;
   const table = parseTable(job, block, resumed ? resumed.widthsBefore : []);
   if (!table) return true;
   const { widths, body } = table;
   if (resumed && String(resumed.widthsShown) !== String(widths)) return false;
 
-  if (table.caption) writeCaption(job, table.caption, block.row);
+  writeCaption(job, table.caption, block.row);
   out.flushMarker();
   const writeRow = startRows(job, table);
   for (const row of body) {
     if (out.isPast(row.row)) continue;
     if (row === body.at(-1) && row.row > block.row + PRELUDE_ROWS) {
       const offset = window.startOf(row.row);
-      const prelude = window.rangeOf(block.row, PRELUDE_ROWS);
-      const { widthsBefore } = row;
-      out.checkpoint(offset, offset + 1, {
-        block: 'table',
-        prelude,
-        widthsBefore,
+      const prelude = containers.prelude(block.row, window.rowsFrom(block.row, PRELUDE_ROWS));
+      out.checkpoint(offset, offset + 1, prelude, {
+        type: 'table',
+        start: window.startOf(block.row),
+        widthsBefore: row.widthsBefore,
         widthsShown: widths,
       });
     }

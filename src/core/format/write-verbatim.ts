@@ -1,14 +1,15 @@
 /** Writes the blocks that are shown as typed: code, formulas, tool calls and tool results. */
 
 import { countOf } from '../units.ts';
-import { endsMidRow, type LeafBlock, type BlockJob } from './parse-state.ts';
+import { endsMidRow, resumedIn, type LeafBlock, type BlockJob } from './parse-state.ts';
 import { RESULT_MARK } from './block-rules.ts';
 import { isBlank } from './characters.ts';
-import { addedSpan, shownParts, sourceSpan } from './document.ts';
-import type { CodeBlock, Line, Span } from './document.ts';
+import { addedSpan, shownParts, sourceSpan, textOf } from './document.ts';
+import type { CodeBlock, Span } from './document.ts';
 import type { FenceShape } from './fence-rules.ts';
 import { withoutTrailing } from './inline-rules.ts';
 import { parseInline } from './inline.ts';
+import { findRowRestart, skippedRowsIn, type VerbatimRows } from './restarts.ts';
 import type { Row, SourceWindow } from './source-window.ts';
 import { writeParagraph } from './write-paragraph.ts';
 
@@ -24,19 +25,57 @@ function rowSpans({ hasOmissions }: SourceWindow, text: string, start: number): 
   return hasOmissions ? shownParts(span) : [span];
 }
 
-function addRows({ out, window }: BlockJob, rows: Row[], row: number, parts: Partial<Line>): void {
-  const { code, quote } = parts;
-  rows.forEach(({ text, start }, index) => {
-    out.add(rowSpans(window, text, start), {
-      start: window.startOf(row + index),
-      code,
-      quote,
-    });
+/**
+ * Hands each row after the checkpoint to `write`, up to `shownEnd`, and leaves a restart among them.
+ * Gives false if new rows changed the layout of those before the checkpoint.
+ */
+function writeRows(
+  job: BlockJob,
+  block: LeafBlock,
+  verbatim: VerbatimRows,
+  write: (spans: Span[], start: number) => void,
+  shownEnd = Infinity,
+): boolean {
+  const { out, window, from } = job;
+  const resumed = resumedIn(job, block);
+  if (resumed && 'layout' in resumed && resumed.layout !== verbatim.layout) return false;
+  const restart = findRowRestart(job, block, verbatim);
+  verbatim.rows.forEach((source, index) => {
+    const row = verbatim.firstRow + index;
+    if (out.isPast(row)) return;
+    const isRestart = row === restart?.row;
+    if (row >= shownEnd) return isRestart ? restart.mark(0) : undefined;
+    const { text, start } =
+      row === window.firstRow && out.continuesLine ? rest(source, from.offset) : source;
+    const split = isRestart ? Math.max(restart.offset - start, 0) : 0;
+    const before = split > 0 ? rowSpans(window, text.slice(0, split), start) : undefined;
+    if (isRestart) restart.mark(before?.length ?? 0);
+    const spans = rowSpans(window, text.slice(split), start + split);
+    write(before ? before.concat(spans) : spans, window.startOf(row));
+  });
+  return true;
+}
+
+/** The part of a row from an offset in the reply. */
+function rest({ text, start }: Row, offset: number): Row {
+  return { text: text.slice(offset - start), start: offset };
+}
+
+export function writeLiteral({ out, window }: BlockJob, { content, row }: LeafBlock): void {
+  window.rowsOf(content, row).forEach(({ text, start }, index) => {
+    out.add(rowSpans(window, text, start), { start: window.startOf(row + index) });
   });
 }
 
-export function writeLiteral(job: BlockJob, { content, row }: LeafBlock): void {
-  addRows(job, job.window.rowsOf(content, row), row, {});
+/** Any part of a row may end a formula or a session, so these restart only between rows. */
+function wholeRows(type: 'math' | 'literal', rows: Row[], firstRow: number): VerbatimRows {
+  return { type, rows, firstRow, layout: '', keptRows: 1, splitsFrom: Infinity };
+}
+
+/** A session at a prompt, or a formula where the dialect draws none. */
+export function writeAsTyped(job: BlockJob, block: LeafBlock, type: 'math' | 'literal'): boolean {
+  const rows = wholeRows(type, job.window.rowsOf(block.content, block.row), block.row);
+  return writeRows(job, block, rows, (spans, start) => job.out.add(spans, { start }));
 }
 
 function codeRows({ window }: BlockJob, content: string, firstRow: number): Row[] {
@@ -45,46 +84,57 @@ function codeRows({ window }: BlockJob, content: string, firstRow: number): Row[
     : [];
 }
 
-/** `opener` is the row of a fence, if parsing can start again inside it. */
 function addCode(
-  { out, window }: BlockJob,
-  rows: Row[],
-  firstRow: number,
+  job: BlockJob,
+  block: LeafBlock,
+  verbatim: VerbatimRows,
   code: CodeBlock,
-  opener?: number,
-): void {
-  const { start } = code;
+): boolean {
+  const { out } = job;
+  const hasStarted = (): boolean => out.lines.at(-1)?.code?.start === code.start;
   out.flushMarker();
-  rows.forEach(({ text, start: textStart }, index) => {
-    const rowStart = window.startOf(firstRow + index);
-    if (opener !== undefined && index > 0 && index === rows.length - 1) {
-      const prelude = window.rangeOf(opener, 1);
-      out.checkpoint(rowStart, rowStart + 1, { block: 'fence', prelude });
-    }
-    const isFirst = out.lines.at(-1)?.code?.start !== start;
-    if (isFirst && isBlank(text)) return;
-    out.add(rowSpans(window, text, textStart), { start: isFirst ? start : rowStart, code });
+  const isWritten = writeRows(job, block, verbatim, (spans, start) => {
+    if (hasStarted()) out.add(spans, { start, code });
+    else if (!isBlank(textOf(spans))) out.add(spans, { start: code.start, code });
   });
   // Blank rows at the block's end are not a paragraph break after it.
-  if (out.lines.at(-1)?.code?.start === start) out.forgetBlanks();
+  if (hasStarted()) out.forgetBlanks();
+  return isWritten;
 }
 
 /** An indented block. */
-export function writeCode(job: BlockJob, { content, row }: LeafBlock): void {
-  const code = { start: job.window.startOf(row), language: '', header: [] };
-  addCode(job, codeRows(job, content, row), row, code);
-}
-
-export function writeMath(job: BlockJob, block: LeafBlock): void {
-  if (!job.options.draws?.math) return writeLiteral(job, block);
+export function writeCode(job: BlockJob, block: LeafBlock): boolean {
   const { content, row } = block;
-  const start = job.window.startOf(row);
-  addCode(job, codeRows(job, content, row), row, { start, language: '', header: [], isMath: true });
+  const rows = codeRows(job, content, row);
+  return addCode(
+    job,
+    block,
+    { type: 'code_block', rows, firstRow: row, layout: '', keptRows: 1, splitsFrom: row },
+    { start: job.window.startOf(row), language: '', header: [] },
+  );
 }
 
-export function writeFence(job: BlockJob, block: LeafBlock, info: string, shape: FenceShape): void {
+export function writeMath(job: BlockJob, block: LeafBlock): boolean {
+  if (!job.options.draws?.math) return writeAsTyped(job, block, 'math');
+  const { content, row } = block;
+  const code: CodeBlock = {
+    start: job.window.startOf(row),
+    language: '',
+    header: [],
+    isMath: true,
+  };
+  return addCode(job, block, wholeRows('math', codeRows(job, content, row), row), code);
+}
+
+export function writeFence(
+  job: BlockJob,
+  block: LeafBlock,
+  info: string,
+  shape: FenceShape,
+): boolean {
   const { row } = block;
-  const { lead, endsInCloser, isResumable } = shape;
+  const { lead, endsInCloser, isResumable, indent } = shape;
+  if (!isResumable && resumedIn(job, block)) return false;
   if (lead) writeParagraph(job, { content: lead, row, endRow: row + 1 });
   const rows = codeRows(job, block.content, row + 1);
   const last = rows.at(-1);
@@ -98,32 +148,55 @@ export function writeFence(job: BlockJob, block: LeafBlock, info: string, shape:
   const isPartOfName = named !== '' && /^[^\s{[]/.test(info.slice(named.length));
   const startsOnFence = !ATTRIBUTES.test(text) && !isPartOfName && !job.out.isPast(row);
   if (startsOnFence) rows.unshift({ text, start: job.window.find(text, row) });
-  const code = { start, language, header: [] };
-  addCode(job, rows, startsOnFence ? row : row + 1, code, isResumable ? row : undefined);
+  const firstRow = startsOnFence ? row : row + 1;
+  const layout = isResumable ? String(indent) : undefined;
+  return addCode(
+    job,
+    block,
+    { type: 'fence', rows, firstRow, layout, keptRows: 1, splitsFrom: row + 1 },
+    { start, language, header: [] },
+  );
 }
 
 export function writeToolCall(job: BlockJob, block: LeafBlock): void {
   const { out, window, options } = job;
   if (options.toolOutput === 'off') return out.addBlank();
+  if (SCREEN_CALL.test(block.content)) return writeLiteral(job, block);
   const rows = window.rowsOf(block.content, block.row);
-  if (SCREEN_CALL.test(block.content)) return addRows(job, rows, block.row, {});
   for (const { row, start, spans } of parseInline(rows, job.inline, endsMidRow(job, block))) {
     out.add(spans, { start: start ?? window.startOf(block.row + row) });
   }
 }
 
-export function writeToolResult(job: BlockJob, { content, row }: LeafBlock): void {
+export function writeToolResult(job: BlockJob, block: LeafBlock): boolean {
   const { out, window, options } = job;
-  out.toolResults++;
-  if (options.toolOutput !== 'full') return;
-  out.flushMarker();
-  const rows = outputRows(window.rowsOf(content, row));
-  const isLong = rows.length > SHORT_OUTPUT;
+  const { content, row } = block;
+  if (!resumedIn(job, block)) out.toolResults++;
+  const isShown = options.toolOutput === 'full';
+  if (isShown) out.flushMarker();
+  const { rows, indent } = outputRows(window.rowsOf(content, row));
+  const count = rows.length + skippedRowsIn(job, block);
+  const isLong = count > SHORT_OUTPUT;
+  const isFolded = isShown && isLong && options.foldsToolOutput;
   const quote = { start: window.startOf(row), expandable: isLong, literal: true };
-  if (!isLong || !options.foldsToolOutput) return addRows(job, rows, row, { quote });
-  addRows(job, rows.slice(0, SHORT_OUTPUT), row, { quote });
+  const layout = `${indent} ${isLong}`;
+  const isWritten = writeRows(
+    job,
+    block,
+    {
+      type: 'tool_result',
+      rows,
+      firstRow: row,
+      layout,
+      keptRows: SHORT_OUTPUT + 1,
+      splitsFrom: row,
+    },
+    (spans, start) => out.add(spans, { start, quote }),
+    isFolded ? row + SHORT_OUTPUT : isShown ? Infinity : row,
+  );
   const start = window.startOf(row + SHORT_OUTPUT);
-  out.add([addedSpan(foldNote(rows.length - SHORT_OUTPUT), start)], { start, quote });
+  if (isFolded) out.add([addedSpan(foldNote(count - SHORT_OUTPUT), start)], { start, quote });
+  return isWritten;
 }
 
 /** Tool output of more rows than this is collapsed or folded. */
@@ -137,7 +210,7 @@ function leadingSpace(text: string): number {
 }
 
 /** A tool's result without its mark, its common indent and the blank rows at its end. */
-function outputRows(rows: readonly Row[]): Row[] {
+function outputRows(rows: readonly Row[]): { rows: Row[]; indent: number } {
   const unmarked = rows.map(({ text, start }, index) => ({
     text: index === 0 ? text.replace(MARK, (mark) => ' '.repeat(mark.length)) : text,
     start,
@@ -146,9 +219,10 @@ function outputRows(rows: readonly Row[]): Row[] {
     (least, { text }) => (isBlank(text) ? least : Math.min(least, leadingSpace(text))),
     Infinity,
   );
-  return unmarked
+  const shown = unmarked
     .slice(0, unmarked.findLastIndex(({ text }) => !isBlank(text)) + 1)
     .map(({ text, start }) => ({ text: text.slice(indent), start: start + indent }));
+  return { rows: shown, indent };
 }
 
 function foldNote(hidden: number): string {

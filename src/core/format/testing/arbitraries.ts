@@ -103,6 +103,69 @@ function numberWords(text: string): string {
 export const replies = joined(block, 7, '\n\n').map(numberWords);
 export const WORD = /w\d+x/g;
 
+const repeated = (most: number) =>
+  fc
+    .tuple(joined(fc.constantFrom(...FRAGMENTS, 'word ', 'word ', 'word'), 4, ''), fc.nat(most))
+    .map(([text, times]) => text.repeat(times));
+
+/** A block of each kind, long enough for checkpoints inside it. */
+const longBlock = fc
+  .tuple(
+    fc.constantFrom(
+      ['', ''],
+      ['', ' '],
+      ['', '\n'],
+      ['', '\n\n'],
+      ['- ', '\n- '],
+      ['```js\n', '\n'],
+      ['```\n', ' '],
+      ['  ```\n', '\n '],
+      ['    ```js\n    ', '\n    '],
+      ['    ', '\n    '],
+      ['⎿ ', '\n   '],
+      ['⎿ ', ' '],
+      ['● a(', ' '],
+      ['>>> ', '\n'],
+      ['$$\n', '\n'],
+      ['|a|b|\n|-|-|\n|', '|\n|'],
+    ),
+    joined(fc.constantFrom('some words', 'word', 'x_y', '**b**', '`c`', '[r]', '|', '1,'), 3, ' '),
+    listOf(fc.tuple(fc.nat(70), repeated(2)), 3),
+  )
+  .map(([[head, joint], piece, runs]) =>
+    runs.reduce((text, [times, noise]) => text + (piece + joint).repeat(times) + noise, head),
+  );
+
+/** Long blocks inside quotes and list items, whose later rows may lack the markers. */
+export const nested = joined(
+  fc
+    .tuple(
+      fc.array(
+        fc.constantFrom(
+          ['> ', '> '],
+          ['>', '>'],
+          ['> ', ''],
+          ['- ', '  '],
+          ['- ', ''],
+          ['10.  ', '     '],
+          ['+\t', '\t'],
+          ['-\n  ', '  '],
+          ['* a\n\n  ', '  '],
+        ),
+        { maxLength: 3 },
+      ),
+      joined(longBlock, 2, '\n'),
+    )
+    .map(([containers, text]) =>
+      containers.reduce(
+        (inner, [first, later]) => first + inner.replaceAll('\n', `\n${later}`),
+        text,
+      ),
+    ),
+  2,
+  '\n',
+);
+
 /** A text as it might arrive: mostly growing, now and then with an earlier part rewritten. */
 export function snapshotsOf(texts: fc.Arbitrary<string>): fc.Arbitrary<string[]> {
   const share = fc.nat(1000);
