@@ -1,3 +1,5 @@
+import { isObject, stringOf } from './json.ts';
+
 /** Input or settings that cannot be used. The message names the cause and is fit to show a user. */
 export class InputError extends Error {
   override name = 'InputError';
@@ -11,5 +13,7 @@ export class InputError extends Error {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (error instanceof Error) return error.message;
+  // An object's own `toString` says nothing, and one without a prototype has none.
+  return isObject(error) ? stringOf(error.message) || 'an error with no message' : String(error);
 }

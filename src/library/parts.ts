@@ -1,8 +1,15 @@
 import type { Clock } from '../core/clock.ts';
+import { messageOf } from '../core/input-error.ts';
+import { objectOf } from '../core/json.ts';
 import type { SettingsInput } from '../core/settings/schema.ts';
 import * as channel from '../core/stream/channel.ts';
+import { checkDelta } from '../core/stream/check-delta.ts';
+import type { StreamDelta } from '../core/stream/delta.ts';
+import type { ReplyResult } from '../core/stream/events.ts';
 import * as provider from '../core/stream/provider.ts';
-import * as sender from '../core/stream/sender.ts';
+import * as reply from '../core/stream/reply.ts';
+import type { SenderOptions, StreamSender } from '../core/stream/sender.ts';
+import { wordsFrom, type Words } from '../core/words.ts';
 import { PLATFORM_ROWS } from '../platforms/index.ts';
 import { refuseSettingsAmong } from './settings/misplaced.ts';
 import { resolveSettings } from './settings/resolve.ts';
@@ -12,17 +19,52 @@ import { systemClock } from './system-clock.ts';
 // the YAML's shape, and on the real clock unless they are given another.
 
 type AnyClock<Options> = Omit<Options, 'clock'> & { clock?: Clock };
-type Configured<Options> = AnyClock<Omit<Options, 'row' | 'settings' | 'createSender'>> & {
+type Configured<Options> = AnyClock<
+  Omit<Options, 'row' | 'settings' | 'words' | 'createSender'>
+> & {
   /** In the YAML's shape. */
   settings?: SettingsInput;
+  /** The placeholder and the notes, in the bot's own language. */
+  words?: Partial<Words>;
 };
 
-/** Runs the streaming machine for one reply. It starts at once, with the typing action. */
-export function createStreamSender(options: Configured<sender.SenderOptions>): sender.StreamSender {
+/** A sender for deltas that are known to be well formed. */
+export function startReply(options: Configured<reply.ReplyOptions>): reply.ReplySender {
   refuseSettingsAmong(options);
-  const { transport, clock = systemClock, settings } = options;
+  const { transport, clock = systemClock } = options;
   const row = PLATFORM_ROWS[transport.platform];
-  return sender.createStreamSender({ ...options, clock, row, settings: resolveSettings(settings) });
+  const [settings, words] = [resolveSettings(options.settings), wordsFrom(options.words)];
+  return reply.createStreamSender({ ...options, clock, row, settings, words });
+}
+
+/**
+ * Runs the streaming machine for one reply. It starts at once, with the typing action. A malformed
+ * delta ends the reply with an error.
+ */
+export function createStreamSender(options: Configured<SenderOptions>): StreamSender {
+  const sender = startReply(options);
+  function take(given: unknown, phase: StreamDelta['phase']): Promise<ReplyResult> | void {
+    let delta: StreamDelta;
+    try {
+      delta = checkDelta({ ...objectOf(given), phase });
+    } catch (error) {
+      delta = { phase: 'error', error: messageOf(error) };
+    }
+    if (delta.phase === 'final') return sender.onFinal(delta);
+    if (delta.phase === 'error') return sender.onError(delta);
+    return delta.phase === 'thinking'
+      ? sender.onThinkingDelta(delta)
+      : sender.onContentDelta(delta);
+  }
+  return {
+    finished: sender.finished,
+    // The call that ends the reply gets its result, or its rejection.
+    onThinkingDelta: (delta) => void take(delta, 'thinking')?.catch(() => {}),
+    onContentDelta: (delta) => void take(delta, 'content')?.catch(() => {}),
+    onFinal: (delta) => take(delta, 'final') ?? sender.finished,
+    onError: (delta) => take(delta, 'error') ?? sender.finished,
+    abort: (ending) => sender.abort(ending),
+  };
 }
 
 /** A streaming channel whose replies to the same chat share its budget. */
@@ -30,11 +72,11 @@ export function createChannel(
   options: Configured<channel.ChannelOptions>,
 ): channel.StreamingChannel {
   refuseSettingsAmong(options);
-  const { clock = systemClock, settings } = options;
+  const { clock = systemClock, settings, words } = options;
   return channel.createChannel({
     ...options,
     clock,
-    createSender: (own) => createStreamSender({ ...own, clock, settings }),
+    createSender: (own) => createStreamSender({ ...own, clock, settings, words }),
   });
 }
 

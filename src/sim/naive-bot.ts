@@ -75,7 +75,16 @@ export function createNaiveSender(options: NaiveBotOptions): StreamSender {
     await flushing;
     enter('idle');
     const messageIds = messages.flatMap(({ id }) => id ?? []);
-    return { messageIds, text, ending, undelivered: [], cuts: [], omitted: 0 };
+    return {
+      messageIds,
+      text,
+      answer: text,
+      ending,
+      undelivered: [],
+      warnings: [],
+      cuts: [],
+      omitted: 0,
+    };
   }
 
   enter('thinking');

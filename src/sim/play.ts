@@ -3,11 +3,12 @@ import { LIMITS } from '../core/limits.ts';
 import { chatChosenBy, type PlatformRow } from '../core/platform.ts';
 import type { RecordedReply, Recording } from '../core/recording/recording.ts';
 import { eachSnapshot, toDelta } from '../core/recording/snapshot.ts';
+import { COMMON_DEFAULTS, type Settings } from '../core/settings/schema.ts';
 import { createChannel, type StreamingChannel } from '../core/stream/channel.ts';
 import type { StreamDelta } from '../core/stream/delta.ts';
 import { dispatch } from '../core/stream/dispatch.ts';
 import { createProvider, type StreamProvider } from '../core/stream/provider.ts';
-import { createStreamSender } from '../core/stream/sender.ts';
+import { createStreamSender } from '../core/stream/reply.ts';
 import { mustCall, tooManyCalls } from './call-limit.ts';
 import { createNaiveSender } from './naive-bot.ts';
 import { logEvent } from './trace/run-log.ts';
@@ -75,6 +76,13 @@ async function* thenAbort(
   controller.abort();
 }
 
+/** A silence in a recording may be a wait for a person, which a bot would not count. */
+function withoutDefaultIdle(settings: Settings, platform: RunOptions['platform']): Settings {
+  const own = settings[platform];
+  if (own.idle_timeout_ms !== COMMON_DEFAULTS.idle_timeout_ms) return settings;
+  return { ...settings, [platform]: { ...own, idle_timeout_ms: 0 } };
+}
+
 /** The bot under test, wired to the mock. A reply's `replyTo` is the index of its prompt. */
 function createBot(
   world: World,
@@ -90,7 +98,12 @@ function createBot(
     },
     createSender: (own) =>
       settings.simulation.bot === 'streamscope'
-        ? createStreamSender({ ...own, clock, row, settings })
+        ? createStreamSender({
+            ...own,
+            clock,
+            row,
+            settings: withoutDefaultIdle(settings, platform),
+          })
         : createNaiveSender({
             ...own,
             clock,

@@ -7,7 +7,7 @@ import type { Range } from '../core/range.ts';
 import type { RecordedReply, Recording } from '../core/recording/recording.ts';
 import { checkReplyLength } from './check-limits.ts';
 import { eachRecord, withWarnings, type JsonRecord } from './json-records.ts';
-import { rangesFit, SHAPES, validate } from './validate.ts';
+import { rangesFit, SHAPES, validate } from '../core/validate.ts';
 import type { FormatName } from './recorder.ts';
 
 const KIND = 'streamscope-recording';

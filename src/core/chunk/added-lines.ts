@@ -7,6 +7,7 @@ import type { IncrementalParser } from '../format/incremental-parser.ts';
 import { maskSecrets } from '../secrets/find.ts';
 import type { ReplyMeta } from '../stream/delta.ts';
 import { formatDuration } from '../units.ts';
+import { fill, type Words } from '../words.ts';
 import type { ReplyText } from './chunk.ts';
 import { EMPTY_MESSAGE, writeAll, type PartialMessage } from './dialect.ts';
 import { clipToMessage, Room } from './room.ts';
@@ -36,14 +37,17 @@ export function footerLines(template: string, fields: ReplyMeta): Line[] {
   return literalLines(text, 0, 'footer');
 }
 
-export function truncationNote(omitted: number): Line {
-  const text = `(response truncated — ${omitted} characters omitted)`;
+export function truncationNote(omitted: number, words: Words): Line {
+  const text = `(${fill(words.truncated, 'count', omitted)})`;
   return createLine([addedSpan(text)], { breaks: 2 });
 }
 
 /** Heads the quote of the thinking: with its duration once that is known. */
-export function thinkingTitle(durationMs?: number): Line {
-  const text = durationMs === undefined ? 'Thinking…' : `Thought for ${formatDuration(durationMs)}`;
+export function thinkingTitle(words: Words, durationMs?: number): Line {
+  const text =
+    durationMs === undefined
+      ? words.thinking
+      : fill(words.thought, 'duration', formatDuration(durationMs));
   return createLine([addedSpan(text, 0, BOLD)], { quote: THINKING_QUOTE });
 }
 
@@ -57,11 +61,13 @@ const LONGEST_THOUGHT = 300;
 export class ThoughtQuote {
   private readonly room: Room;
   private readonly parser: IncrementalParser;
+  private readonly words: Words;
   private last = { text: '', durationMs: NaN, message: EMPTY_MESSAGE };
 
-  constructor({ dialect, size }: Room, parser: IncrementalParser) {
+  constructor({ dialect, size }: Room, parser: IncrementalParser, words: Words) {
     this.room = new Room(dialect, Math.min(LONGEST_THOUGHT, Math.floor(size / 4)));
     this.parser = parser;
+    this.words = words;
   }
 
   /** Returns the same object for as long as the thought is the same, so that pages can be kept. */
@@ -81,7 +87,7 @@ export class ThoughtQuote {
     const { lines } = this.parser.read({ content, partial });
     const words = lines.map(({ spans }) => textOf(spans).trim()).join(' ');
     const start = words ? [createLine([addedSpan(words)], { quote: THINKING_QUOTE })] : [];
-    const clipped = clipToMessage([thinkingTitle(durationMs), ...start], this.room);
+    const clipped = clipToMessage([thinkingTitle(this.words, durationMs), ...start], this.room);
     return writeAll(this.room.dialect, EMPTY_MESSAGE, clipped);
   }
 }

@@ -2,6 +2,7 @@
 
 import { countCodePoints } from '../format/characters.ts';
 import type { Line } from '../format/document.ts';
+import type { Words } from '../words.ts';
 import { truncationNote } from './added-lines.ts';
 import { blockStart, measureBlock } from './choose-cut.ts';
 import type { Boundary } from './chunk.ts';
@@ -18,6 +19,7 @@ interface FinishOptions {
   /** The most text in the message that carries these lines: `last_chunk_size`, if there is a footer. */
   textSize: number;
   mostPages: number;
+  words: Words;
   /** The content's length. Room for the truncation note is reserved as if all of it were omitted. */
   contentLength: number;
   codePointsFrom: (offset: number) => number;
@@ -46,7 +48,7 @@ function truncate(
   const { room } = options;
   const thought = last.head.line?.code ? EMPTY_MESSAGE : last.head;
   const reserved = clipToMessage(
-    [truncationNote(options.contentLength), ...options.lines],
+    [truncationNote(options.contentLength, options.words), ...options.lines],
     room,
     thought,
   );
@@ -55,7 +57,7 @@ function truncate(
   const page = fillPage(lines, last.start, tight, head);
   const shownEnd = (page.end && sourceOffset(lines, page.end.next)) ?? options.contentLength;
   const omitted = options.codePointsFrom(shownEnd);
-  const closing = [truncationNote(omitted), ...reserved.slice(1)];
+  const closing = [truncationNote(omitted, options.words), ...reserved.slice(1)];
   const pages = [...before, { ...withLines(page, closing, room), end: undefined }];
   return { pages, shownEnd, omitted };
 }

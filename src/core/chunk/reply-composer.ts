@@ -6,6 +6,7 @@ import type { Range } from '../range.ts';
 import { overwrite, SecretTracker } from '../secrets/find.ts';
 import { blankHidden, maskToolActivity, type ToolLevel } from '../secrets/tool-activity.ts';
 import type { PlatformSettings } from '../settings/schema.ts';
+import { ENGLISH, type Words } from '../words.ts';
 import {
   DRAFT_THINKING,
   footerLines,
@@ -58,8 +59,6 @@ function isSameChunk(a: Chunk, b: Chunk): boolean {
   );
 }
 
-export const TOOLS_OMITTED_NOTE = '(tool output omitted to fit the message limit)';
-
 /** What `tool_output` is lowered to, step by step, while a reply is over `max_chunks`. */
 const LOWER_LEVELS = { full: ['summary', 'off'], summary: ['off'], off: [] } as const;
 
@@ -77,6 +76,7 @@ interface Paged extends Finished {
 
 export class ReplyComposer implements Composer {
   private readonly settings: PlatformSettings;
+  private readonly words: Words;
   private readonly room: Room;
   private readonly windowRoom: Room;
   private readonly mostPages: number;
@@ -89,8 +89,8 @@ export class ReplyComposer implements Composer {
 
   readonly fallback: Composer | undefined;
 
-  constructor(dialect: Dialect, settings: PlatformSettings) {
-    this.fallback = dialect.fallback && new ReplyComposer(dialect.fallback, settings);
+  constructor(dialect: Dialect, settings: PlatformSettings, words = ENGLISH) {
+    this.fallback = dialect.fallback && new ReplyComposer(dialect.fallback, settings, words);
     const size = sizeOf(dialect, settings);
     const level = settings.tool_output;
     const parserAt = (toolOutput: ToolLevel, draws = dialect.draws): IncrementalParser =>
@@ -105,6 +105,7 @@ export class ReplyComposer implements Composer {
       omittedPart: new OmittedPart(),
     });
     this.settings = settings;
+    this.words = words;
     this.room = new Room(dialect, size);
     this.windowRoom = new Room(dialect, Math.min(settings.tail_window, size));
     this.mostPages = settings.max_chunks || Infinity;
@@ -119,7 +120,7 @@ export class ReplyComposer implements Composer {
     }));
     // Reasoning goes into one quote, so all of it is laid out as text.
     this.thinkingParser = parserAt('full', {});
-    this.thought = new ThoughtQuote(this.room, this.thinkingParser);
+    this.thought = new ThoughtQuote(this.room, this.thinkingParser, words);
   }
 
   compose(reply: ReplyText): Layout {
@@ -127,6 +128,7 @@ export class ReplyComposer implements Composer {
       const unlinked = new ReplyComposer(
         { ...this.room.dialect, canLink: () => false },
         this.settings,
+        this.words,
       );
       return unlinked.compose({ ...reply, linksAsText: false });
     }
@@ -146,6 +148,7 @@ export class ReplyComposer implements Composer {
         textSize:
           footer.length > 0 && !this.room.dialect.size ? this.settings.last_chunk_size : Infinity,
         mostPages: this.mostPages,
+        words: this.words,
         contentLength: reply.content.length,
         codePointsFrom: (offset) => omittedPart.count(reply.content, offset),
       }),
@@ -160,7 +163,7 @@ export class ReplyComposer implements Composer {
       // A reply of nothing but tool output has no answer to make room for.
       if (lines.length === 0) break;
       yieldedTo = edition.level;
-      paged = paginate(edition, lines, [...noteLines(TOOLS_OMITTED_NOTE), ...note]);
+      paged = paginate(edition, lines, [...noteLines(`(${this.words.tools_omitted})`), ...note]);
       // If the answer is cut short even so, the note gives up its room.
       if (paged.omitted > 0) paged = paginate(edition, lines, note);
     }
@@ -193,7 +196,7 @@ export class ReplyComposer implements Composer {
     const content = overwrite(text, this.secrets.thinking.update(text, true));
     const { lines } = this.thinkingParser.read({ content, partial: true });
     const quote = isDraft ? DRAFT_THINKING : THINKING_QUOTE;
-    const title = this.room.dialect.write(EMPTY_MESSAGE, { ...thinkingTitle(), quote });
+    const title = this.room.dialect.write(EMPTY_MESSAGE, { ...thinkingTitle(this.words), quote });
     const { message } = newestText(lines, this.windowRoom, title, quote);
     return toChunk(message, this.windowRoom, NO_SOURCE);
   }
@@ -204,7 +207,7 @@ export class ReplyComposer implements Composer {
       return toChunk(EMPTY_MESSAGE, this.room, NO_SOURCE);
     }
     if (isDraft) return this.thinking('', true);
-    const message = writeAll(this.room.dialect, EMPTY_MESSAGE, noteLines('Thinking...'));
+    const message = writeAll(this.room.dialect, EMPTY_MESSAGE, noteLines(this.words.placeholder));
     return toChunk(message, this.room, NO_SOURCE);
   }
 
@@ -251,6 +254,6 @@ export class ReplyComposer implements Composer {
 }
 
 /** Make one for each reply: it keeps the work that the next snapshot can reuse. */
-export function composerOf(row: PlatformRow, settings: PlatformSettings): Composer {
-  return new ReplyComposer(dialectOf(row, settings), settings);
+export function composerOf(row: PlatformRow, settings: PlatformSettings, words?: Words): Composer {
+  return new ReplyComposer(dialectOf(row, settings), settings, words);
 }

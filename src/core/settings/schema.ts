@@ -101,6 +101,14 @@ export function platformFields({ messageCap, hasDrafts, pacesSends }: PlatformFa
       scale: 'log',
       description: 'How long to keep retrying the finished reply. Flood waits do not count.',
     }),
+    idle_timeout_ms: numberField({
+      ...ms,
+      min: 0,
+      max: 86_400_000,
+      scale: 'log',
+      description:
+        'How long the source may be silent, waits for a person aside. 0 means for ever. A recording does not mark those waits, so the simulator ignores the default.',
+    }),
   };
 }
 
@@ -117,6 +125,8 @@ export const COMMON_DEFAULTS = {
   on_unknown_send: 'resend',
   call_timeout_ms: 15_000,
   final_deadline_ms: 120_000,
+  // Claude Code lets a command run for 10 minutes.
+  idle_timeout_ms: 720_000,
 } as const;
 
 /** Thinking, and tool calls with their results. */

@@ -1,4 +1,5 @@
 import type { Clock } from '../clock.ts';
+import { answerOf } from '../recording/snapshot.ts';
 import { maskToolActivity, sliceWithout } from '../secrets/tool-activity.ts';
 import type { ContentDelta, FinalDelta, ToolRange } from './delta.ts';
 import { cutoffOf, withNote, type Ending } from './ending-note.ts';
@@ -43,7 +44,7 @@ export interface ChannelOptions {
   transportFor: (address: Address) => Transport;
   clock: Clock;
   createSender: (options: Pick<SenderOptions, 'transport' | 'chat' | 'onEvent'>) => StreamSender;
-  onEvent?: (event: StreamEvent, address: Address) => void;
+  onEvent?: (event: StreamEvent, address: Address) => unknown;
 }
 
 /** A streaming channel whose replies to the same chat share its budget. */
@@ -79,7 +80,8 @@ function finalOnlySender(send: (text: string) => Promise<MessageId[]>): StreamSe
     const shown = sliceWithout(masked, results, { start: 0, end: text.length });
     const message = withNote(shown, { kind: ending, cutoff });
     const messageIds = message.trim() ? await send(message) : [];
-    return { messageIds, text, ending, error, cutoff, undelivered: [], cuts: [], omitted: 0 };
+    const reply = { text, answer: answerOf({ content: text, toolRanges }), ending, error, cutoff };
+    return { ...reply, messageIds, undelivered: [], warnings: [], cuts: [], omitted: 0 };
   }
 
   function keep(delta: ContentDelta | FinalDelta): void {

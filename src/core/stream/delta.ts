@@ -39,6 +39,9 @@ export const CUTOFF_REASONS = [
   'invalid_output',
   'interrupted',
   'no_answer',
+  'incomplete',
+  'idle',
+  'expired',
 ] as const;
 export type CutoffReason = (typeof CUTOFF_REASONS)[number];
 

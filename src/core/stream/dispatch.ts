@@ -6,31 +6,34 @@ import type { StreamSender } from './sender.ts';
 
 /**
  * Pipes deltas into a sender, or to a channel, and resolves when the reply is complete. A source
- * that throws, stops or is aborted ends the reply too, and never rejects it.
+ * that throws, stops or is aborted ends the reply too, and never rejects it. However the reply
+ * ends, the source is closed.
  */
 export function dispatch(
   deltas: AsyncIterable<StreamDelta>,
   target: StreamSender | Destination,
   { signal }: { signal?: AbortSignal } = {},
 ): Promise<ReplyResult> {
-  return new Promise((resolve, reject) => {
+  let abort = (): void => {};
+  const reply = new Promise<ReplyResult>((resolve, reject) => {
+    const iterator = deltas[Symbol.asyncIterator]();
     const sender = 'channel' in target ? senderFor(target) : target;
     let hasEnded = false;
 
     function end(ending: () => Promise<ReplyResult>): void {
       if (hasEnded) return;
       hasEnded = true;
-      signal?.removeEventListener('abort', abort);
       ending().then(resolve, reject);
+      // A source that hangs may hang in closing too, so this is not awaited.
+      new Promise((closed) => closed(iterator.return?.())).catch(() => {});
     }
 
-    // An abort must not wait for the source's next delta, which may never come.
-    function abort(): void {
-      end(() => sender.abort());
-    }
+    // An abort waits neither for the source's next delta nor for a flood wait after its last.
+    abort = () => (hasEnded ? void sender.abort().catch(() => {}) : end(() => sender.abort()));
 
     async function pump(): Promise<void> {
-      for await (const delta of deltas) {
+      for (let next = await iterator.next(); !next.done; next = await iterator.next()) {
+        const delta = next.value;
         if (hasEnded) return;
         if (delta.phase === 'final') return end(() => sender.onFinal(delta));
         if (delta.phase === 'error') return end(() => sender.onError(delta));
@@ -40,10 +43,26 @@ export function dispatch(
       end(() => sender.abort('stopped'));
     }
 
-    signal?.addEventListener('abort', abort);
-    if (signal?.aborted) abort();
     pump().catch((error: unknown) =>
       end(() => sender.onError({ phase: 'error', error: messageOf(error) })),
     );
+    // A reply that has ended by itself ignores a second ending, and answers it with its result.
+    void sender.finished?.then(() => end(() => sender.abort('stopped')));
+    signal?.addEventListener('abort', abort);
+    if (signal?.aborted) abort();
   });
+  return reply.finally(() => signal?.removeEventListener('abort', abort));
+}
+
+/** A generator's `return` waits for a pending `next`. `onReturn` is called at once, to end that wait. */
+export function interruptible<Item>(
+  generator: AsyncGenerator<Item>,
+  onReturn: () => void,
+): AsyncGenerator<Item> {
+  const close = generator.return.bind(generator);
+  generator.return = (value) => {
+    onReturn();
+    return close(value);
+  };
+  return generator;
 }

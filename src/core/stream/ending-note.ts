@@ -1,6 +1,7 @@
 import { cutoffOfError } from '../claude/cutoff.ts';
 import type { Layout, ReplyText } from '../chunk/chunk.ts';
-import type { Cutoff, CutoffReason } from './delta.ts';
+import { ENGLISH, fill, type Words } from '../words.ts';
+import type { Cutoff } from './delta.ts';
 import type { ReplyResult } from './events.ts';
 
 /** How a reply's source ended. */
@@ -8,56 +9,44 @@ export interface Ending {
   kind: ReplyResult['ending'];
   error?: string;
   cutoff?: Cutoff;
+  /** The reply goes on below a message of the bot's own, so this is not its last text. */
+  continues?: boolean;
 }
-
-/** An error's own words stay out of the chat: they can hold anything, keys included. */
-const ENDING_NOTES: Record<Ending['kind'], string | undefined> = {
-  final: undefined,
-  error: 'reply cut short by an error',
-  aborted: 'reply stopped',
-  stopped: 'reply ended unexpectedly',
-};
-
-const CUTOFF_NOTES: Record<CutoffReason, string> = {
-  refusal: 'the model declined to answer',
-  max_tokens: 'reply cut short: it reached the limit of output tokens',
-  context_window: 'reply cut short: the context window is full',
-  usage_limit: 'usage limit reached',
-  max_turns: 'reply cut short: the run reached its limit of turns',
-  budget: 'reply cut short: the run reached its budget',
-  timeout: 'reply cut short: the server timed out',
-  paused: 'reply paused before its end',
-  invalid_output: 'the reply does not match the required format',
-  interrupted: 'reply stopped',
-  no_answer: 'the run gave no answer',
-};
-
-const NO_ANSWER = `(${CUTOFF_NOTES.no_answer})`;
 
 /** Why the answer is not whole. If the source did not say, the error's words may tell. */
 export function cutoffOf({ cutoff, error }: Omit<Ending, 'kind'>): Cutoff | undefined {
   return cutoff ?? (error === undefined ? undefined : cutoffOfError(error));
 }
 
-export function describeCutoff({ reason, resets }: Cutoff): string {
-  return CUTOFF_NOTES[reason] + (resets ? `; it resets ${resets}` : '');
+export function describeCutoff({ reason, resets }: Cutoff, words: Words = ENGLISH): string {
+  return words[reason] + (resets ? `; ${fill(words.resets, 'time', resets)}` : '');
 }
 
 /** How a reply's last text is formatted. One that broke off still has unfinished markers to close. */
-export function closingOf(ending: Ending): Pick<ReplyText, 'partial' | 'note'> {
+export function closingOf(
+  ending: Ending,
+  words: Words = ENGLISH,
+): Pick<ReplyText, 'partial' | 'note'> {
+  const { kind, continues = false } = ending;
   const cutoff = cutoffOf(ending);
-  const note = cutoff ? describeCutoff(cutoff) : ENDING_NOTES[ending.kind];
-  return note === undefined ? { partial: false } : { partial: true, note: `(${note})` };
+  if (cutoff) return { partial: true, note: `(${describeCutoff(cutoff, words)})` };
+  return kind === 'final' ? { partial: continues } : { partial: true, note: `(${words[kind]})` };
 }
 
 /** For a channel that cannot stream: adds a note to a text that is cut off or empty. */
 export function withNote(text: string, { kind, cutoff }: Ending): string {
   if (cutoff) return `${text.trimEnd()}\n\n(${describeCutoff(cutoff)})`.replace(/^\n+/, '');
-  return kind === 'final' && text.trim() === '' ? NO_ANSWER : text;
+  return kind === 'final' && text.trim() === '' ? `(${ENGLISH.no_answer})` : text;
 }
 
 /** Lays a reply out. A finished one that would leave the chat empty gets a note in its place. */
-export function layOutOrNote(text: ReplyText, layOut: (text: ReplyText) => Layout): Layout {
+export function layOutOrNote(
+  text: ReplyText,
+  layOut: (text: ReplyText) => Layout,
+  words: Words = ENGLISH,
+): Layout {
   const layout = layOut(text);
-  return layout.chunks.length > 0 || text.partial ? layout : layOut({ ...text, note: NO_ANSWER });
+  return layout.chunks.length > 0 || text.partial
+    ? layout
+    : layOut({ ...text, note: `(${words.no_answer})` });
 }

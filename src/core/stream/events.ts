@@ -62,18 +62,39 @@ export interface Undelivered {
   why: string;
 }
 
-export interface ReplyResult {
-  /** Every message of the reply, in order, so that an answer to any of them can be routed. */
-  messageIds: MessageId[];
-  /** The whole unsplit text, which is what a bot stores. */
+/** Something that did not go as asked, though no text was lost. */
+export interface ReplyWarning {
+  kind: 'hook_failed';
+  why: string;
+}
+
+/** What a source says of itself, where its format has it. */
+export interface SourceFacts {
+  /** The model's own reason, such as `end_turn` or `max_tokens`. */
+  stopReason?: string;
+  /** Claude Code's session, for the Agent SDK's `resume`. */
+  sessionId?: string;
+}
+
+/** A reply whose source has ended. */
+export interface EndedReply extends SourceFacts {
+  /** The whole unsplit text, with its tool activity. */
   text: string;
+  /** The model's own words: the text without tool calls and results. */
+  answer: string;
   /** How the source ended. `stopped`: it ended without a `final` or an `error`. */
   ending: 'final' | 'error' | 'aborted' | 'stopped';
   error?: string;
   /** Why the answer is not whole, where that is known. A refusal is a `final` with one. */
   cutoff?: Cutoff;
+}
+
+export interface ReplyResult extends EndedReply {
+  /** Every message of the reply, in order, so that an answer to any of them can be routed. */
+  messageIds: MessageId[];
   /** Empty when the chat holds the whole reply. */
   undelivered: Undelivered[];
+  warnings: ReplyWarning[];
   /** Where the text was split into messages, and why. */
   cuts: Cut[];
   /** Code points at the end that `max_chunks` left out, as announced in the chat. */

@@ -1,7 +1,9 @@
 import type { Clock } from '../clock.ts';
 import { messageOf } from '../input-error.ts';
+import { endsReply } from '../recording/snapshot.ts';
 import { formatDuration } from '../units.ts';
 import type { StreamDelta } from './delta.ts';
+import { interruptible } from './dispatch.ts';
 
 const QUEUE_LIMIT = 100;
 
@@ -26,6 +28,8 @@ export interface StreamProvider<Request> {
 
 /** Each snapshot holds all the earlier ones, so a slow reader loses nothing by missing the oldest. */
 class SnapshotQueue implements DeltaSink {
+  /** The reader has left before the run's end. */
+  wasLeft = false;
   readonly #waiting: StreamDelta[] = [];
   #isClosed = false;
   #notify: (() => void) | undefined;
@@ -34,13 +38,18 @@ class SnapshotQueue implements DeltaSink {
     if (this.#isClosed) return;
     if (this.#waiting.length === QUEUE_LIMIT) this.#waiting.shift();
     this.#waiting.push(delta);
-    this.#isClosed = delta.phase === 'final' || delta.phase === 'error';
+    this.#isClosed = endsReply(delta);
     this.#notify?.();
   }
 
   close(): void {
     this.#isClosed = true;
     this.#notify?.();
+  }
+
+  leave(): void {
+    this.wasLeft = true;
+    this.close();
   }
 
   /** Undefined once the queue is closed and empty. */
@@ -58,8 +67,9 @@ export function createProvider<Request>(
 ): StreamProvider<Request> {
   const breaker = createCircuitBreaker(options.clock, options.breaker);
 
-  async function* triggerStream(
+  async function* run(
     request: Request,
+    queue: SnapshotQueue,
     signal?: AbortSignal,
   ): AsyncGenerator<StreamDelta> {
     if (signal?.aborted) return;
@@ -70,8 +80,7 @@ export function createProvider<Request>(
       return;
     }
 
-    const queue = new SnapshotQueue();
-    const close = (): void => queue.close();
+    const close = (): void => queue.leave();
     let cleanUp: (() => void) | undefined;
     try {
       cleanUp = options.start(request, queue);
@@ -82,13 +91,13 @@ export function createProvider<Request>(
 
     try {
       for (let delta = await queue.take(); delta; delta = await queue.take()) {
-        const isLast = delta.phase === 'final' || delta.phase === 'error';
+        const isLast = endsReply(delta);
         if (isLast) breaker.record(delta.phase === 'final');
         yield delta;
         if (isLast) return;
       }
       // A reader who leaves early says nothing about the provider; a run that just stops does.
-      if (!signal?.aborted) breaker.record(false);
+      if (!queue.wasLeft) breaker.record(false);
     } finally {
       signal?.removeEventListener('abort', close);
       close();
@@ -96,7 +105,12 @@ export function createProvider<Request>(
     }
   }
 
-  return { triggerStream };
+  return {
+    triggerStream(request, signal) {
+      const queue = new SnapshotQueue();
+      return interruptible(run(request, queue, signal), () => queue.leave());
+    },
+  };
 }
 
 interface BreakerOptions {

@@ -92,7 +92,7 @@ describe('a sender', () => {
     const clock = createVirtualClock();
     const { sender, calls } = senderOn(clock, { buttonSets: ['streaming', 'finished'] });
     sender.onContentDelta(content('Hello'));
-    await clock.run();
+    await clock.run((next) => next < 10_000);
     await settled(clock, sender.onFinal(final('Hello')));
     expect(calls.slice(2).map(({ body }) => [body.payload, body.buttons])).toEqual([
       ['Hello', 'streaming'],

@@ -3,6 +3,7 @@ import type { Clock } from '../clock.ts';
 import type { PlatformRow } from '../platform.ts';
 import type { Settings } from '../settings/schema.ts';
 import { formatDuration } from '../units.ts';
+import { ENGLISH, type Words } from '../words.ts';
 import type { ContentDelta, ErrorDelta, FinalDelta, StreamDelta, ThinkingDelta } from './delta.ts';
 import type { ReplyResult, StreamEvent } from './events.ts';
 import { step, type MachineEvent } from './machine/machine.ts';
@@ -19,6 +20,8 @@ export interface StreamSender {
   onError(delta: ErrorDelta): Promise<ReplyResult>;
   /** `stopped` says that the stream ended by itself, with neither a `final` nor an `error`. */
   abort(ending?: 'aborted' | 'stopped'): Promise<ReplyResult>;
+  /** Also resolves where the reply ends by itself, as it does when the source falls silent. */
+  readonly finished?: Promise<ReplyResult>;
 }
 
 export interface SenderOptions {
@@ -29,20 +32,41 @@ export interface SenderOptions {
   settings: Settings;
   /** Replies to the same chat must be given the same `SharedChat`. */
   chat?: SharedChat;
+  words?: Words;
   /** Gets every delta, phase change, decision and call. If it throws, the reply is still delivered, and then rejects with that error. */
-  onEvent?: (event: StreamEvent) => void;
+  onEvent?: (event: StreamEvent) => unknown;
 }
 
-/** Runs the streaming machine for one reply. It starts at once, with the typing action. */
-export function createStreamSender(options: SenderOptions): StreamSender {
-  const { transport, clock, row, onEvent, chat = new SharedChat(clock) } = options;
-  const { platform, buttonSets = [] } = transport;
-  const settings = options.settings[platform];
-  const composer = composerOf(row, settings);
-  const context = { platform: row, settings, buttonSets, composer };
+/** The streaming machine at work on one stretch of messages. */
+export interface MachineRun {
+  /** `first` is taken before any call is made. */
+  start(first?: StreamDelta): void;
+  take(delta: StreamDelta): void;
+  end(ending: 'aborted' | 'stopped'): void;
+  /** Finishes with this text, and with no note, footer or keyboard: the reply goes on elsewhere. */
+  breakOff(delta: ContentDelta): void;
+  readonly finished: Promise<ReplyResult>;
+}
 
-  let reply = initialState(settings.strategy);
-  let hookFailure: { error: unknown } | undefined;
+/** Carries out the machine's effects. `firstKey` is the key of the run's first send. */
+export function createMachineRun(options: SenderOptions & { firstKey?: number }): MachineRun {
+  const { transport, clock, onEvent, words = ENGLISH, chat = new SharedChat(clock) } = options;
+  const { dropsRepeatedSends = options.row.dropsRepeatedSends } = transport;
+  const row = { ...options.row, dropsRepeatedSends };
+  const settings = options.settings[transport.platform];
+  const composer = composerOf(row, settings, words);
+  const context = {
+    platform: row,
+    settings,
+    composer,
+    words,
+    // A keyboard may be chosen at the end.
+    get buttonSets() {
+      return transport.buttonSets ?? [];
+    },
+  };
+
+  let reply = { ...initialState(settings.strategy), settledSends: options.firstKey ?? 0 };
   let finish: (result: ReplyResult) => void;
   const finished = new Promise<ReplyResult>((resolve) => (finish = resolve));
   const member: ChatMember = {
@@ -69,45 +93,21 @@ export function createStreamSender(options: SenderOptions): StreamSender {
   }
 
   function report(event: StreamEvent): void {
-    try {
-      onEvent?.(event);
-    } catch (error) {
-      hookFailure ??= { error };
-    }
+    onEvent?.(event);
     if (event.type !== 'done') return;
     chat.leave(member);
     finish(event.result);
   }
 
-  function take(delta: StreamDelta): void {
-    if (reply.ending) return;
-    report({ type: 'delta', at: clock.now(), delta });
-    feed({ type: 'delta', delta });
-  }
-
-  async function result(): Promise<ReplyResult> {
-    const outcome = await finished;
-    if (hookFailure) throw hookFailure.error;
-    return outcome;
-  }
-
-  function endWith(delta: StreamDelta): Promise<ReplyResult> {
-    take(delta);
-    return result();
-  }
-
-  chat.queue(member);
-  report({ type: 'start', at: clock.now(), platform, settings: options.settings });
-  feed({ type: 'start' });
   return {
-    onThinkingDelta: take,
-    onContentDelta: take,
-    onFinal: endWith,
-    onError: endWith,
-    abort(ending = 'aborted') {
-      feed({ type: 'end', ending });
-      return result();
+    start(first) {
+      chat.queue(member);
+      feed({ type: 'start', first });
     },
+    take: (delta) => feed({ type: 'delta', delta }),
+    end: (ending) => feed({ type: 'end', ending }),
+    breakOff: (delta) => feed({ type: 'break', delta }),
+    finished,
   };
 }
 
@@ -129,7 +129,10 @@ export function performWithin(
     });
     async function perform(): Promise<void> {
       try {
-        resolve(await transport.perform(call, controller.signal));
+        const outcome = await transport.perform(call, controller.signal);
+        resolve(
+          typeof outcome.ok === 'boolean' ? outcome : unanswered('the transport gave no outcome'),
+        );
       } catch {
         resolve(unanswered('the transport threw'));
       }

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { Platform } from '../platform.ts';
+import { ENGLISH } from '../words.ts';
 
 /** A number on Telegram, a string on Discord. */
 export type MessageId = number | string;
@@ -73,6 +74,8 @@ export interface Transport {
   readonly platform: Platform;
   /** The button sets that this reply has. A change of buttons costs an edit. */
   readonly buttonSets?: readonly ButtonSet[];
+  /** Overrides the platform's row, for a route that has no nonce. */
+  readonly dropsRepeatedSends?: boolean;
   /** Never rejects: every failure is an outcome. `signal` fires when the caller stops waiting. */
   perform(call: Call, signal: AbortSignal): Promise<CallOutcome>;
 }
@@ -87,18 +90,20 @@ export interface TransportOptions<Buttons> {
   linkPreviews?: boolean;
   /** Only the first message notifies. */
   silentFollowUps?: boolean;
-  /** Goes under the last message of the finished reply. */
+  /** Goes under the last message of the finished reply. It is read anew for each call. */
   keyboard?: Buttons;
   /**
    * Puts a Stop button with this callback data (Discord: custom id) under the newest message while
    * it streams. The bot's own handler for it fires the reply's `AbortSignal`.
    */
   stopButton?: string;
+  /** The Stop button's label. */
+  stopLabel?: string;
   /** Tells this reply's drafts and nonces from those of others. Random by default. */
   replyKey?: number;
 }
 
-export const STOP_LABEL = 'Stop';
+export const STOP_LABEL = ENGLISH.stop_button;
 
 export function buttonSetsOf({ keyboard, stopButton }: TransportOptions<unknown>): ButtonSet[] {
   return [

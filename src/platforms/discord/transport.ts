@@ -84,17 +84,21 @@ export function discordTransport(
   channelId: string,
   options: DiscordOptions = {},
 ): Transport {
-  const { replyTo, keyboard, stopButton, replyKey = randomReplyKey() } = options;
+  const { replyTo, stopButton, stopLabel = STOP_LABEL, replyKey = randomReplyKey() } = options;
   // A thread is a channel of its own.
   const channel = `/channels/${encodeURIComponent(options.threadId ?? channelId)}` as const;
-  const buttonSets = buttonSetsOf(options);
-  const stop = { type: BUTTON, style: SECONDARY_STYLE, label: STOP_LABEL, custom_id: stopButton };
-  const components = { streaming: [{ type: ACTION_ROW, components: [stop] }], finished: keyboard };
+  const stop = { type: BUTTON, style: SECONDARY_STYLE, label: stopLabel, custom_id: stopButton };
+  const components = {
+    streaming: [{ type: ACTION_ROW, components: [stop] }],
+    get finished() {
+      return options.keyboard;
+    },
+  };
   const embedFlag = options.linkPreviews ? 0 : SUPPRESS_EMBEDS;
 
   function fieldsOf({ payload, buttons }: MessageBody): object {
     // An edit keeps the components that it does not name, and forgets `allowed_mentions`.
-    const noButtons = buttonSets.length > 0 ? [] : undefined;
+    const noButtons = buttonSetsOf(options).length > 0 ? [] : undefined;
     return {
       content: payload,
       allowed_mentions: { parse: [] },
@@ -128,7 +132,9 @@ export function discordTransport(
 
   return {
     platform: 'discord',
-    buttonSets,
+    get buttonSets() {
+      return buttonSetsOf(options);
+    },
     async perform(call, signal) {
       if (call.kind === 'draft') {
         return { ok: false, failure: 'refused', status: 404, description: 'Discord has no drafts' };

@@ -106,11 +106,19 @@ export function telegramTransport(
   chatId: Chat,
   options: TelegramOptions = {},
 ): Transport {
-  const { replyTo, threadId, keyboard, stopButton, replyKey = randomReplyKey() } = options;
+  const {
+    replyTo,
+    threadId,
+    stopButton,
+    stopLabel = STOP_LABEL,
+    replyKey = randomReplyKey(),
+  } = options;
   const topic = { message_thread_id: threadId === undefined ? undefined : Number(threadId) };
   const keyboards = {
-    streaming: { inline_keyboard: [[{ text: STOP_LABEL, callback_data: stopButton }]] },
-    finished: keyboard,
+    streaming: { inline_keyboard: [[{ text: stopLabel, callback_data: stopButton }]] },
+    get finished() {
+      return options.keyboard;
+    },
   };
 
   function parseModeOf({ plain, dialect }: MessageBody): object {
@@ -168,7 +176,9 @@ export function telegramTransport(
 
   return {
     platform: 'telegram',
-    buttonSets: buttonSetsOf(options),
+    get buttonSets() {
+      return buttonSetsOf(options);
+    },
     async perform(call, signal) {
       try {
         if (call.kind !== 'send') {

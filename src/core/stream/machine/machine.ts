@@ -32,9 +32,11 @@ import { earliestTime, explainWait, spend, TYPING_INTERVAL_MS } from './pace.ts'
 import { explainCall } from './reasons.ts';
 
 export type MachineEvent =
-  | { type: 'start' }
+  | { type: 'start'; first?: StreamDelta }
   | { type: 'delta'; delta: StreamDelta }
   | { type: 'end'; ending: 'aborted' | 'stopped' }
+  /** The text so far is finished, and the reply goes on in another run. */
+  | { type: 'break'; delta: ContentDelta }
   | { type: 'outcome'; outcome: CallOutcome }
   /** A wait may be over, or the chat may be free again. */
   | { type: 'wake' };
@@ -59,13 +61,28 @@ export function step(
 ): MachineState & { effects: Effect[] } {
   const reply = { ...state.reply };
   const chat = { ...state.chat };
-  const { platform, settings, composer, buttonSets } = context;
+  const { platform, settings, composer, words, buttonSets } = context;
   // Named one by one: adding to a spread is many times slower, and this runs for every delta.
-  const turn: Turn = { platform, settings, composer, buttonSets, now, reply, chat, effects: [] };
+  const turn: Turn = {
+    platform,
+    settings,
+    composer,
+    words,
+    buttonSets,
+    now,
+    reply,
+    chat,
+    effects: [],
+  };
 
   if (event.type === 'start') {
     reply.startedAt = now;
     enterPhase(turn, 'thinking');
+    if (event.first) takeDelta(turn, event.first);
+  }
+  if (event.type === 'break' && !reply.ending) {
+    takeContent(turn, event.delta);
+    endReply(turn, { kind: 'final', continues: true });
   }
   if (event.type === 'delta' && !reply.ending) takeDelta(turn, event.delta);
   if (event.type === 'end' && !reply.ending) endReply(turn, { kind: event.ending });
@@ -130,9 +147,9 @@ function fixThought(turn: Turn): void {
   }
 }
 
-function endReply(turn: Turn, { kind, error, cutoff }: Ending): void {
+function endReply(turn: Turn, { kind, error, cutoff, continues }: Ending): void {
   const { reply, now } = turn;
-  reply.ending = { kind, at: now, error, cutoff };
+  reply.ending = { kind, at: now, error, cutoff, continues };
   // The finished text gets its own deadline, and need not sit out a preview's back-off.
   reply.outage = undefined;
   if (kind !== 'final') {

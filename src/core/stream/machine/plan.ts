@@ -4,7 +4,7 @@
  */
 
 import type { Chunk, Composer, Layout, ReplyText } from '../../chunk/chunk.ts';
-import { commonPrefixLength } from '../../recording/snapshot.ts';
+import { answerOf, commonPrefixLength } from '../../recording/snapshot.ts';
 import { hiddenToolActivity, maskToolActivity, sliceWithout } from '../../secrets/tool-activity.ts';
 import { countOf, formatDuration } from '../../units.ts';
 import { closingOf, layOutOrNote } from '../ending-note.ts';
@@ -42,7 +42,7 @@ export function currentView(turn: Turn): ReplyView {
     const meta = { seconds: Math.round((ending.at - startedAt) / 1000), ...snapshot.meta };
     return {
       show: 'text',
-      text: { ...text, meta, linksAsText, ...closingOf(ending) },
+      text: { ...text, meta, linksAsText, ...closingOf(ending, turn.words) },
       as: ALL_CHUNKS,
     };
   }
@@ -75,7 +75,7 @@ function composerFor({ reply, composer }: Turn): Composer {
 function layOut(turn: Turn, view: ReplyView): Layout {
   const composer = composerFor(turn);
   if (view.show === 'text')
-    return layOutOrNote(view.text, (text) => view.as.layOut(text, composer));
+    return layOutOrNote(view.text, (text) => view.as.layOut(text, composer), turn.words);
   if (view.show === 'placeholder') return { chunks: [], omitted: 0 };
   return { chunks: [composer.thinking(view.thinking, isDrafting(turn))], omitted: 0 };
 }
@@ -95,7 +95,7 @@ function bodyOf({ reply, buttonSets }: Turn, chunk: Chunk, index: number): Messa
   const plain = refusal !== undefined && (!refusal.answered || refusal.payload === chunk.payload);
   const payload = plain ? chunk.toPlainText() : chunk.payload;
   const buttons = reply.ending ? 'finished' : 'streaming';
-  const isLast = chunk === reply.plan?.chunks.at(-1);
+  const isLast = chunk === reply.plan?.chunks.at(-1) && !reply.ending?.continues;
   const body = chunk.dialect ? { payload, plain, dialect: chunk.dialect } : { payload, plain };
   return isLast && buttonSets.includes(buttons) ? { ...body, buttons } : body;
 }
@@ -215,10 +215,12 @@ export function finish(turn: Turn, failure?: Pick<Decision, 'why' | 'setting'>):
   const result = {
     messageIds: reply.slots.flatMap(({ id }) => id ?? []),
     text: reply.snapshot.content,
+    answer: answerOf(reply.snapshot),
     ending: reply.ending?.kind ?? 'stopped',
     error: reply.ending?.error,
     cutoff: reply.ending?.cutoff,
     undelivered,
+    warnings: [],
     cuts: chunks.flatMap(({ cut }) => cut ?? []),
     omitted,
   };

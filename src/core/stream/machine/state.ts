@@ -4,6 +4,7 @@ import type { Chunk, Composer, Layout, ReplyText } from '../../chunk/chunk.ts';
 import type { PlatformRow } from '../../platform.ts';
 import { EMPTY_SNAPSHOT, type Snapshot } from '../../recording/snapshot.ts';
 import type { PlatformSettings } from '../../settings/schema.ts';
+import type { Words } from '../../words.ts';
 import type { Ending } from '../ending-note.ts';
 import type { Decision, Phase, StreamEvent } from '../events.ts';
 import type { Arrangement, Strategy } from '../strategies.ts';
@@ -142,6 +143,7 @@ export interface MachineContext {
   platform: PlatformRow;
   settings: PlatformSettings;
   composer: Composer;
+  words?: Words;
   buttonSets: readonly ButtonSet[];
 }
 

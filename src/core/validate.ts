@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { InputError } from '../core/input-error.ts';
-import { shorten } from '../core/text.ts';
-import { CUTOFF_REASONS } from '../core/stream/delta.ts';
+import { InputError } from './input-error.ts';
+import { shorten } from './text.ts';
+import { CUTOFF_REASONS } from './stream/delta.ts';
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
