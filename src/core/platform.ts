@@ -16,6 +16,12 @@ export type ChatKind = Platforms[Platform]['chats'][number]['kind'];
 
 export type PresetName = Platforms[Platform]['presets'][number]['name'];
 
+/** At most so many calls in any stretch of so many seconds. */
+export interface CallWindow {
+  calls: number;
+  seconds: number;
+}
+
 /** A kind of chat on a platform. */
 export interface ChatRow<Own = PlatformSettings, Kind extends string = ChatKind> {
   kind: Kind;
@@ -26,6 +32,10 @@ export interface ChatRow<Own = PlatformSettings, Kind extends string = ChatKind>
   /** The platform's settings that choose this kind. */
   settings: Partial<Own>;
   hasDrafts: boolean;
+  /** The flood limits that the adaptive pace assumes for paced messages, shortest first. */
+  windows: readonly [CallWindow, ...CallWindow[]];
+  /** The further limits on calls that add at least `growth` characters to the chat. */
+  heavy?: { growth: number; windows: readonly CallWindow[] };
   /** The id of a simulated chat of this kind. */
   mockId: number | string;
   /** Whether an id is of this kind. The first kind takes every id that no other claims. */

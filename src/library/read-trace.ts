@@ -6,7 +6,7 @@ import type { Recording } from '../core/recording/recording.ts';
 import { SIMULATION_FIELDS, type PlatformSettingName } from '../core/settings/schema.ts';
 import { CALL_KINDS, FAULT_ACTIONS } from '../core/settings/world.ts';
 import { shorten } from '../core/text.ts';
-import { DECISION_KINDS, PHASES } from '../core/stream/events.ts';
+import { DECISION_KINDS, GATES, PHASES } from '../core/stream/events.ts';
 import { PLATFORMS, byPlatform } from '../platforms/index.ts';
 import { ENTITY_TYPES } from '../sim/rich-text.ts';
 import { unexplainedPause } from '../sim/trace/freezes.ts';
@@ -17,7 +17,12 @@ import {
   WARNING_KINDS,
   type Trace,
 } from '../sim/trace/trace.ts';
-import { firstDefaultsFor, mergeSettings, resolveSettings } from './settings/resolve.ts';
+import {
+  earlierPaceFor,
+  firstDefaultsFor,
+  mergeSettings,
+  resolveSettings,
+} from './settings/resolve.ts';
 import { schemasOf } from './settings/sections.ts';
 
 const amount = v.pipe(v.number(), v.finite());
@@ -47,7 +52,9 @@ const settings = v.pipe(
     ),
     simulation: knownOf(SIMULATION_FIELDS),
   }),
-  v.transform((saved) => resolveSettings(mergeSettings(firstDefaultsFor(saved), saved))),
+  v.transform((saved) =>
+    resolveSettings(mergeSettings(firstDefaultsFor(saved), earlierPaceFor(saved), saved)),
+  ),
 );
 
 const PLATFORM_SETTINGS = PLATFORMS.flatMap((platform) =>
@@ -104,6 +111,7 @@ const decision = v.object({
   kind: v.picklist(DECISION_KINDS),
   why: text,
   setting: v.fallback(v.optional(v.picklist(PLATFORM_SETTINGS)), undefined),
+  gate: v.fallback(v.optional(v.picklist(GATES)), undefined),
   until: v.optional(ms),
   slowed: flag,
   chunk: v.optional(count),

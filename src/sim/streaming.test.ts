@@ -171,7 +171,7 @@ describe('content and pace', () => {
 
   test('concurrent replies share the budget and the flood wait', async () => {
     const trace = await play(streamed(prose(60)), {
-      telegram: { chat: 'group' },
+      telegram: { chat: 'group', pace: 'fixed' },
       simulation: { concurrent_replies: 4 },
       faults: [{ on: 'edit', nth: 1, do: 'flood', seconds: 20 }],
     });

@@ -10,13 +10,23 @@ import { readSharedWork, readWork } from './read-work.ts';
 const fixture = (name) => readFileSync(`fixtures/formats/${name}`, 'utf8');
 const linkIn = (name) => fixture(name).trim().replace('#share=', '');
 const first = JSON.parse(fixture('share-1.streamscope.json'));
-const work = JSON.parse(fixture('share-2.streamscope.json'));
-const link = linkIn('link-2.txt');
+const second = JSON.parse(fixture('share-2.streamscope.json'));
+const work = JSON.parse(fixture('share-3.streamscope.json'));
+const link = linkIn('link-3.txt');
 const linkOf = (bytes) => `1.${bytes.toString('base64url')}`;
 
-test('a link and a share file of version 2 open whole', () => {
-  expect(readSharedWork(work)).toEqual(work);
-  expect(unpackLink(link)).toEqual(work);
+test('a link and a share file of versions 2 and 3 open whole', () => {
+  expect([readSharedWork(work), unpackLink(link)]).toEqual([work, work]);
+  expect([readSharedWork(second), unpackLink(linkIn('link-2.txt'))]).toEqual([work, work]);
+});
+
+test.each([
+  [{ telegram: { chat: 'group' } }, { pace: 'fixed', edit_rate_limit: 0.3 }],
+  [{ simulation: { latency_ms: 0 } }, { calls_per_second: 0 }],
+])('version 2 with %j keeps the pace that it had', (settings, kept) => {
+  const opened = (saved) => resolveSettings(readSharedWork({ ...saved, settings }).settings);
+  expect(opened(second).telegram).toMatchObject(kept);
+  expect(opened(work).telegram).not.toMatchObject(kept);
 });
 
 test('a link and a share file of version 1 open whole, with the defaults of their day', () => {
@@ -66,7 +76,8 @@ test('a link that is cut anywhere says so', () => {
 });
 
 test('a wrong letter never opens as other work', () => {
-  // The first and last letters hold bits that mean nothing.
+  // The first and last letters hold bits that mean nothing, and in other links some more do.
+  const link = linkIn('link-2.txt');
   for (let at = 5; at < link.length - 7; at++) {
     const changed = link.slice(0, at) + (link[at] === 'A' ? 'z' : 'A') + link.slice(at + 1);
     expect(() => unpackLink(changed), `at ${at}`).toThrow('damaged');
@@ -90,8 +101,8 @@ test('what does not compress to a link is left for a file', () => {
 });
 
 test('a later version is named', () => {
-  expect(() => unpackLink('3.anything')).toThrow('as version 3');
-  expect(() => readWork({ version: 3, shape: 'unknown' })).toThrow('as version 3');
+  expect(() => unpackLink('4.anything')).toThrow('as version 4');
+  expect(() => readWork({ version: 4, shape: 'unknown' })).toThrow('as version 4');
 });
 
 test.each([

@@ -1,7 +1,12 @@
 import * as v from 'valibot';
 import { InputError } from '../../core/input-error.ts';
 import { shorten } from '../../core/text.ts';
-import { firstDefaultsFor, checkSettings, mergeSettings } from '../../library/settings/resolve.ts';
+import {
+  earlierPaceFor,
+  firstDefaultsFor,
+  checkSettings,
+  mergeSettings,
+} from '../../library/settings/resolve.ts';
 import { VIEW } from '../state/view-schema.ts';
 import { WORK_KIND, WORK_VERSION, type SavedWork } from './work.ts';
 
@@ -19,7 +24,7 @@ export const WORK_FIELDS = {
 
 const WORK = v.object({
   kind: v.literal(WORK_KIND),
-  version: v.picklist([1, WORK_VERSION]),
+  version: v.picklist([1, 2, WORK_VERSION]),
   input: v.pipe(
     v.object({ text: optionalText, ...INPUT_FIELDS }),
     v.check(({ text, sample }) => (text === undefined) !== (sample === undefined)),
@@ -68,6 +73,8 @@ export function readWork(json: unknown): SavedWork {
 export function readSharedWork(json: unknown): SavedWork {
   const work = readWork(json);
   if (work.version === WORK_VERSION) return work;
-  const first = firstDefaultsFor(mergeSettings(work.settings, work.scenario?.settings ?? {}));
-  return { ...work, version: WORK_VERSION, settings: mergeSettings(first, work.settings) };
+  const saved = mergeSettings(work.settings, work.scenario?.settings ?? {});
+  const first = work.version === 1 ? firstDefaultsFor(saved) : {};
+  const settings = mergeSettings(first, earlierPaceFor(saved), work.settings);
+  return { ...work, version: WORK_VERSION, settings };
 }

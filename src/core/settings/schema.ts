@@ -21,13 +21,26 @@ export function platformFields({ messageCap, hasDrafts, pacesSends }: PlatformFa
   const ms = { step: 1, unit: 'ms' };
   return {
     strategy: choiceField(strategiesFor({ hasDrafts }), 'How the reply is shown while it streams.'),
+    pace: choiceField(
+      ['fixed', 'adaptive'],
+      "Fixed keeps calls 1 / edit_rate_limit apart. Adaptive starts fast, and slows down as the chat's flood limits fill up. Setting edit_rate_limit makes fixed the default.",
+    ),
     edit_rate_limit: numberField({
       min: 0.05,
       max: 30,
       step: 0.01,
       unit: 'a second',
       scale: 'log',
-      description: `The most edits a second${pacesSends ? ', sends included' : ''}.`,
+      description: `The most edits a second${pacesSends ? ', sends included' : ''}, at the fixed pace.`,
+    }),
+    calls_per_second: numberField({
+      min: 0,
+      max: 10_000,
+      step: 1,
+      unit: 'a second',
+      scale: 'log',
+      description:
+        'The most calls for the whole bot, over all its chats. Finished replies go first. 0 means no limit.',
     }),
     chunk_size: numberField({ ...size, description: 'The longest message.' }),
     last_chunk_size: numberField({

@@ -5,7 +5,7 @@ import type { ContentDelta, FinalDelta, ToolRange } from './delta.ts';
 import { cutoffOf, withNote, type Ending } from './ending-note.ts';
 import type { ReplyResult, StreamEvent } from './events.ts';
 import type { SenderOptions, StreamSender } from './sender.ts';
-import { createChatRegistry } from './shared-chat.ts';
+import { createChatRegistry, type ChatRegistry } from './shared-chat.ts';
 import type { MessageId, Transport } from './transport.ts';
 
 export type ChatId = number | string;
@@ -47,21 +47,23 @@ export interface ChannelOptions {
   onEvent?: (event: StreamEvent, address: Address) => unknown;
 }
 
-/** A streaming channel whose replies to the same chat share its budget. */
+/** A streaming channel whose replies share the budgets of their chat and of their bot. */
 export function createChannel({
   transportFor,
   clock,
   createSender,
   onEvent,
 }: ChannelOptions): StreamingChannel {
-  const chatFor = createChatRegistry(clock);
+  const bots = new Map<string, ChatRegistry>();
   return {
     canStreamResponse: true,
     createStreamSender(instanceId, chatId, replyTo) {
       const address = { instanceId, chatId, replyTo };
+      const chatFor = bots.get(instanceId) ?? createChatRegistry(clock);
+      bots.set(instanceId, chatFor);
       return createSender({
         transport: transportFor(address),
-        chat: chatFor(JSON.stringify([instanceId, String(chatId)])),
+        chat: chatFor(String(chatId)),
         onEvent: (event) => onEvent?.(event, address),
       });
     },

@@ -35,13 +35,35 @@ export const DECISION_KINDS = [
 ] as const;
 export type DecisionKind = (typeof DECISION_KINDS)[number];
 
+/** What can hold a call back. */
+export const GATES = [
+  /** The wait that a 429 asked for. */
+  'flood',
+  /** The pause after a failed call. */
+  'back_off',
+  /** The fixed pace. */
+  'throttle',
+  /** The adaptive pace. */
+  'adaptive',
+  /** The adaptive pace's limits on calls that add much text. */
+  'heavy',
+  /** The platform's rate-limit headers, or the client library's own count of them. */
+  'headers',
+  'send_delay',
+  /** The queue that all the bot's chats share. */
+  'bot',
+] as const;
+export type GateName = (typeof GATES)[number];
+
 export interface Decision {
   at: number;
   kind: DecisionKind;
   /** A sentence with the numbers and the setting behind it. */
   why: string;
   setting?: PlatformSettingName;
-  /** When a wait ends. */
+  /** What holds the call, on a decision to wait. */
+  gate?: GateName;
+  /** When a wait ends. In the bot's queue this is an estimate. */
   until?: number;
   /** This hold is longer than usual, because of an earlier 429. */
   slowed?: true;

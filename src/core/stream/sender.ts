@@ -75,7 +75,8 @@ export function createMachineRun(options: SenderOptions & { firstKey?: number })
   };
 
   function feed(event: MachineEvent): void {
-    const next = step({ reply, chat: chat.budget }, event, clock.now(), context);
+    const bot = chat.bot.budgetFor(chat, settings.calls_per_second);
+    const next = step({ reply, chat: chat.budget, bot }, event, clock.now(), context);
     reply = next.reply;
     chat.budget = next.chat;
     next.effects.forEach(carryOut);
@@ -83,7 +84,10 @@ export function createMachineRun(options: SenderOptions & { firstKey?: number })
 
   function carryOut(effect: Effect): void {
     if (effect.type === 'wake') return chat.wakeAt(effect.at);
+    if (effect.type === 'queue')
+      return chat.bot.queue(chat, effect.rank, settings.calls_per_second);
     if (effect.type === 'event') return report(effect.event);
+    chat.bot.spend();
     // Typing takes no turn, or the reply that has waited longest would lose its place every 4 s.
     if (effect.call.kind !== 'typing') chat.queue(member);
     void performWithin(effect.timeoutMs, effect.call, options).then((outcome) => {

@@ -1,6 +1,7 @@
 import type { Cancel, Clock } from '../clock.ts';
 import { UNUSED_BUDGET, type ChatBudget } from './machine/state.ts';
 import { SLOWDOWN_MS } from './machine/pace.ts';
+import { SharedBot } from './shared-bot.ts';
 
 export interface ChatMember {
   isFinalizing(): boolean;
@@ -10,12 +11,14 @@ export interface ChatMember {
 /** The replies to one chat: they share its budget and its flood wait, and take turns to call. */
 export class SharedChat {
   budget: ChatBudget = UNUSED_BUDGET;
+  readonly bot: SharedBot;
   /** The member that called longest ago comes first. */
   readonly #members = new Set<ChatMember>();
   readonly #clock: Clock;
   #timer: { at: number; cancel: Cancel } | undefined;
 
-  constructor(clock: Clock) {
+  constructor(clock: Clock, bot = new SharedBot(clock)) {
+    this.bot = bot;
     this.#clock = clock;
   }
 
@@ -58,23 +61,25 @@ export class SharedChat {
 
 export type ChatRegistry = (key: string) => SharedChat;
 
-/** Gives every reply to one chat the same `SharedChat`, and forgets chats that have long been quiet. */
+/** One bot's chats. It gives every reply to a chat the same `SharedChat`, and forgets chats that have long been quiet. */
 export function createChatRegistry(clock: Clock): ChatRegistry {
   const chats = new Map<string, SharedChat>();
+  const bot = new SharedBot(clock);
   let sweptAt = clock.now();
 
   function sweep(): void {
     sweptAt = clock.now();
     for (const [key, chat] of chats) {
-      const { lastCallAt, flood } = chat.budget;
-      const quietSince = Math.max(flood?.until ?? -Infinity, ...Object.values(lastCallAt));
+      const { lastCallAt, flood, learned } = chat.budget;
+      const ends = [flood?.until, learned?.until, ...Object.values(lastCallAt)];
+      const quietSince = Math.max(...ends.map((end) => end ?? -Infinity));
       if (chat.isEmpty && sweptAt > quietSince + SLOWDOWN_MS) chats.delete(key);
     }
   }
 
   return (key) => {
     if (clock.now() > sweptAt + SLOWDOWN_MS) sweep();
-    const chat = chats.get(key) ?? new SharedChat(clock);
+    const chat = chats.get(key) ?? new SharedChat(clock, bot);
     chats.set(key, chat);
     return chat;
   };

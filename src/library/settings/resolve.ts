@@ -107,3 +107,21 @@ export function firstDefaultsFor(saved: SettingsInput): SettingsInput {
     );
   });
 }
+
+/**
+ * What settings that were saved before `pace` and `calls_per_second` existed must add to show what
+ * they showed. Neither is added where its default changes nothing.
+ */
+export function earlierPaceFor(saved: SettingsInput): SettingsInput {
+  const today = resolveSettings(saved);
+  // A chat has one call in flight at a time, so its calls are at least a round trip apart.
+  const shortestTripMs = today.simulation.latency_ms - today.simulation.jitter_ms;
+  return byPlatform((_, platform) => {
+    const { pace, calls_per_second } = today[platform];
+    const isHeldBack = shortestTripMs <= 1000 / calls_per_second;
+    return {
+      ...(pace !== 'fixed' && { pace: 'fixed' as const }),
+      ...(isHeldBack && { calls_per_second: 0 }),
+    };
+  });
+}

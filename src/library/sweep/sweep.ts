@@ -53,7 +53,9 @@ export function createTrials(given: Settings, measure: Measure): Trials {
   const played = new Map<string, Promise<Outcome[]>>();
 
   function play(chat: ChatKind, tuning: Tuning): Promise<Outcome[]> {
-    const tuned = mergeSettings(settings, settingsFor(chat, tuning));
+    const tuned = mergeSettings(settings, settingsFor(chat, tuning), {
+      [CHATS[chat].platform]: { pace: 'fixed' },
+    });
     return Promise.all(
       seedsOf(settings).map((seed) =>
         measure(CHATS[chat].platform, mergeSettings(tuned, { simulation: { seed } })),

@@ -24,12 +24,16 @@ export const DISCORD: PlatformRow<PlatformSettings, 'discord', 'discord-chunks'>
       noun: 'channel',
       settings: {},
       hasDrafts: false,
+      windows: [{ calls: 5, seconds: 5 }],
       mockId: '1001',
     },
   ],
   fields: platformFields({ messageCap: MESSAGE_CAP, hasDrafts: false, pacesSends: false }),
   defaults: () => ({
+    pace: 'fixed',
     edit_rate_limit: 0.9,
+    // A tenth under the documented 50.
+    calls_per_second: 45,
     chunk_size: 1900,
     last_chunk_size: 1800,
     tail_window: 1800,

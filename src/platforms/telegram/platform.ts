@@ -46,6 +46,7 @@ export const TELEGRAM: PlatformRow<
       noun: 'chat',
       settings: { chat: 'private' },
       hasDrafts: true,
+      windows: [{ calls: 5, seconds: 5 }],
       mockId: 1001,
     },
     {
@@ -54,6 +55,18 @@ export const TELEGRAM: PlatformRow<
       noun: 'group',
       settings: { chat: 'group' },
       hasDrafts: false,
+      windows: [
+        { calls: 5, seconds: 5 },
+        { calls: 20, seconds: 60 },
+      ],
+      // A minute holds a weight of 80, and a heavy call weighs 16: four leave room for all the rest.
+      heavy: {
+        growth: 2100,
+        windows: [
+          { calls: 1, seconds: 5 },
+          { calls: 4, seconds: 60 },
+        ],
+      },
       mockId: -1001,
       // Only a user's id is a positive number. A channel may also go by its @name.
       claims: (id) => !(Number(id) > 0),
@@ -75,9 +88,12 @@ export const TELEGRAM: PlatformRow<
         'The longest rich message. From about 8,000, clients hide the rest behind "Show more". A lowered chunk_size is the default here too.',
     }),
   },
-  defaults: ({ chat = 'private', chunk_size = MESSAGE_CAP }) => ({
+  defaults: ({ chat = 'private', edit_rate_limit, chunk_size = MESSAGE_CAP }) => ({
     chat,
+    pace: chat === 'group' && edit_rate_limit === undefined ? 'adaptive' : 'fixed',
     edit_rate_limit: EDIT_RATES[chat],
+    // A tenth under the Bot FAQ's "about 30".
+    calls_per_second: 27,
     chunk_size: 4096,
     last_chunk_size: 3996,
     tail_window: 3800,

@@ -99,7 +99,9 @@ function platformSettings(platform: Platform): fc.Arbitrary<Partial<PlatformSett
   const size = whole(200, platform === 'telegram' ? 4096 : 2000);
   return fc.record({
     strategy: oneOf(...strategiesFor(PLATFORM_ROWS[platform].chats[0])),
+    pace: oneOf('fixed', 'adaptive'),
     edit_rate_limit: oneOf(0.05, 0.3, 0.9, 0.9, 3, 30),
+    calls_per_second: oneOf(0, 1, 3, 27),
     chunk_size: size,
     last_chunk_size: size,
     tail_window: size,

@@ -4,8 +4,9 @@ import { countOf, formatDuration } from '../../units.ts';
 import type { ContentDelta, FinalDelta, StreamDelta, ThinkingDelta } from '../delta.ts';
 import { cutoffOf, type Ending } from '../ending-note.ts';
 import type { CallKind, CallOutcome } from '../transport.ts';
-import { announce, decide, enterPhase, wakeAt } from './state.ts';
+import { announce, decide, enterPhase, IDLE_BOT, wakeAt } from './state.ts';
 import type {
+  BotBudget,
   ChatBudget,
   Effect,
   MachineContext,
@@ -28,7 +29,9 @@ import {
   reconcile,
 } from './plan.ts';
 import { takeOutcome } from './outcomes.ts';
-import { earliestTime, explainWait, spend, TYPING_INTERVAL_MS } from './pace.ts';
+import { isHeavy } from './adaptive.ts';
+import { lighten } from './lighten.ts';
+import { findWait, rankOf, spend, TYPING_INTERVAL_MS, type Wait } from './pace.ts';
 import { explainCall } from './reasons.ts';
 
 export type MachineEvent =
@@ -54,13 +57,14 @@ interface MachineState {
  * that they take turns.
  */
 export function step(
-  state: MachineState,
+  state: MachineState & { bot?: BotBudget },
   event: MachineEvent,
   now: number,
   context: MachineContext,
 ): MachineState & { effects: Effect[] } {
   const reply = { ...state.reply };
   const chat = { ...state.chat };
+  const { bot = IDLE_BOT } = state;
   const { platform, settings, composer, words, buttonSets } = context;
   // Named one by one: adding to a spread is many times slower, and this runs for every delta.
   const turn: Turn = {
@@ -72,6 +76,7 @@ export function step(
     now,
     reply,
     chat,
+    bot,
     effects: [],
   };
 
@@ -185,7 +190,9 @@ function advance(turn: Turn): void {
 
   const planned = reply.due ?? (reply.ending ? recheckStrayEdits(turn) : refreshDraft(turn));
   if (planned) {
-    if (!giveUpOnLongFlood(turn) && !mustWait(turn, planned.call.kind)) makeCall(turn, planned);
+    if (giveUpOnLongFlood(turn) || mustWait(turn, planned.call.kind)) return;
+    const next = lighten(turn, planned);
+    if (!isHeavy(turn, next) || !mustWait(turn, next.call.kind, true)) makeCall(turn, next);
   } else if (reply.ending && !reply.slots.some((slot) => slot.strayEdit)) {
     finish(turn);
   }
@@ -196,11 +203,14 @@ function keepTyping(turn: Turn): boolean {
   const { reply, chat, now } = turn;
   if (reply.contentShown || reply.ending) return false;
   const repeatAt = (chat.lastCallAt.typing ?? -Infinity) + TYPING_INTERVAL_MS;
-  const dueAt = Math.max(repeatAt, earliestTime(turn, 'typing'));
-  const isDue = dueAt <= now;
-  if (isDue) makeCall(turn, { call: { kind: 'typing' } });
-  else wakeAt(turn, dueAt);
-  return isDue;
+  if (repeatAt > now) {
+    wakeAt(turn, repeatAt);
+    return false;
+  }
+  const wait = findWait(turn, 'typing');
+  if (wait) sitOut(turn, 'typing', wait);
+  else makeCall(turn, { call: { kind: 'typing' } });
+  return !wait;
 }
 
 function likelyCall(turn: Turn): CallKind {
@@ -208,16 +218,23 @@ function likelyCall(turn: Turn): CallKind {
   return turn.reply.due?.call.kind ?? (turn.reply.slots.length > 0 ? 'edit' : 'send');
 }
 
-function mustWait(turn: Turn, kind: CallKind): boolean {
-  const until = earliestTime(turn, kind);
-  if (until <= turn.now) return false;
+function mustWait(turn: Turn, kind: CallKind, isHeavyCall = false): boolean {
+  const wait = findWait(turn, kind, isHeavyCall);
+  if (!wait) return false;
+  const { gate, until } = wait;
   if (until !== turn.reply.announced.waitUntil) {
-    decide(turn, explainWait(turn, kind, until));
+    const reason = gate.explain(turn, kind, formatDuration(until - turn.now));
+    decide(turn, { ...reason, gate: gate.name, until });
     announce(turn, { waitUntil: until });
   }
-  // The trailing flush: a held call goes out even if no more text comes.
-  wakeAt(turn, until);
+  sitOut(turn, kind, wait);
   return true;
+}
+
+/** The trailing flush: a held call goes out even if no more text comes. */
+function sitOut(turn: Turn, kind: CallKind, { gate, until }: Wait): void {
+  if (gate.name === 'bot') turn.effects.push({ type: 'queue', rank: rankOf(turn, kind) });
+  else wakeAt(turn, until);
 }
 
 function replan(turn: Turn, view: ReplyView): void {

@@ -3,7 +3,8 @@
 import { detach } from '../../text.ts';
 import { formatDuration } from '../../units.ts';
 import type { Call, CallFailure, CallOutcome, Failure, MessageId } from '../transport.ts';
-import { gapMs, slowdownOf, SLOWDOWN_MS } from './pace.ts';
+import { countCall, isAdaptive, learnFromFlood, lengthInChat } from './adaptive.ts';
+import { gapMs, paceSetting, slowdownOf, SLOWDOWN_MS } from './pace.ts';
 import { finish, reconcile } from './plan.ts';
 import { announce, decide, emit, forgetMessage, settleSend, updateSlot } from './state.ts';
 import type { Attempt, Turn } from './state.ts';
@@ -20,6 +21,7 @@ export function takeOutcome(turn: Turn, outcome: CallOutcome): void {
   if (outcome.ok && outcome.exhaustedForMs) {
     chat.exhaustedUntil = { ...chat.exhaustedUntil, [call.kind]: now + outcome.exhaustedForMs };
   }
+  if (outcome.ok || outcome.failure === 'unknown') countCall(turn, inFlight);
   if (outcome.ok) confirm(turn, inFlight, outcome.messageId);
   else if (isAlreadySo(call, outcome.failure)) confirm(turn, inFlight);
   else takeFailure(turn, inFlight, outcome);
@@ -31,8 +33,9 @@ function isAlreadySo({ kind }: Call, failure: Failure): boolean {
   return failure === 'not_modified' || (kind === 'delete' && failure === 'gone');
 }
 
-function confirm(turn: Turn, { call, chunk, content, at }: Attempt, sentId?: MessageId): void {
+function confirm(turn: Turn, attempt: Attempt, sentId?: MessageId): void {
   const { reply } = turn;
+  const { call, chunk, content, at } = attempt;
   if (call.kind === 'typing') return;
   reply.outage = undefined;
   if (call.kind === 'delete') return forgetMessage(turn, call.messageId);
@@ -48,7 +51,11 @@ function confirm(turn: Turn, { call, chunk, content, at }: Attempt, sentId?: Mes
     return;
   }
   const id = call.kind === 'edit' ? call.messageId : sentId;
-  const confirmed = { start, text: detach(content.slice(start, end)) };
+  const confirmed = {
+    start,
+    text: detach(content.slice(start, end)),
+    length: lengthInChat(attempt),
+  };
   const stray = reply.slots[index]?.strayEdit;
   const strayEdit = stray && at < stray.until ? stray : undefined;
   updateSlot(turn, index, { id, body: call.body, confirmed, strayEdit });
@@ -111,13 +118,11 @@ function noteFailure(turn: Turn, call: Call, outcome: CallFailure, consequence: 
 }
 
 function waitOutFlood(turn: Turn, { call, at }: Attempt, { retryAfterMs = 0 }: CallFailure): void {
-  const { chat, now, platform, settings } = turn;
+  const { chat, now, platform } = turn;
   if (call.kind !== 'typing') countFailure(turn, at, { backOff: false });
 
   const waitMs = Math.max(retryAfterMs, SHORTEST_FLOOD_WAIT_MS);
   const until = now + waitMs;
-  const gapBeforeMs = gapMs(turn);
-  chat.slowdown = slowdownOf(turn) * 2;
   chat.flood = { from: now, until };
   chat.floodedMs += waitMs;
 
@@ -125,9 +130,18 @@ function waitOutFlood(turn: Turn, { call, at }: Attempt, { retryAfterMs = 0 }: C
   decide(turn, {
     kind: 'flood_wait',
     why: `${platform.name} answered the ${call.kind} with 429, retry_after ${formatDuration(retryAfterMs)}. No call goes to this chat until then; the next one carries the newest text.`,
-    setting: 'edit_rate_limit',
+    setting: paceSetting(turn, call.kind),
+    gate: 'flood',
     until,
   });
+  if (isAdaptive(turn, call.kind)) learnFromFlood(turn, waitMs);
+  else slowDown(turn, until);
+}
+
+function slowDown(turn: Turn, floodUntil: number): void {
+  const { chat, settings } = turn;
+  const gapBeforeMs = gapMs(turn);
+  chat.slowdown = { factor: slowdownOf(turn) * 2, until: floodUntil + SLOWDOWN_MS };
   if (gapMs(turn) > gapBeforeMs) {
     decide(turn, {
       kind: 'slow_down',

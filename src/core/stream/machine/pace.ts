@@ -1,23 +1,27 @@
 import { clamp } from '../../range.ts';
 import { formatDuration } from '../../units.ts';
-import type { Decision } from '../events.ts';
+import type { Decision, GateName } from '../events.ts';
 import type { CallKind } from '../transport.ts';
-import type { Turn } from './state.ts';
+import {
+  adaptiveTime,
+  describeWindows,
+  heavyTime,
+  isAdaptive,
+  LONGEST_SLOWED_GAP_MS,
+} from './adaptive.ts';
+import type { Rank, Turn } from './state.ts';
 
 /** Telegram shows the typing action for 5 s. */
 export const TYPING_INTERVAL_MS = 4000;
 
-/** Each 429 halves the pace, down to this gap, until the chat has gone `SLOWDOWN_MS` without one. */
-const LONGEST_SLOWED_GAP_MS = 10_000;
+/** Each 429 halves the fixed pace, until the chat has gone this long without one. */
 export const SLOWDOWN_MS = 120_000;
 
-type Wait = Omit<Decision, 'at'> & { until: number };
-
 export function slowdownOf({ chat, now }: Turn): number {
-  return chat.flood && now < chat.flood.until + SLOWDOWN_MS ? chat.slowdown : 1;
+  return chat.slowdown && now < chat.slowdown.until ? chat.slowdown.factor : 1;
 }
 
-/** The least time between paced calls. */
+/** The least time between calls at the fixed pace. */
 export function gapMs(turn: Turn): number {
   const setGapMs = 1000 / turn.settings.edit_rate_limit;
   return clamp(setGapMs * slowdownOf(turn), setGapMs, LONGEST_SLOWED_GAP_MS);
@@ -29,21 +33,35 @@ export function spend({ chat, platform, now }: Turn, kind: CallKind): void {
   chat.busy = true;
 }
 
+/** The setting that decides how fast calls of this kind go. */
+export function paceSetting(turn: Turn, kind: CallKind): Decision['setting'] {
+  if (isAdaptive(turn, kind)) return 'pace';
+  return kind === 'send' && !turn.platform.lanes.send ? 'send_delay_ms' : 'edit_rate_limit';
+}
+
 /** One reason for a call to wait. Only the gate that opens last is explained. */
 interface Gate {
-  opensAt(turn: Turn, kind: CallKind): number | undefined;
-  explain(turn: Turn, kind: CallKind, wait: string): Omit<Wait, 'until'>;
+  name: GateName;
+  opensAt(turn: Turn, kind: CallKind, isHeavy: boolean): number | undefined;
+  explain(
+    turn: Turn,
+    kind: CallKind,
+    wait: string,
+  ): Pick<Decision, 'kind' | 'why' | 'setting' | 'slowed'>;
 }
 
 const floodWait: Gate = {
+  name: 'flood',
   opensAt: ({ chat }) => chat.flood?.until,
-  explain: (_, kind, wait) => ({
+  explain: (turn, kind, wait) => ({
     kind: 'flood_wait',
+    setting: paceSetting(turn, kind),
     why: `The ${kind} waits ${wait} more for the chat's retry_after to run out.`,
   }),
 };
 
 const backOff: Gate = {
+  name: 'back_off',
   opensAt: ({ reply }, kind) => (kind === 'typing' ? undefined : reply.outage?.retryAt),
   explain: ({ reply, settings }, kind, wait) => {
     const why = `The ${kind} backs off for ${wait} after failure ${reply.outage?.failures} in a row`;
@@ -58,7 +76,9 @@ const backOff: Gate = {
 };
 
 const throttle: Gate = {
+  name: 'throttle',
   opensAt(turn, kind) {
+    if (isAdaptive(turn, kind)) return undefined;
     const lane = turn.platform.lanes[kind];
     const lastCallAt = lane && turn.chat.lastCallAt[lane];
     return lastCallAt === undefined ? undefined : lastCallAt + gapMs(turn);
@@ -76,15 +96,40 @@ const throttle: Gate = {
   },
 };
 
-const headers: Gate = {
-  opensAt: ({ chat }, kind) => chat.exhaustedUntil[kind],
+const adaptive: Gate = {
+  name: 'adaptive',
+  opensAt: (turn, kind) => (isAdaptive(turn, kind) ? adaptiveTime(turn) : undefined),
+  explain: (turn, kind, wait) => ({
+    kind: 'hold',
+    why: `The ${kind} is held for ${wait} by the adaptive pace: ${describeWindows(turn)}.`,
+    setting: 'pace',
+    ...((turn.chat.learned?.until ?? -Infinity) > turn.now && { slowed: true }),
+  }),
+};
+
+const heavy: Gate = {
+  name: 'heavy',
+  opensAt: (turn, kind, isHeavy) =>
+    isHeavy && isAdaptive(turn, kind) ? heavyTime(turn) : undefined,
   explain: (_, kind, wait) => ({
+    kind: 'hold',
+    why: `The ${kind} is held for ${wait} by the adaptive pace: it adds so much text that it counts as a heavy call, and the chat has no room for another yet.`,
+    setting: 'pace',
+  }),
+};
+
+const headers: Gate = {
+  name: 'headers',
+  opensAt: ({ chat }, kind) => chat.exhaustedUntil[kind],
+  explain: (turn, kind, wait) => ({
     kind: 'flood_wait',
+    setting: paceSetting(turn, kind),
     why: `The ${kind} waits ${wait}: the rate-limit headers say that none is left until then.`,
   }),
 };
 
 const sendDelay: Gate = {
+  name: 'send_delay',
   opensAt: ({ reply, settings }, kind) =>
     kind === 'send' && reply.lastSendAt !== undefined
       ? reply.lastSendAt + settings.send_delay_ms
@@ -96,15 +141,36 @@ const sendDelay: Gate = {
   }),
 };
 
-const GATES = [floodWait, backOff, throttle, headers, sendDelay];
-
-/** When a call of this kind may go: now, or later. */
-export function earliestTime(turn: Turn, kind: CallKind): number {
-  return GATES.reduce((time, gate) => Math.max(time, gate.opensAt(turn, kind) ?? time), turn.now);
+export function rankOf({ reply }: Turn, kind: CallKind): Rank {
+  if (kind === 'typing') return kind;
+  return reply.ending ? 'final' : 'preview';
 }
 
-/** Explains why a call of this kind cannot go before `until`, its earliest time. */
-export function explainWait(turn: Turn, kind: CallKind, until: number): Wait {
-  const gate = GATES.find((candidate) => candidate.opensAt(turn, kind) === until) ?? throttle;
-  return { ...gate.explain(turn, kind, formatDuration(until - turn.now)), until };
+const botQueue: Gate = {
+  name: 'bot',
+  opensAt: (turn, kind) => turn.bot.turnAt[rankOf(turn, kind)],
+  explain: ({ settings }, kind, wait) => ({
+    kind: 'hold',
+    why: `The ${kind} waits about ${wait} for its turn: calls_per_second allows ${settings.calls_per_second} over all the bot's chats.`,
+    setting: 'calls_per_second',
+  }),
+};
+
+const CHAT_GATES = [floodWait, backOff, throttle, adaptive, heavy, headers, sendDelay];
+
+export interface Wait {
+  gate: Gate;
+  until: number;
+}
+
+/** What keeps a call from going now. It joins the bot's queue only once its own chat is ready. */
+export function findWait(turn: Turn, kind: CallKind, isHeavy = false): Wait | undefined {
+  let wait: Wait | undefined;
+  for (const gate of CHAT_GATES) {
+    const until = gate.opensAt(turn, kind, isHeavy) ?? -Infinity;
+    if (until > (wait?.until ?? turn.now)) wait = { gate, until };
+  }
+  if (wait) return wait;
+  const until = botQueue.opensAt(turn, kind, isHeavy) ?? -Infinity;
+  return until > turn.now ? { gate: botQueue, until } : undefined;
 }

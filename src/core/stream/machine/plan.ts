@@ -72,7 +72,7 @@ function composerFor({ reply, composer }: Turn): Composer {
   return (reply.fellBack && composer.fallback) || composer;
 }
 
-function layOut(turn: Turn, view: ReplyView): Layout {
+export function layOut(turn: Turn, view: ReplyView): Layout {
   const composer = composerFor(turn);
   if (view.show === 'text')
     return layOutOrNote(view.text, (text) => view.as.layOut(text, composer), turn.words);

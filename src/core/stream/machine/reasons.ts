@@ -3,6 +3,7 @@ import { sizeOf } from '../../chunk/dialect.ts';
 import { dialectOf } from '../../platform.ts';
 import { countOf, formatDuration } from '../../units.ts';
 import type { Decision } from '../events.ts';
+import { describeWindows, isAdaptive } from './adaptive.ts';
 import { gapMs, TYPING_INTERVAL_MS } from './pace.ts';
 import { isSameBody } from './plan.ts';
 import type { PlannedCall, Turn } from './state.ts';
@@ -10,11 +11,13 @@ import type { PlannedCall, Turn } from './state.ts';
 type Reason = Pick<Decision, 'why' | 'setting'>;
 
 /** What a call carries, such as `the newest text (812 of 4096 characters)`. */
-function describeBody({ reply, settings, platform }: Turn, { chunk }: PlannedCall): string {
+function describeBody({ reply, settings, platform }: Turn, { chunk, isPart }: PlannedCall): string {
   const view = reply.plan?.view;
   if (!chunk || !view || view.show === 'placeholder') return 'the placeholder';
   if (view.show === 'thinking')
     return `the thinking so far (${countOf(chunk.length, 'character')})`;
+  if (isPart)
+    return `as much of its text as a light call can add (${countOf(chunk.length, 'character')})`;
   const growing = chunk.cut ? 'all the text that fits' : 'the newest text';
   const dialect = chunk.dialect ? dialectOf(platform, settings) : platform.dialect;
   const most = view.as.bound === 'chunk_size' ? sizeOf(dialect, settings) : settings.tail_window;
@@ -30,6 +33,9 @@ function explainEdit(turn: Turn, planned: PlannedCall, index: number): Reason {
       why: `${update}. An earlier edit got no response, so its content is unknown and this edit cannot be skipped.`,
       setting: 'call_timeout_ms',
     };
+  }
+  if (isAdaptive(turn, 'edit')) {
+    return { why: `${update}. The pace is adaptive: ${describeWindows(turn)}.`, setting: 'pace' };
   }
   return {
     why: `${update}. With edit_rate_limit ${settings.edit_rate_limit}, edits are at least ${formatDuration(gapMs(turn))} apart.`,

@@ -13,6 +13,13 @@ import type { ButtonSet, Call, CallKind, MessageBody, MessageId } from '../trans
 /** Calls that are paced together. */
 export type Lane = 'messages' | 'drafts';
 
+/** A paced message that the platform has counted, or may have. */
+export interface CountedCall {
+  /** When its outcome came, which is the latest that the platform can have counted it. */
+  at: number;
+  isHeavy: boolean;
+}
+
 /** What the replies to one chat share. */
 export interface ChatBudget {
   /** One of the replies has a call in flight. */
@@ -24,16 +31,32 @@ export interface ChatBudget {
   flood?: { from: number; until: number };
   /** All flood waits so far, added up. */
   floodedMs: number;
-  /** The rate of edits is divided by this for a while after a 429. */
-  slowdown: number;
+  /** After a 429 the fixed rate is divided by `factor` for a while. */
+  slowdown?: { factor: number; until: number };
+  /** The newest calls, oldest first: as many as the chat's largest flood window holds. */
+  counted: readonly CountedCall[];
+  /** What 429s have taught the adaptive pace: how many calls fit, by a window's seconds. */
+  learned?: { calls: Readonly<Record<number, number>>; until: number };
 }
+
+/** The order in which the calls of a bot's chats go when it is at `calls_per_second`. */
+export const RANKS = ['final', 'preview', 'typing'] as const;
+export type Rank = (typeof RANKS)[number];
+
+/** What one chat sees of the budget that it shares with the bot's other chats. */
+export interface BotBudget {
+  /** When a call of each rank can expect its turn. Absent where it may go at once. */
+  turnAt: Readonly<Partial<Record<Rank, number>>>;
+}
+
+export const IDLE_BOT: BotBudget = { turnAt: {} };
 
 export const UNUSED_BUDGET: ChatBudget = {
   busy: false,
   lastCallAt: {},
   exhaustedUntil: {},
   floodedMs: 0,
-  slowdown: 1,
+  counted: [],
 };
 
 /** What the reader should see, before it is formatted: cheap to make and to compare. */
@@ -51,6 +74,8 @@ export interface Plan extends Layout {
 export interface PlannedCall {
   call: Call;
   chunk?: Chunk;
+  /** The chunk is only the start of the plan's, so that the call is not a heavy one. */
+  isPart?: boolean;
 }
 
 /** A planned call that has been made. */
@@ -66,8 +91,8 @@ export interface Slot {
   id?: MessageId;
   /** What the platform confirmed. Absent when that is unknown. */
   body?: MessageBody;
-  /** The source of the last text that the platform confirmed here. */
-  confirmed?: { start: number; text: string };
+  /** The source of the last text that the platform confirmed here, and its length in the chat. */
+  confirmed?: { start: number; text: string; length: number };
   /** An edit that got no response, and until when it might still land on top of a later one. */
   strayEdit?: { body: MessageBody; until: number };
   /** Why the message was given up. */
@@ -150,6 +175,8 @@ export interface MachineContext {
 export type Effect =
   | { type: 'call'; call: Call; timeoutMs: number }
   | { type: 'wake'; at: number }
+  /** Asks to be woken when it is this chat's turn among the bot's. */
+  | { type: 'queue'; rank: Rank }
   | { type: 'event'; event: StreamEvent };
 
 /**
@@ -160,6 +187,7 @@ export interface Turn extends MachineContext {
   readonly now: number;
   readonly reply: ReplyState;
   readonly chat: ChatBudget;
+  readonly bot: BotBudget;
   readonly effects: Effect[];
 }
 
