@@ -1,5 +1,7 @@
 import { expect, test } from '@playwright/test';
 import {
+  chat,
+  choose,
   expectAccessible,
   inputBox,
   messagesIn,
@@ -28,6 +30,11 @@ test('a pinned run stays beside the changed one, on one playhead and over a relo
 
   await page.reload();
   await expect(differences).toHaveText('Changed since pinning:chunk_size: 4096 → 1500');
+
+  await choose(page, 'Both');
+  await expect(chat(page, 'Discord')).toBeVisible();
+  await expect(chat(page, 'Telegram')).toHaveCount(1);
+  await choose(page, 'Telegram');
 
   await pickFile(page, 'other.md', 'Another reply altogether.');
   await expect(differences).toContainText('input: ');

@@ -150,7 +150,9 @@ test('a saved trace opens on its own platform, with its own settings', async ({ 
   await expect(chat(page, 'Discord')).toContainText('A saved reply.');
   await expect(slider(page, 'chunk_size')).toHaveValue('500');
   await expect(page.getByRole('button', { name: 'Reset chunk_size' })).toBeVisible();
-  await expect(page.getByRole('button', { name: 'Reset tail_window' })).toHaveCount(0);
+  await expect(
+    page.getByRole('button', { name: 'Reset tail_window', includeHidden: true }),
+  ).toHaveCount(0);
 });
 
 test('a file opens on its replies, under their prompts, and a paste as it was pasted', async ({

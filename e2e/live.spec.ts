@@ -255,10 +255,10 @@ test('the command opens the app on a file, with its settings and the mocks', asy
   expect(await (await fetch(`${url}bot1:made-up/getMe`)).json()).toMatchObject({ ok: true });
 
   await test.step("the command line's settings are not stored as the user's own", async () => {
-    await slider(page, 'tail_window').fill('999');
+    await slider(page, 'max_chunks').fill('999');
     const stored = () =>
       page.evaluate("JSON.stringify(JSON.parse(localStorage['streamscope.tab']).record)");
-    await expect.poll(stored).toContain('"tail_window":999');
+    await expect.poll(stored).toContain('"max_chunks":999');
     expect(await stored()).not.toMatch(/the footer|discord-chunks/);
   });
 });

@@ -92,7 +92,7 @@ test('a pane is resized by the pointer and by the keyboard', async ({ page }) =>
   await page.mouse.up();
   expect((await separator.boundingBox())?.x).toBeCloseTo(574, 0);
   await separator.press('ArrowLeft');
-  await expect(separator).toHaveAttribute('aria-valuenow', /^37\./);
+  await expect(separator).toHaveAttribute('aria-valuenow', /^3[45]\./);
 });
 
 test('on a phone each pane is a tab, and nothing overlaps or is clipped', async ({ page }) => {

@@ -47,6 +47,29 @@ test('the settings pane', async ({ page }) => {
     await expect(field).toHaveValue('4096');
   });
 
+  await test.step('a refused number changes nothing, not even by the digits on its way', async () => {
+    const field = page.getByRole('spinbutton', { name: 'chunk_size value', exact: true });
+    await field.selectText();
+    await field.pressSequentially('5000');
+    await expect(page.getByRole('alert')).toContainText('not 5000');
+    await expect(slider(page, 'chunk_size')).toHaveValue('4096');
+    await expect(page.getByRole('button', { name: 'Reset chunk_size' })).toHaveCount(0);
+    await page.getByRole('button', { name: 'Reset all settings' }).click();
+    await expect(page.getByRole('alert')).toHaveCount(0);
+    await expect(field).toHaveValue('4096');
+  });
+
+  await test.step('settings that few need fold away, and one without effect says so', async () => {
+    await expect(slider(page, 'tail_window')).toHaveCount(0);
+    await page.getByText('Advanced').first().click();
+    await expect(slider(page, 'tail_window')).toHaveAccessibleDescription(/No effect under/);
+    await page.getByRole('button', { name: 'Add a fault' }).click();
+    const fault = page.getByRole('group', { name: 'fault 1' });
+    await fault.getByLabel('nth').fill('900');
+    await expect(fault).toContainText('No call met this fault');
+    await page.getByRole('button', { name: 'Reset all settings' }).click();
+  });
+
   await test.step('a preset shows its platform and its sentence', async () => {
     await page.getByLabel('preset', { exact: true }).selectOption('discord-chunks');
     await expect(page.getByRole('tabpanel', { name: 'Settings' })).toContainText('Nothing streams');

@@ -31,7 +31,10 @@ function rowElement(log: HTMLElement | null, index: number): HTMLElement | undef
   return log?.querySelector<HTMLElement>(`[data-row="${index}"]`) ?? undefined;
 }
 
-/** Keeps a log at its end until the user leaves it, and a long one down to the rows near the view. */
+/**
+ * Keeps a log at its end until the user leaves it, and a long one down to the rows near the view.
+ * TanStack Virtual chooses its rows after the scroll event, so a scrubbed chat would be blank.
+ */
 export function useChatScroll(rows: readonly Row[], reach: number, time: number): ChatScroll {
   const log = useRef<HTMLDivElement>(null);
   const lastTop = useRef(0);

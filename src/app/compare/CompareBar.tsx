@@ -40,15 +40,16 @@ function DifferenceChip({ name, before, after, section }: Difference): ReactNode
 
 /** Says what differs between the pinned run and the present one. */
 export function CompareBar(): ReactNode {
-  const [pinned, present] = useRuns(({ runs }) => runs);
+  const { pinned, runs } = useRuns();
+  const present = runs[0] === pinned ? runs[1] : undefined;
   const differences = pinned && present ? differencesOf(pinned.trace, present.trace) : [];
+  const hint =
+    runs[0] === pinned
+      ? 'Pinned. Change a setting or the input to compare.'
+      : 'Choose one platform to see it beside the pinned run.';
   return (
     <div role="group" aria-label="Differences" className={styles.bar}>
-      <p>
-        {differences.length > 0
-          ? 'Changed since pinning:'
-          : 'Pinned. Change a setting or the input to compare.'}
-      </p>
+      <p>{differences.length > 0 ? 'Changed since pinning:' : hint}</p>
       {differences.map((difference) => (
         <DifferenceChip key={difference.name} {...difference} />
       ))}

@@ -26,6 +26,12 @@ describe('the differences between two runs', () => {
     expect(words.toSorted()).toEqual(['9 calls in 5 s', 'flood on edit 2, 4 s']);
   });
 
+  it('name an input whose timing alone differs', async () => {
+    const slower = SCRIPT.map(([at, delta]) => [2 * at, delta]);
+    const differences = differencesOf(await play(SCRIPT), await play(slower));
+    expect(differences.map(({ name }) => name)).toEqual(['input timing']);
+  });
+
   it('name another input and another platform', async () => {
     const after = await play(streamed(prose(5)), { platform: 'discord' });
     const names = differencesOf(await play(SCRIPT), after).map(({ name }) => name);

@@ -1,5 +1,5 @@
 import type { Section } from '../../core/settings/schema.ts';
-import { countOf } from '../../core/units.ts';
+import { countOf, formatDuration } from '../../core/units.ts';
 import { PLATFORM_NAMES } from '../../platforms/index.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import { describeValue } from '../settings/wording.ts';
@@ -31,19 +31,49 @@ function answersOf({ replies }: Trace): string {
   return [...new Set(replies.map(({ answer }) => answer))].join('');
 }
 
-function describeInput(trace: Trace): string {
+function describeText(trace: Trace): string {
   return `${trace.origin.label}, ${countOf(answersOf(trace).length, 'character')}`;
+}
+
+/** When each piece of a reply came. Measured from its start, a copy has the same times. */
+function arrivalsOf({ replies }: Trace): string {
+  const times = replies.map(({ startAt, arrivals }) =>
+    arrivals.map(({ at }) => Math.round(at - startAt)).join(),
+  );
+  return [...new Set(times)].join(';');
+}
+
+function describeTiming({ replies }: Trace): string {
+  const pieces = replies.reduce((sum, { arrivals }) => sum + arrivals.length, 0);
+  const end = replies.at(-1)?.arrivals.at(-1)?.at ?? 0;
+  return `${countOf(pieces, 'piece')} in ${formatDuration(end)}`;
+}
+
+function inputDifferences(before: Trace, after: Trace): Difference[] {
+  const differs = (of: (trace: Trace) => unknown): boolean => of(before) !== of(after);
+  const named = (name: string, describe: (trace: Trace) => string): Difference[] => {
+    const now = differs(describe) ? describe(after) : `${describe(after)}, but not the same`;
+    return [{ name, before: describe(before), after: now }];
+  };
+  if (differs(answersOf) || differs(({ origin }) => origin.format)) {
+    return named('input', describeText);
+  }
+  // Invented times follow a setting, which is then named itself.
+  const isRepaced =
+    after.origin.timing !== 'recorded' &&
+    differs(({ settings }) => settings.simulation.chars_per_second);
+  const isRetimed =
+    differs(arrivalsOf) ||
+    (!differs(({ replies }) => replies.length) &&
+      differs(({ replies }) => replies.map(({ startAt }) => startAt).join()));
+  return isRetimed && !isRepaced ? named('input timing', describeTiming) : [];
 }
 
 /** What two runs were given that is not the same, and that bears on them. */
 export function differencesOf(before: Trace, after: Trace): Difference[] {
   const [from, to] = [before.platform, after.platform];
-  const isSameInput =
-    before.origin.format === after.origin.format && answersOf(before) === answersOf(after);
   return [
-    ...(isSameInput
-      ? []
-      : [{ name: 'input', before: describeInput(before), after: describeInput(after) }]),
+    ...inputDifferences(before, after),
     ...(from === to
       ? []
       : [{ name: 'platform', before: PLATFORM_NAMES[from], after: PLATFORM_NAMES[to] }]),

@@ -1,7 +1,8 @@
 import { Eraser, Undo2 } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import { lazy, useId, type ReactNode } from 'react';
 import { resolveSettings } from '../../library/settings/resolve.ts';
 import { PAYLOAD_KINDS, type PayloadKind } from '../../platforms/debugger/detect.ts';
+import { Replies } from '../replies/RepliesTable.tsx';
 import { revealInInput } from '../state/caret.ts';
 import { useLive, useShowsLive } from '../state/live.ts';
 import { useReading } from '../state/results.ts';
@@ -14,6 +15,7 @@ import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Pane } from '../ui/Pane.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
+import { TabList } from '../ui/Tabs.tsx';
 import { FormatBar } from './FormatBar.tsx';
 import { useInputView, type TerminalFormat } from './input-view.ts';
 import styles from './InputPane.module.css';
@@ -21,35 +23,60 @@ import { MarkedEditor } from './MarkedEditor.tsx';
 
 const TerminalPane = lazy(() => import('../terminal/TerminalPane.tsx'));
 
-export function InputPane(): ReactNode {
-  const input = useWork((workspace) => workspace.input);
-  const { views, view, terminal, showsReply } = useInputView();
+export const SOURCE_TABS = [
+  { value: 'input', label: 'Input' },
+  { value: 'replies', label: 'Replies' },
+] as const;
 
+/** With `hasReplies`, the pane has a second tab for the table of replies. */
+export function InputPane({ hasReplies = false }: { hasReplies?: boolean }): ReactNode {
+  const input = useWork((workspace) => workspace.input);
+  const source = useWork(({ view }) => (hasReplies && view.source) || 'input');
+  const { views, view, terminal, showsReply } = useInputView();
+  const id = useId();
+
+  const bar = (
+    <>
+      {hasReplies ? (
+        <TabList
+          label="Source"
+          panelId={id}
+          tabs={SOURCE_TABS}
+          value={source}
+          className={styles.tabs}
+          onChange={(next) => setView({ source: next })}
+        />
+      ) : (
+        <h2>Input</h2>
+      )}
+      <span className={styles.name} title={input.name}>
+        {input.name}
+      </span>
+      {source === 'input' && views.length > 1 && (
+        <Segmented
+          label="View"
+          options={views}
+          value={view}
+          onChange={(next) => setView({ input: next })}
+        />
+      )}
+      {source === 'input' && <InputActions isEmpty={input.text === ''} />}
+    </>
+  );
   return (
-    <Pane
-      label="Claude's output"
-      bar={
-        <>
-          <h2>Input</h2>
-          <span className={styles.name} title={input.name}>
-            {input.name}
-          </span>
-          {views.length > 1 && (
-            <Segmented
-              label="View"
-              options={views}
-              value={view}
-              onChange={(next) => setView({ input: next })}
-            />
-          )}
-          <InputActions isEmpty={input.text === ''} />
-        </>
-      }
-    >
-      <ReadingNotices />
-      {terminal && <Terminal format={terminal} />}
-      <MarkedEditor showsReply={showsReply} />
-      <FormatBar />
+    <Pane label="Claude's output" bar={bar}>
+      <div id={id} role={hasReplies ? 'tabpanel' : undefined} className={styles.panel}>
+        {source === 'replies' ? (
+          <Replies />
+        ) : (
+          <>
+            <ReadingNotices />
+            {terminal && <Terminal format={terminal} />}
+            <MarkedEditor showsReply={showsReply} />
+            <FormatBar />
+          </>
+        )}
+      </div>
     </Pane>
   );
 }

@@ -26,7 +26,11 @@ export function headlineOf({ verdict, openUntil, replies }: Trace): { words: str
     const words = problems.length > 1 ? `${name} + ${problems.length - 1} more` : name;
     return { words, tone: 'danger' };
   }
-  if (openUntil !== undefined) return { words: 'no problem so far', tone: 'neutral' };
+  if (openUntil !== undefined) {
+    const newest = replies.at(-1);
+    const isWaiting = newest?.arrivals.length === 0 && !newest.sourceUnknown;
+    return { words: isWaiting ? 'waiting for the model' : 'no problem so far', tone: 'neutral' };
+  }
   if (replies.some(({ sourceUnknown }) => sourceUnknown)) {
     return { words: 'valid calls, words not compared', tone: 'neutral' };
   }

@@ -12,7 +12,7 @@ import { ScenarioBar } from '../samples/SamplesMenu.tsx';
 import { revealInInput } from '../state/caret.ts';
 import { isServed } from '../state/host.ts';
 import { useShowsLive } from '../state/live.ts';
-import { usePayloadReport, useReading, useRuns } from '../state/results.ts';
+import { useIsRunFixed, usePayloadReport, useReading, useRuns } from '../state/results.ts';
 import { useStatus } from '../state/status.ts';
 import { readInputAs } from '../state/work.ts';
 import { isBlank, setView, useWork, type View } from '../state/open-work.ts';
@@ -34,6 +34,7 @@ export function ChatsPane(): ReactNode {
   const chats = useWork(({ view }) => view.chats);
   const isComparing = useRuns(({ pinned }) => pinned !== undefined);
   const showsBot = useRuns(({ watched }) => watched !== undefined);
+  const isFixed = useIsRunFixed();
 
   if (report) {
     const bar = (
@@ -61,7 +62,7 @@ export function ChatsPane(): ReactNode {
         <span>What the reader sees</span>
       </h2>
       <PinButton />
-      {!showsBot && (
+      {!isFixed && (
         <Segmented
           label="Platform"
           options={CHATS}
@@ -116,7 +117,10 @@ export function NoChat(): ReactNode {
         icon={CircleAlert}
         title="This input cannot be read"
         actions={
-          <Button className={styles.phoneOnly} onClick={() => setView({ pane: 'input' })}>
+          <Button
+            className={styles.phoneOnly}
+            onClick={() => setView({ pane: 'input', source: 'input' })}
+          >
             Show me where
           </Button>
         }

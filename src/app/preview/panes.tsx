@@ -8,7 +8,7 @@ import { RichTextView } from '../chat/text/RichTextView.tsx';
 import { NoChat, SourceBars } from '../layout/ChatsPane.tsx';
 import { firstPlatform, setView, useWork } from '../state/open-work.ts';
 import { seek, usePlayback } from '../state/playback.ts';
-import { useRuns } from '../state/results.ts';
+import { useIsRunFixed, useRuns } from '../state/results.ts';
 import { changedSettings } from '../state/settings.ts';
 import { Button } from '../ui/Button.tsx';
 import { classNames } from '../ui/class-names.ts';
@@ -196,7 +196,7 @@ const OPTIONS = PLATFORMS.map((value) => ({ value, label: PLATFORM_NAMES[value] 
 function PlatformChoice(): ReactNode {
   // The user's choice, not the messages' platform, which follows a moment later.
   const platform = useWork(({ view }) => firstPlatform(view.chats));
-  if (useRuns(({ watched }) => watched !== undefined)) return null;
+  if (useIsRunFixed()) return null;
   return (
     <Segmented
       label="Platform"

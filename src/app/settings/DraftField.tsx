@@ -1,4 +1,5 @@
-import { useState, type ComponentProps, type ReactNode } from 'react';
+import { useState, type ChangeEvent, type ComponentProps, type ReactNode } from 'react';
+import { checkpointSettings, useUntilSettingsChange } from '../state/settings.ts';
 
 interface DraftFieldProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
   type: 'number' | 'text';
@@ -7,21 +8,48 @@ interface DraftFieldProps extends Omit<ComponentProps<'input'>, 'value' | 'onCha
   onType: (text: string) => boolean;
 }
 
-/** A field that keeps what is being typed, such as the `15` of `1500`, while it is not yet valid. */
+interface Draft {
+  text: string;
+  isValid: boolean;
+  /** Puts the settings back as they were before this text was begun. */
+  restore: () => void;
+}
+
+/** One more character, or a deletion. Anything else begins a new text. */
+function goesOn(before: string, { target, nativeEvent }: ChangeEvent<HTMLInputElement>): boolean {
+  const { inputType, data } = nativeEvent as InputEvent;
+  const isOneMore = data?.length === 1 && target.value.length === before.length + 1;
+  return isOneMore || inputType?.startsWith('delete');
+}
+
+/**
+ * A field whose text applies as it is typed. A refused text changes nothing, so the `500` on the
+ * way to a refused `5000` is taken back.
+ */
 export function DraftField({ value, onType, ...rest }: DraftFieldProps): ReactNode {
-  const [draft, setDraft] = useState<{ text: string; isValid: boolean; over: typeof value }>();
-  const isCurrent = draft && (draft.isValid ? Number(draft.text) === value : draft.over === value);
-  if (draft && !isCurrent) setDraft(undefined);
+  const [draft, setDraft] = useState<Draft>();
+  useUntilSettingsChange(draft, () => setDraft(undefined));
+
+  function type(event: ChangeEvent<HTMLInputElement>): void {
+    const text = event.target.value;
+    const restore = draft && goesOn(draft.text, event) ? draft.restore : checkpointSettings();
+    const isValid = onType(text);
+    if (!isValid) restore();
+    setDraft({ text, isValid, restore });
+  }
+
+  /** A refused text stays in sight beside its reason. */
+  const settle = (): void => setDraft(draft?.isValid ? undefined : draft);
 
   return (
     <input
-      value={isCurrent ? draft.text : (value ?? '')}
-      aria-invalid={isCurrent && !draft.isValid}
+      value={draft?.text ?? value ?? ''}
+      aria-invalid={draft?.isValid === false}
       autoComplete="off"
       spellCheck={false}
-      onChange={({ target }) =>
-        setDraft({ text: target.value, isValid: onType(target.value), over: value })
-      }
+      onChange={type}
+      onBlur={settle}
+      onKeyDown={({ key }) => key === 'Enter' && settle()}
       {...rest}
     />
   );

@@ -3,7 +3,12 @@ import { useEffect, useId, useRef, useState, type ReactNode } from 'react';
 import { messageOf } from '../../core/input-error.ts';
 import type { Field } from '../../core/settings/fields.ts';
 import type { Section } from '../../core/settings/schema.ts';
-import { resetSetting, setSetting, useRevealed } from '../state/settings.ts';
+import {
+  resetSetting,
+  setSetting,
+  useRevealed,
+  useUntilSettingsChange,
+} from '../state/settings.ts';
 import { IconButton } from '../ui/Button.tsx';
 import styles from './Settings.module.css';
 
@@ -20,6 +25,8 @@ export interface Setting<Value = unknown> {
   field: Field & { key: string };
   value: Value;
   isChanged: boolean;
+  /** Why it makes no difference to the run on show. */
+  noEffect?: string;
 }
 
 interface SettingRowProps {
@@ -32,11 +39,11 @@ interface SettingRowProps {
 }
 
 export function SettingRow({ setting, inline, below, remark }: SettingRowProps): ReactNode {
-  const { section, field, value, isChanged } = setting;
+  const { section, field, isChanged, noEffect } = setting;
   const id = useId();
   const row = useRef<HTMLDivElement>(null);
-  const [refusal, setRefusal] = useState<{ why: string; over: unknown }>();
-  if (refusal && JSON.stringify(refusal.over) !== JSON.stringify(value)) setRefusal(undefined);
+  const [refusal, setRefusal] = useState<string>();
+  useUntilSettingsChange(refusal, () => setRefusal(undefined));
   const isRevealed = useRevealed(
     ({ setting: wanted }) => wanted?.section === section && wanted.key === field.key,
   );
@@ -53,7 +60,7 @@ export function SettingRow({ setting, inline, below, remark }: SettingRowProps):
       setRefusal(undefined);
       return true;
     } catch (error) {
-      setRefusal({ why: messageOf(error), over: value });
+      setRefusal(messageOf(error));
       return false;
     }
   }
@@ -79,11 +86,12 @@ export function SettingRow({ setting, inline, below, remark }: SettingRowProps):
       <p id={control.describedBy} className={styles.help}>
         {refusal ? (
           <span role="alert" className={styles.refusal}>
-            {refusal.why}
+            {refusal}
           </span>
         ) : (
           <>
-            {field.description} {remark}
+            {field.description} {remark}{' '}
+            {noEffect && <em className={styles.noEffect}>{noEffect}</em>}
           </>
         )}
       </p>
@@ -92,6 +100,7 @@ export function SettingRow({ setting, inline, below, remark }: SettingRowProps):
 }
 
 function reveal(row: HTMLElement, control: HTMLElement | null): void {
+  row.closest('details')?.setAttribute('open', '');
   row.scrollIntoView({ block: 'center' });
   (control ?? row.querySelector<HTMLElement>(':checked'))?.focus({ preventScroll: true });
   row.animate({ backgroundColor: ['var(--accent-soft)', 'transparent'] }, 1500);

@@ -5,6 +5,7 @@ import type { PresetName } from '../../core/platform.ts';
 import type { Section, Settings, SettingsInput } from '../../core/settings/schema.ts';
 import { resolveSettings } from '../../library/settings/resolve.ts';
 import { PRESETS, fieldsOf, PRESET_NAMES } from '../../library/settings/sections.ts';
+import { whyNoEffect } from '../../library/settings/no-effect.ts';
 import { PLATFORM_NAMES } from '../../platforms/index.ts';
 import {
   changedSettings,
@@ -14,11 +15,14 @@ import {
   valueIn,
 } from '../state/settings.ts';
 import { platformsOf, useWork } from '../state/open-work.ts';
+import { useIsRunFixed, useRuns } from '../state/results.ts';
 import { Button } from '../ui/Button.tsx';
+import { Notice } from '../ui/Notice.tsx';
 import { Select } from '../ui/Select.tsx';
 import { FaultsSetting, LimitsSetting } from './lists.tsx';
 import { platformLimit } from './platform-limit.ts';
 import { SettingControl } from './SettingControl.tsx';
+import type { Setting } from './SettingRow.tsx';
 import styles from './Settings.module.css';
 
 const SECTION_TITLES: Record<Section, string> = {
@@ -35,6 +39,7 @@ export function SettingsPane(): ReactNode {
       scenario,
     })),
   );
+  const isFixed = useIsRunFixed();
   const chats = useWork(({ view }) => view.chats);
   const changed = useMemo(() => changedSettings(layers), [layers]);
   const resolved = useMemo(() => resolveSettings(changed), [changed]);
@@ -42,6 +47,12 @@ export function SettingsPane(): ReactNode {
 
   return (
     <div className={styles.pane}>
+      {isFixed && (
+        <Notice>
+          This is a bot's own run, and the model's text is not in it. It stays as it happened,
+          whatever is set here.
+        </Notice>
+      )}
       <PresetRow preset={changed.preset} />
       {sections.map((section) => (
         <SettingsSection key={section} section={section} changed={changed} resolved={resolved} />
@@ -83,25 +94,56 @@ interface SettingsSectionProps {
   resolved: Settings;
 }
 
+/** The settings that few need. They fold away under Advanced. */
+const ADVANCED = new Set([
+  'last_chunk_size',
+  'tail_window',
+  'send_delay_ms',
+  'thinking_min_ms',
+  'tool_output_scope',
+  'on_unknown_send',
+  'call_timeout_ms',
+  'final_deadline_ms',
+  'idle_timeout_ms',
+  'calls_per_second',
+  'jitter_ms',
+  'seed',
+]);
+
 function SettingsSection({ section, changed, resolved }: SettingsSectionProps): ReactNode {
   const titleId = useId();
   const { faults, limits } = resolved.simulation;
+  const trace = useRuns(({ simulated }) => simulated[0]?.trace);
+  const settings = fieldsOf(section).map((field): Setting => ({
+    section,
+    field,
+    value: valueIn(resolved, section, field.key),
+    isChanged: isChanged(changed, section, field.key),
+    noEffect: whyNoEffect(section, field.key, resolved, trace),
+  }));
+  const advanced = settings.filter(({ field }) => ADVANCED.has(field.key));
+  const changedCount = advanced.filter((setting) => setting.isChanged).length;
+
+  function control(setting: Setting): ReactNode {
+    const { key } = setting.field;
+    if (key === 'faults')
+      return <FaultsSetting key={key} setting={{ ...setting, value: faults }} />;
+    if (key === 'limits')
+      return <LimitsSetting key={key} setting={{ ...setting, value: limits }} />;
+    const limit = section === 'simulation' ? undefined : platformLimit(section, key, resolved);
+    return <SettingControl key={key} setting={setting} limit={limit} />;
+  }
+
   return (
     <div role="group" aria-labelledby={titleId}>
       <h3 id={titleId} className={styles.title}>
         {SECTION_TITLES[section]}
       </h3>
-      {fieldsOf(section).map((field) => {
-        const { key } = field;
-        const value = valueIn(resolved, section, key);
-        const setting = { section, field, value, isChanged: isChanged(changed, section, key) };
-        if (key === 'faults')
-          return <FaultsSetting key={key} setting={{ ...setting, value: faults }} />;
-        if (key === 'limits')
-          return <LimitsSetting key={key} setting={{ ...setting, value: limits }} />;
-        const limit = section === 'simulation' ? undefined : platformLimit(section, key, resolved);
-        return <SettingControl key={key} setting={setting} limit={limit} />;
-      })}
+      {settings.filter((setting) => !advanced.includes(setting)).map(control)}
+      <details className={styles.advanced}>
+        <summary>Advanced{changedCount > 0 && <span> · {changedCount} changed</span>}</summary>
+        {advanced.map(control)}
+      </details>
     </div>
   );
 }

@@ -9,7 +9,9 @@ import {
   type Limits,
   type LimitWindow,
 } from '../../core/settings/world.ts';
+import { whyNotMet } from '../../library/settings/no-effect.ts';
 import { FAULT_SECONDS } from '../../sim/world/faults.ts';
+import { useRuns } from '../state/results.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Select } from '../ui/Select.tsx';
 import { DraftField } from './DraftField.tsx';
@@ -162,6 +164,10 @@ interface FaultFieldsProps {
 }
 
 function FaultFields({ fault, onChange }: FaultFieldsProps): ReactNode {
+  const notMet = useRuns(({ simulated }) => {
+    const reasons = simulated.map(({ trace }) => whyNotMet(fault, trace));
+    return reasons.every(Boolean) ? reasons[0] : undefined;
+  });
   const when = fault.rate === undefined ? 'nth' : 'rate';
   const change = (part: Partial<Fault>): boolean => onChange({ ...fault, ...part });
   return (
@@ -215,7 +221,9 @@ function FaultFields({ fault, onChange }: FaultFieldsProps): ReactNode {
           onType={(text) => change({ [when]: Number(text) })}
         />
       </div>
-      <p className={styles.help}>{ACTIONS[fault.do].means}</p>
+      <p className={styles.help}>
+        {ACTIONS[fault.do].means} {notMet && <em className={styles.noEffect}>{notMet}</em>}
+      </p>
     </>
   );
 }

@@ -29,6 +29,6 @@ export const useWanted = create<{ place?: Range }>(() => ({}));
 
 /** Gives the Input box the focus, with a range of its text selected and in sight. */
 export function revealInInput(range: Range): void {
-  setView({ pane: 'input' });
+  setView({ pane: 'input', source: 'input' });
   useWanted.setState({ place: range });
 }

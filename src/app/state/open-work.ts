@@ -47,6 +47,8 @@ export interface View {
   chats: Platform | 'both';
   /** The view that is wanted. An input without it shows its usual one. */
   input: 'source' | 'reply' | 'terminal';
+  /** What Replay's left pane shows. Absent, it is the input. */
+  source?: 'input' | 'replies';
   side: 'settings' | 'inspector';
   /** The one pane that a phone shows. A workspace without it shows its usual one. */
   pane: 'input' | 'chat' | 'side' | 'payload' | 'plots';

@@ -58,9 +58,8 @@ export const useRuns = create<RunsState>(() => ({ simulated: [], runs: [] }));
 
 function runsOnShow({ simulated, pinned, watched }: RunSources): readonly Run[] {
   const current = watched ? [watched] : simulated;
-  if (!pinned) return current;
-  const rival = current.find(({ trace }) => trace.platform === pinned.trace.platform) ?? current[0];
-  return rival ? [pinned, rival] : [pinned];
+  // There is room for two, so the pinned run waits while both platforms are on show.
+  return pinned && current.length < 2 ? [pinned, ...current] : current;
 }
 
 function setSources(change: Partial<RunSources>): void {
@@ -94,6 +93,13 @@ export function unpinRun(): void {
 
 export function setWatchedRun(watched: Run | undefined): void {
   setSources({ watched });
+}
+
+/** A bot's own run without the model's text cannot be played again under other settings. */
+export function useIsRunFixed(): boolean {
+  return useRuns(({ watched, simulated }) =>
+    Boolean(watched ?? simulated[0]?.trace.replies.some(({ sourceUnknown }) => sourceUnknown)),
+  );
 }
 
 function durationOf({ runs }: RunsState): number {

@@ -1,3 +1,4 @@
+import { useEffect, useEffectEvent } from 'react';
 import { create } from 'zustand';
 import type { PresetName } from '../../core/platform.ts';
 import type { Section, Settings, SettingsInput } from '../../core/settings/schema.ts';
@@ -100,6 +101,24 @@ export function setSetting(section: Section, key: string, value: unknown): void 
     const overrides = rewrittenOverrides((each) => without(each, change));
     changeWork({ settings: mergeSettings(settings, change), overrides });
   }
+}
+
+/** Gives a function that puts the settings back as they are now. */
+export function checkpointSettings(): () => void {
+  const { settings, overrides, scenario } = useWork.getState();
+  return () => changeWork({ settings, overrides, scenario });
+}
+
+/** While `held` is set, calls `drop` when any setting changes or other work is opened. */
+export function useUntilSettingsChange(held: unknown, drop: () => void): void {
+  const onChange = useEffectEvent(drop);
+  useEffect(() => {
+    if (!held) return undefined;
+    return useWork.subscribe((now, before) => {
+      const parts = ['id', 'settings', 'overrides', 'scenario'] as const;
+      if (parts.some((part) => now[part] !== before[part])) onChange();
+    });
+  }, [held]);
 }
 
 type Rewrite = (settings: SettingsInput) => SettingsInput;

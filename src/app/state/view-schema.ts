@@ -17,6 +17,7 @@ export const VIEW: v.GenericSchema<unknown, View> = v.pipe(
     workspace: oneOf(['replay', 'preview', 'tune']),
     chats: oneOf([...PLATFORMS, 'both']),
     input: oneOf(['source', 'reply', 'terminal']),
+    source: v.optional(oneOf(['input', 'replies'])),
     side: oneOf(['settings', 'inspector']),
     pane: oneOf(['chat', 'input', 'side', 'payload', 'plots']),
     width: oneOf(['phone', 'desktop']),

@@ -92,7 +92,7 @@ export function openWork(opening: Opening): void {
     isBorrowed,
     isEdited: opening.isEdited,
     ...setUp,
-    view: { ...view, input: 'terminal', side: 'settings', ...opening.view },
+    view: { ...view, input: 'terminal', source: undefined, side: 'settings', ...opening.view },
   }));
   usePlayback.setState({ position: playhead, playing: false });
 }

@@ -7,7 +7,7 @@ import { pinRun, unpinRun, useRuns, type Run } from '../state/results.ts';
 import { select, useSelection } from '../state/selection.ts';
 import { showNote } from '../state/status.ts';
 import { ownSetUp } from '../state/work.ts';
-import { changeWork, newId, useWork } from '../state/open-work.ts';
+import { changeWork, newId, setView, useWork } from '../state/open-work.ts';
 import { fetchTrace, withOwnWorker } from '../worker/connection.ts';
 import { readSaved } from '../worker/saved-trace.ts';
 import { isOpenElsewhere } from './locks.ts';
@@ -34,6 +34,7 @@ export async function pin({ label, trace }: Run): Promise<void> {
   const id = newId();
   last = { id, label, trace };
   changeWork({ pinned: id });
+  setView({ chats: trace.platform });
   const origin = { format: trace.origin.format, label: trace.origin.label };
   const stored: StoredPin = {
     version: STORAGE_VERSION,

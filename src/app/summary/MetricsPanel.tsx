@@ -28,7 +28,8 @@ function Change({ figure, runs }: { figure: Figure; runs: readonly Run[] }): Rea
 }
 
 function FigureTable({ figures }: { figures: Figure[] }): ReactNode {
-  const { runs, pinned } = useRuns();
+  const { runs } = useRuns();
+  const pinned = runs.find(({ key }) => key === 'pinned');
   const areTwo = runs.length > 1;
   const nameOf = (run: Run): string => (pinned ? (run === pinned ? 'Pinned' : 'Now') : run.label);
   return (

@@ -31,6 +31,15 @@ test('a saved trace is shown as it is, until a setting or the platform changes',
   expect((await simulate(engine, 'telegram', saved.settings)).platform).toBe('telegram');
 });
 
+test("a watched bot's trace stays as saved, whatever is set", async () => {
+  const trace = await savedTrace();
+  const replies = trace.replies.map((reply) => ({ ...reply, arrivals: [], sourceUnknown: true }));
+  const engine = createEngine();
+  await engine.read({ text: JSON.stringify({ ...trace, replies }), ...pace });
+  const shown = await simulate(engine, 'telegram', { telegram: { chunk_size: 600 } });
+  expect(shown).toMatchObject({ platform: 'discord', messages: [{ text: 'A saved reply.' }] });
+});
+
 test('a damaged trace is unreadable, with the cause', async () => {
   const text = JSON.stringify({ ...(await savedTrace()), calls: undefined });
   expect(await createEngine().read({ text, ...pace })).toMatchObject({

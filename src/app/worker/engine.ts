@@ -165,7 +165,9 @@ export function createEngine(): Engine {
   async function play(platform: Platform, settings: SettingsInput): Promise<Trace> {
     if (!kept) throw new Error('No recording has been read.');
     const { recording, saved } = kept;
-    if (saved && isRunOf(saved, platform, settings)) return saved;
+    // Without the model's text there is nothing to play again.
+    const isFixed = saved?.replies.some(({ sourceUnknown }) => sourceUnknown);
+    if (saved && (isFixed || isRunOf(saved, platform, settings))) return saved;
     return simulate(recording, { platform, settings, clock: reportingClock(recording, report) });
   }
 

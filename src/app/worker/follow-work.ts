@@ -85,10 +85,11 @@ async function simulateRuns({ connection }: Session, workspace: OpenWork): Promi
   const settings = changedSettings(workspace);
   const runs: Run[] = [];
   for (const platform of platformsOf(workspace.view.chats)) {
-    const label = PLATFORM_NAMES[platform];
-    showTask(`Simulating ${label}`);
+    showTask(`Simulating ${PLATFORM_NAMES[platform]}`);
     const trace = await fetchTrace(connection, platform, settings);
-    if (trace) runs.push({ key: platform, label, trace });
+    // A bot's own run is the same whichever platform is asked for.
+    if (!trace || runs.some(({ key }) => key === trace.platform)) continue;
+    runs.push({ key: trace.platform, label: PLATFORM_NAMES[trace.platform], trace });
   }
   return runs;
 }

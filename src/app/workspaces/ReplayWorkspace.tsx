@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
 import { useInputView } from '../input/input-view.ts';
-import { InputPane } from '../input/InputPane.tsx';
+import { InputPane, SOURCE_TABS } from '../input/InputPane.tsx';
 import { ChatsPane } from '../layout/ChatsPane.tsx';
 import styles from '../layout/Layout.module.css';
-import { Metrics, SidePanel, TimelinePane } from '../layout/panes.tsx';
+import { Metrics, PlayBar, SidePanel, TimelinePane } from '../layout/panes.tsx';
 import { usePayloadReport, useRuns } from '../state/results.ts';
 import { Split } from '../layout/Split.tsx';
+import { Replies } from '../replies/RepliesTable.tsx';
 import { useSelection } from '../state/selection.ts';
-import { setView, useWork } from '../state/open-work.ts';
+import { setView, useWork, type View } from '../state/open-work.ts';
 import { classNames } from '../ui/class-names.ts';
 import { Pane } from '../ui/Pane.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
@@ -17,7 +18,19 @@ const SIDE_TABS = [
   { value: 'settings', label: 'Settings' },
   { value: 'inspector', label: 'Inspector' },
 ] as const;
-const TABS_WITH_INPUT = [{ value: 'input', label: 'Input' }, ...SIDE_TABS] as const;
+const TABS_WITH_INPUT = [...SOURCE_TABS, ...SIDE_TABS];
+const PHONE_TABS = [...SOURCE_TABS, { value: 'chat', label: 'Chat' } as const, ...SIDE_TABS];
+
+type Tab = (typeof PHONE_TABS)[number]['value'];
+
+function viewOf(tab: Tab): Partial<View> {
+  if (tab === 'chat') return { pane: tab };
+  return tab === 'input' || tab === 'replies'
+    ? { pane: 'input', source: tab }
+    : { pane: 'side', side: tab };
+}
+
+const SOURCES = { input: <InputPane />, replies: <Replies /> };
 
 /** The input, the chat at the playhead, the settings and the inspector, over the timeline. */
 export function ReplayWorkspace({ isWide }: { isWide: boolean }): ReactNode {
@@ -48,7 +61,7 @@ function WideLayout(): ReactNode {
       >
         <Split
           edge="left"
-          pane={!isFolded && <InputPane />}
+          pane={!isFolded && <InputPane hasReplies={!isDebugging} />}
           defaultPercent={isInputWide ? 40 : areTwo ? 22 : 28}
           least={[270, 620]}
         >
@@ -73,37 +86,27 @@ interface SidePaneProps {
 }
 
 function SidePane({ holdsInput, prefersInput }: SidePaneProps): ReactNode {
-  const { pane, side } = useWork(({ view }) => view);
+  const { pane, source = 'input', side } = useWork(({ view }) => view);
   const showsInput = holdsInput && (pane === 'input' || (pane === 'chat' && prefersInput));
   const hidesSelection = useSelection(({ selection }) => showsInput && selection !== undefined);
   return (
     <Pane label="Tools">
-      <Tabs
+      <Tabs<Tab>
         label="Tools"
         tabs={holdsInput ? TABS_WITH_INPUT : SIDE_TABS}
-        value={showsInput ? 'input' : side}
+        value={showsInput ? source : side}
         className={classNames(styles.tabs, hidesSelection && styles.hidesSelection)}
-        onChange={(tab) =>
-          setView(
-            tab === 'input' ? { pane: tab } : { side: tab, ...(holdsInput && { pane: 'side' }) },
-          )
-        }
+        onChange={(tab) => setView({ ...viewOf(tab), ...(!holdsInput && { pane }) })}
       >
-        {showsInput ? <InputPane /> : <SidePanel side={side} />}
+        {showsInput ? SOURCES[source] : <SidePanel side={side} />}
       </Tabs>
       {!showsInput && <Metrics />}
     </Pane>
   );
 }
 
-const PHONE_TABS = [
-  { value: 'input', label: 'Input' },
-  { value: 'chat', label: 'Chat' },
-  ...SIDE_TABS,
-] as const;
-
 function PhoneLayout(): ReactNode {
-  const { pane: wanted, side } = useWork(({ view }) => view);
+  const { pane: wanted, source = 'input', side } = useWork(({ view }) => view);
   const pane = wanted === 'input' || wanted === 'side' ? wanted : 'chat';
   const { selection } = useSelection();
   const isDebugging = usePayloadReport() !== undefined;
@@ -111,16 +114,14 @@ function PhoneLayout(): ReactNode {
     <div
       className={classNames(styles.phone, selection && pane !== 'side' && styles.hidesSelection)}
     >
-      <Tabs
+      <Tabs<Tab>
         label="Panes"
         tabs={PHONE_TABS}
-        value={pane === 'side' ? side : pane}
+        value={{ input: source, chat: 'chat' as const, side }[pane]}
         className={styles.tabs}
-        onChange={(tab) =>
-          setView(tab === 'input' || tab === 'chat' ? { pane: tab } : { pane: 'side', side: tab })
-        }
+        onChange={(tab) => setView(viewOf(tab))}
       >
-        {pane === 'input' && <InputPane />}
+        {pane === 'input' && SOURCES[source]}
         {pane === 'chat' && (
           <div className={isDebugging ? undefined : styles.chatOverTimeline}>
             <ChatsPane />
@@ -129,6 +130,7 @@ function PhoneLayout(): ReactNode {
         )}
         {pane === 'side' && <SidePanel side={side} />}
       </Tabs>
+      {pane === 'input' && !isDebugging && <PlayBar />}
       {pane === 'side' && <Metrics />}
     </div>
   );

@@ -10,6 +10,7 @@ import { formatDuration } from '../units.ts';
 import { fill, type Words } from '../words.ts';
 import type { ReplyText } from './chunk.ts';
 import { EMPTY_MESSAGE, writeAll, type PartialMessage } from './dialect.ts';
+import { fillFooter } from './footer.ts';
 import { clipToMessage, Room } from './room.ts';
 
 /** Its `start` is one that no quote of the document can have. */
@@ -31,10 +32,7 @@ export function noteLines(note: string): Line[] {
 }
 
 export function footerLines(template: string, fields: ReplyMeta): Line[] {
-  const text = template.replace(/\{([\w.-]+)\}/g, (_, name: string) =>
-    Object.hasOwn(fields, name) ? String(fields[name] ?? '') : '',
-  );
-  return literalLines(text, 0, 'footer');
+  return literalLines(fillFooter(template, fields), 0, 'footer');
 }
 
 export function truncationNote(omitted: number, words: Words): Line {

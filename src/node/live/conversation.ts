@@ -20,6 +20,8 @@ export interface Question {
   prompt: string;
   /** The earlier prompts that got an answer, whole or not. */
   history: readonly { prompt: string; answer: string }[];
+  /** Shows the user what the answer is waiting for. Undefined takes that away. */
+  tell: (news: string | undefined) => void;
 }
 
 /** Whoever answers the prompts that are typed in the app. */
@@ -111,7 +113,8 @@ export class Conversation {
   /** Resolves with why the answer failed, if it did. */
   async #record(prompt: string, signal: AbortSignal): Promise<string | undefined> {
     const take = this.#recorderNow().startTake(prompt);
-    const question = { prompt, history: this.#history };
+    const tell = (hint: string | undefined): void => this.#run.report({ hint });
+    const question = { prompt, history: this.#history, tell };
     let snapshot = EMPTY_SNAPSHOT;
     let last: ReplyChange | undefined;
     try {

@@ -165,12 +165,14 @@ it('pairs two runs lane by lane, on one scale of lag, and derives a trace only o
   const pinned = runWith({ calls: [callAt(0)], backlog: [{ at: 0, value: 900 }] }, 'Pinned');
   const current = () => runWith({ backlog: [{ at: 0, value: 40 }] });
   const tracks = tracksOf([pinned, current()]);
-  expect(tracks.slice(0, 3).map(({ key }) => key)).toEqual([
+  expect(tracks.slice(0, 5).map(({ key }) => key)).toEqual([
+    'lag Pinned',
+    'lag Telegram',
     'model Pinned',
     'state Pinned',
     'state Telegram',
   ]);
-  expect(tracks.slice(-2).map(({ levels }) => levels[0].top)).toEqual([900, 900]);
+  expect(tracks.slice(0, 2).map(({ levels }) => levels[0].top)).toEqual([900, 900]);
   const callsOfPinned = (all) => all.find(({ key }) => key === 'calls Pinned').marks;
   expect(callsOfPinned(tracksOf([pinned, current()]))).toBe(callsOfPinned(tracks));
 });

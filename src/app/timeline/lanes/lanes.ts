@@ -17,8 +17,18 @@ interface LaneSpec {
   levelsOf?(trace: Trace, runs: readonly Run[]): Level[];
 }
 
-/** From cause to effect: the model writes, the bot decides and calls, the reader sees. */
+/** What the reader felt comes first. Its causes follow in order: the model, the bot, the platform. */
 export const LANES: readonly LaneSpec[] = [
+  {
+    id: 'lag',
+    title: 'Reader’s lag',
+    hint: 'Text written and not yet shown. Below it, each freeze of the chat, with its cause.',
+    whenEmpty: 'No lag',
+    marksOf: freezeMarks,
+    levelsOf: (trace, runs) => [
+      backlogLevel(trace, Math.max(...runs.map((run) => peakBacklog(run.trace)))),
+    ],
+  },
   {
     id: 'model',
     title: 'Model output',
@@ -60,16 +70,6 @@ export const LANES: readonly LaneSpec[] = [
     hint: 'Each message in the chat, until the next one takes over, and the verdict’s findings.',
     whenEmpty: 'No messages',
     marksOf: messageMarks,
-  },
-  {
-    id: 'lag',
-    title: 'Reader’s lag',
-    hint: 'Text written and not yet shown. Below it, each freeze of the chat, with its cause.',
-    whenEmpty: 'No lag',
-    marksOf: freezeMarks,
-    levelsOf: (trace, runs) => [
-      backlogLevel(trace, Math.max(...runs.map((run) => peakBacklog(run.trace)))),
-    ],
   },
 ];
 

@@ -39,9 +39,9 @@ export async function startApi() {
         response.end();
       },
       breakOff: () => response.end(),
-      refuse: (status, message) =>
+      refuse: (status, message, headers) =>
         response
-          .writeHead(status, { 'content-type': 'application/json' })
+          .writeHead(status, { 'content-type': 'application/json', ...headers })
           .end(JSON.stringify({ type: 'error', error: { message } })),
     };
     void json(request).then((body) => calls.put({ ...answer, body }));
