@@ -131,6 +131,7 @@ const entity = v.object({
   date_time_format: v.optional(text),
   level: v.optional(count),
   ordinal: v.optional(count),
+  color: v.optional(count),
 });
 
 const content = v.object({
@@ -139,6 +140,7 @@ const content = v.object({
   payload: text,
   length: count,
   buttons: v.optional(v.array(v.array(text))),
+  documents: v.optional(v.array(v.object({ name: text, bytes: count }))),
 });
 
 const applied = { at: ms, reply: count, call: count };

@@ -54,7 +54,8 @@ test('on Telegram every option reaches the calls that it is for', async () => {
   const mocks = await startMocks();
   const { source, onEvent } = inTwoSteps();
   const keyboard = { inline_keyboard: [[{ text: 'Again', callback_data: 'again' }]] };
-  const options = { replyTo: 3, threadId: 9, silentFollowUps: true, stopButton: 'stop', keyboard };
+  const { message_thread_id: threadId } = await mocks.newApi().createForumTopic(7, 'Work');
+  const options = { replyTo: 3, threadId, silentFollowUps: true, stopButton: 'stop', keyboard };
   const result = await CLIENTS.telegram.stream(mocks, source, { ...options, settings, onEvent });
 
   const trace = mocks.traceOf('telegram', 7);
@@ -64,14 +65,14 @@ test('on Telegram every option reaches the calls that it is for', async () => {
   expect(first).toEqual({
     chat_id: 7,
     parse_mode: 'HTML',
-    message_thread_id: 9,
+    message_thread_id: threadId,
     link_preview_options: { is_disabled: true },
     reply_parameters: { message_id: 3, allow_sending_without_reply: true },
     reply_markup: { inline_keyboard: [[{ text: 'Stop', callback_data: 'stop' }]] },
   });
   expect(others.length).toBeGreaterThan(0);
   for (const body of others) {
-    expect(body).toMatchObject({ message_thread_id: 9, disable_notification: true });
+    expect(body).toMatchObject({ message_thread_id: threadId, disable_notification: true });
     expect(body).not.toHaveProperty('reply_parameters');
   }
   expect(buttonsLeftIn(trace)).toEqual([...others.map(() => undefined), [['Again']]]);

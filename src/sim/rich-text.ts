@@ -23,6 +23,8 @@ export const ENTITY_TYPES = [
   'heading',
   'subtext',
   'list_item',
+  // Discord only: a card under the message's own text.
+  'embed',
 ] as const;
 
 export type EntityType = (typeof ENTITY_TYPES)[number];
@@ -42,6 +44,8 @@ export interface Entity {
   level?: number;
   /** The number that a client draws before an item of an ordered list. */
   ordinal?: number;
+  /** The colour of an embed's edge, as 0xRRGGBB. */
+  color?: number;
 }
 
 /** What a reader sees of a message. */

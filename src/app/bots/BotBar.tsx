@@ -1,6 +1,5 @@
 import { Bot, Download, SendHorizontal, X } from 'lucide-react';
 import { type ReactNode, type SubmitEvent } from 'react';
-import { CLIENTS } from '../../platforms/clients.ts';
 import { MESSAGE_CAPS, chatName } from '../../platforms/index.ts';
 import { maskTrace } from '../../sim/trace/mask-trace.ts';
 import type { ChatAddress } from '../../sim/world/watch-protocol.ts';
@@ -12,11 +11,11 @@ import { download } from '../ui/download.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Select } from '../ui/Select.tsx';
 import styles from './BotBar.module.css';
-import { GROUP_CHAT, PRIVATE_CHAT, say, watch } from './feed.ts';
+import { say, watch, watchNewest } from './feed.ts';
 
 /** Goes under the chats once a bot has called the mocks: its chats, and the box for writing to it. */
 export function BotBar(): ReactNode {
-  const { hasBot, chats, watching, unsimulated, ending } = useBots();
+  const { hasBot, watching, unsimulated, problems, ending } = useBots();
   if (!hasBot) return null;
   return (
     <section aria-label="Your bot" className={styles.bar}>
@@ -24,6 +23,7 @@ export function BotBar(): ReactNode {
       {watching && unsimulated.length > 0 && (
         <Notice>Refused as not simulated: {unsimulated.join(', ')}.</Notice>
       )}
+      {watching && problems.map((problem) => <Notice key={problem}>{problem}</Notice>)}
       <div className={styles.row}>
         <strong>
           <Bot size={16} aria-hidden /> Your bot
@@ -31,14 +31,12 @@ export function BotBar(): ReactNode {
         {watching ? (
           <ChatControls watching={watching} />
         ) : (
-          <Button size="small" onClick={() => watch(chats.at(-1) ?? PRIVATE_CHAT)}>
+          <Button size="small" onClick={watchNewest}>
             Show its chat
           </Button>
         )}
       </div>
-      {watching && CLIENTS[watching.platform].takesPrompts && !ending && (
-        <MessageBox chat={watching} />
-      )}
+      {watching && !ending && <MessageBox chat={watching} />}
       {watching && (
         <p className={styles.note}>
           The input and the settings here do not apply. Limits and faults are the command line's.
@@ -49,11 +47,9 @@ export function BotBar(): ReactNode {
 }
 
 function ChatControls({ watching }: { watching: ChatAddress }): ReactNode {
-  const chats = useBots((bots) => bots.chats);
+  const { chats, usualChats } = useBots();
   const trace = useRuns(({ watched }) => watched?.trace);
-  const byName = new Map(
-    [PRIVATE_CHAT, GROUP_CHAT, ...chats].map((chat) => [chatName(chat), chat]),
-  );
+  const byName = new Map([...usualChats, ...chats].map((chat) => [chatName(chat), chat]));
   return (
     <>
       <Select
@@ -74,7 +70,7 @@ function ChatControls({ watching }: { watching: ChatAddress }): ReactNode {
 }
 
 function MessageBox({ chat }: { chat: ChatAddress }): ReactNode {
-  const isPolling = useBots((bots) => bots.isPolling);
+  const isConnected = useBots(({ connected }) => connected.includes(chat.platform));
   const text = useTabMemory(({ botMessage }) => botMessage);
   const setText = (botMessage: string): void => useTabMemory.setState({ botMessage });
 
@@ -88,7 +84,7 @@ function MessageBox({ chat }: { chat: ChatAddress }): ReactNode {
     <form className={styles.row} onSubmit={submit}>
       <input
         aria-label="Message to the bot"
-        placeholder={isPolling ? 'Write to the bot' : 'The bot gets this when it next polls'}
+        placeholder={isConnected ? 'Write to the bot' : 'The bot gets this once it connects'}
         autoComplete="off"
         maxLength={MESSAGE_CAPS[chat.platform]}
         value={text}

@@ -1,4 +1,5 @@
 import type { Splice } from '../../core/recording/recording.ts';
+import type { MessageId } from '../../core/stream/transport.ts';
 import { chatName } from '../../platforms/index.ts';
 import { MOCKS } from '../../platforms/mocks.ts';
 import { buildTrace } from '../../sim/trace/build-trace.ts';
@@ -17,10 +18,7 @@ import { select } from '../state/selection.ts';
 import { useTabMemory } from '../state/work.ts';
 import { useWork } from '../state/open-work.ts';
 
-/** Where the user can write to a polling bot before it has any chat. */
-export const PRIVATE_CHAT: ChatAddress = { platform: 'telegram', id: '1001' };
-export const GROUP_CHAT: ChatAddress = { platform: 'telegram', id: '-1001' };
-const RUN_KEY = 'bot';
+export const RUN_KEY = 'bot';
 
 let socket: WebSocket | undefined;
 /** Of the chat that the server last spoke of. */
@@ -69,16 +67,30 @@ export function say(chat: ChatAddress, text: string): void {
   seek(Infinity);
 }
 
+/** Without a `messageId`, the button is the one under the draft. */
+export function press(label: string, messageId?: MessageId): void {
+  const { watching: chat } = useBots.getState();
+  if (chat) send({ type: 'press', chat, messageId, label });
+  seek(Infinity);
+}
+
+/** The bot's newest chat, or else one in which it can be written to. */
+export function watchNewest(): void {
+  const { chats, usualChats, connected } = useBots.getState();
+  const reachable = usualChats.find(({ platform }) => connected.includes(platform));
+  watch(chats.at(-1) ?? reachable ?? usualChats[0]);
+}
+
 function receive({ watched, ...status }: WatchUpdate): void {
   const before = useBots.getState();
-  const hasBot =
-    before.hasBot || status.isPolling || status.chats.length + status.unsimulated.length > 0;
+  const signs = [status.connected, status.chats, status.unsimulated, status.problems];
+  const hasBot = before.hasBot || signs.some(({ length }) => length > 0);
   useBots.setState({ ...status, hasBot });
   const isFirstChat = before.watching && before.chats.length === 0 && status.chats.length > 0;
   // A link shows what its sender saw, and a reload what the user last chose.
   const staysOnWork = useWork.getState().origin === 'link' || useTabMemory.getState().hasLeftBot;
   const isFirstBot = hasBot !== before.hasBot && !staysOnWork;
-  if (isFirstBot || isFirstChat) watch(status.chats.at(-1) ?? PRIVATE_CHAT);
+  if (isFirstBot || isFirstChat) watchNewest();
   if (!watched) return;
   // The first patch after a change of chat keeps nothing, so the last chat's log does no harm.
   latest = { name: chatName(watched.chat), log: patched(latest?.log, watched.log) };
@@ -90,7 +102,7 @@ export function followBots(): void {
   socket = new WebSocket(`ws://${location.host}${WATCH_PATH}`);
   socket.addEventListener('message', ({ data }: MessageEvent<string>) => receive(JSON.parse(data)));
   socket.addEventListener('close', ({ reason }) =>
-    useBots.setState({ isPolling: false, ending: reason || 'The server has stopped' }),
+    useBots.setState({ connected: [], ending: reason || 'The server has stopped' }),
   );
   useWork.subscribe(({ input }, before) => {
     if (input !== before.input && useBots.getState().watching) watch(undefined);

@@ -1,5 +1,6 @@
 import { Code } from 'lucide-react';
-import { memo, useMemo, useState, type MouseEvent, type ReactNode } from 'react';
+import { FileText } from 'lucide-react';
+import { memo, useCallback, useMemo, useState, type MouseEvent, type ReactNode } from 'react';
 import type { Platform } from '../../core/platform.ts';
 import { commonPrefixLength } from '../../core/recording/snapshot.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
@@ -8,6 +9,9 @@ import { countOf } from '../../core/units.ts';
 import { CLIENTS } from '../../platforms/clients.ts';
 import { MESSAGE_CAPS } from '../../platforms/index.ts';
 import type { MessageContent, Trace } from '../../sim/trace/trace.ts';
+import { PressButton } from '../../platforms/ui/client.ts';
+import { press, RUN_KEY } from '../bots/feed.ts';
+import { useBots } from '../state/bots.ts';
 import { select, type Selection } from '../state/selection.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -82,6 +86,35 @@ function Selectable({ as, children }: { as: Selection; children: ReactNode }): R
   );
 }
 
+interface PressableProps {
+  run: string;
+  /** Absent for a draft. */
+  messageId?: MessageId;
+  children: ReactNode;
+}
+
+/** A message's buttons can be pressed in the chat of a bot that is connected. */
+function Pressable({ run, messageId, children }: PressableProps): ReactNode {
+  const isHeard = useBots(
+    ({ watching, connected }) =>
+      run === RUN_KEY && watching !== undefined && connected.includes(watching.platform),
+  );
+  const onPress = useCallback((label: string) => press(label, messageId), [messageId]);
+  return <PressButton value={isHeard ? onPress : undefined}>{children}</PressButton>;
+}
+
+function Documents({ documents }: Pick<MessageContent, 'documents'>): ReactNode {
+  return documents?.map(({ name, bytes }, index) => (
+    <div key={index} className={styles.document}>
+      <FileText size={28} aria-hidden />
+      <div>
+        <strong>{name}</strong>
+        {bytes > 0 && <small>{countOf(bytes, 'byte')}</small>}
+      </div>
+    </div>
+  ));
+}
+
 interface RowProps {
   run: string;
   platform: Platform;
@@ -135,15 +168,18 @@ export const BotMessage = memo(function BotMessage(props: BotMessageProps): Reac
   );
   return (
     <Selectable as={selection}>
-      <Message
-        author="bot"
-        edited={edits > 0}
-        buttons={content.buttons}
-        annotation={tag}
-        {...frame}
-      >
-        <RichTextView content={content} marks={marks} />
-      </Message>
+      <Pressable run={run} messageId={id}>
+        <Message
+          author="bot"
+          edited={edits > 0}
+          buttons={content.buttons}
+          annotation={tag}
+          {...frame}
+        >
+          <Documents documents={content.documents} />
+          <RichTextView content={content} marks={marks} />
+        </Message>
+      </Pressable>
     </Selectable>
   );
 });
@@ -186,9 +222,17 @@ export const Draft = memo(function Draft(props: DraftProps): ReactNode {
   );
   return (
     <Selectable as={selection}>
-      <Message author="bot" writing selected={selected} annotation={tag}>
-        {content.text ? <RichTextView content={content} marks={marks} /> : 'Thinking…'}
-      </Message>
+      <Pressable run={run}>
+        <Message
+          author="bot"
+          writing
+          buttons={content.buttons}
+          selected={selected}
+          annotation={tag}
+        >
+          {content.text ? <RichTextView content={content} marks={marks} /> : 'Thinking…'}
+        </Message>
+      </Pressable>
     </Selectable>
   );
 });

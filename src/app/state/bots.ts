@@ -13,6 +13,8 @@ interface BotsState extends Omit<WatchUpdate, 'watched'> {
 export const useBots = create<BotsState>(() => ({
   hasBot: false,
   chats: [],
-  isPolling: false,
+  usualChats: [],
+  connected: [],
+  problems: [],
   unsimulated: [],
 }));

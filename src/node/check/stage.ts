@@ -19,8 +19,6 @@ import { arrivalsOf } from './script.ts';
 
 const REPLAY_PATH = '/streamscope/replay';
 const DEFAULT_PROMPT = 'Hello!';
-/** A bot may start with this many polls that do not wait, and drop their updates as old. */
-const POLLS_THAT_DRAIN = 2;
 
 interface Scene {
   recording: Recording;
@@ -51,9 +49,9 @@ export class Stage {
     this.#scene = scene;
     this.#address = { platform, id: SERVERS[platform].chatId ?? String(mockId) };
     this.#reply = { prompt, startAt: 0, arrivals: this.#arrivalsAt(speed) };
-    this.#mocks = mockApiService({ settings });
+    this.#mocks = mockApiService({ settings, chatId: this.#address.id });
     const inbox = this.#mocks.inboxes[platform];
-    if (inbox) inbox.onPoll = ({ timeout }) => this.#promptAt(inbox, timeout);
+    inbox.onReady = () => this.#promptAt(inbox);
     const claude = messagesRoutes(this.#reply, (script) => this.#play(arrivalsOf(script)));
     this.services = [this.#mocks, { routes: [claude, this.#replayRoutes()] }];
   }
@@ -145,12 +143,12 @@ export class Stage {
     return chat;
   }
 
-  #promptAt(inbox: Inbox, timeout: number): void {
+  #promptAt(inbox: Inbox): void {
     this.#polls++;
-    if (this.#isPrompted || (timeout <= 0 && this.#polls <= POLLS_THAT_DRAIN)) return;
+    if (this.#isPrompted) return;
     this.#isPrompted = true;
     this.#open();
-    inbox.addMessage(Number(this.#address.id), this.#reply.prompt);
+    inbox.say({ chatId: this.#address.id, text: this.#reply.prompt });
   }
 
   /** The chat is judged by the first answer; a later one only keeps the run open. */

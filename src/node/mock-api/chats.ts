@@ -1,8 +1,10 @@
 import type { Cancel, Clock } from '../../core/clock.ts';
 import { InputError } from '../../core/input-error.ts';
+import type { JsonObject } from '../../core/json.ts';
 import { chatWithId, type Platform } from '../../core/platform.ts';
 import type { RecordingOrigin } from '../../core/recording/recording.ts';
 import type { Settings } from '../../core/settings/schema.ts';
+import type { MessageId } from '../../core/stream/transport.ts';
 import { countOf } from '../../core/units.ts';
 import { systemClock } from '../../library/system-clock.ts';
 import { chatName, PLATFORM_ROWS } from '../../platforms/index.ts';
@@ -114,6 +116,14 @@ export class MockChat {
     replies.push(this.reply);
   }
 
+  announce(event: JsonObject): void {
+    this.#world.announce(event);
+  }
+
+  findMessage(id: MessageId): JsonObject | undefined {
+    return this.#world.chat.find(id)?.wire;
+  }
+
   /** Rejects where no response comes, and with an `InputError` past the limit of calls. */
   async request(request: WireRequest, signal: AbortSignal): Promise<WireResponse> {
     const reply = this.#world.log.replies.length - 1;
@@ -160,7 +170,9 @@ export class Chats {
 /** All that the mock platforms know. */
 export interface Mocks {
   chats: Chats;
-  inboxes: Record<Platform, Inbox | undefined>;
+  inboxes: Record<Platform, Inbox>;
+  /** The platforms that a bot has made any request of. */
+  reached: ReadonlySet<Platform>;
   /** The first few methods and routes that a bot asked for and that are not simulated. */
   unsimulated: ReadonlySet<string>;
 }

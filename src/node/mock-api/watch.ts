@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import type { WebSocket } from 'ws';
 import { InputError } from '../../core/input-error.ts';
-import { MESSAGE_CAPS, PLATFORMS } from '../../platforms/index.ts';
+import { MESSAGE_CAPS, PLATFORM_ROWS, PLATFORMS } from '../../platforms/index.ts';
+import { SERVERS } from '../../platforms/servers.ts';
 import type { WatchRequest, WatchUpdate } from '../../sim/world/watch-protocol.ts';
 import { parseMessage } from '../server/server.ts';
 import type { MockChat, Mocks } from './chats.ts';
@@ -9,18 +10,23 @@ import type { MockChat, Mocks } from './chats.ts';
 const UPDATE_EVERY_MS = 150;
 const POLICY_VIOLATION = 1008;
 
-const platform = v.picklist(PLATFORMS);
-const numericId = v.pipe(
-  v.string(),
-  v.check((id) => /^-?[1-9]\d*$/.test(id) && Number.isSafeInteger(Number(id))),
+const chatAddress = v.object({ platform: v.picklist(PLATFORMS), id: v.string() });
+
+const USUAL_CHATS = PLATFORMS.flatMap((platform) =>
+  PLATFORM_ROWS[platform].chats.map(({ mockId }) => ({
+    platform,
+    id: SERVERS[platform].chatId ?? String(mockId),
+  })),
 );
 
 const REQUEST: v.GenericSchema<WatchRequest> = v.variant('type', [
-  v.object({ type: v.literal('watch'), chat: v.object({ platform, id: v.string() }) }),
+  v.object({ type: v.literal('watch'), chat: chatAddress }),
+  v.object({ type: v.literal('say'), chat: chatAddress, text: v.pipe(v.string(), v.nonEmpty()) }),
   v.object({
-    type: v.literal('say'),
-    chat: v.object({ platform, id: numericId }),
-    text: v.pipe(v.string(), v.nonEmpty()),
+    type: v.literal('press'),
+    chat: chatAddress,
+    messageId: v.optional(v.union([v.string(), v.number()])),
+    label: v.string(),
   }),
 ]);
 
@@ -50,7 +56,9 @@ export function serveWatcher(socket: WebSocket, { chats, inboxes, unsimulated }:
     const chat = watching && (chats.find(watching.empty.address) ?? watching.empty);
     const update: WatchUpdate = {
       chats: chats.all.map(({ address }) => address),
-      isPolling: Object.values(inboxes).some((inbox) => inbox?.isPolling),
+      usualChats: USUAL_CHATS,
+      connected: PLATFORMS.filter((platform) => inboxes[platform].isConnected),
+      problems: PLATFORMS.flatMap((platform) => inboxes[platform].problem ?? []),
       unsimulated: [...unsimulated],
       watched: chat && watching?.patch(chat),
     };
@@ -59,18 +67,26 @@ export function serveWatcher(socket: WebSocket, { chats, inboxes, unsimulated }:
   }
 
   function obey(request: unknown): void {
-    if (!v.is(REQUEST, request)) throw new InputError('A page may only watch and write');
+    if (!v.is(REQUEST, request)) throw new InputError('A page may only watch, write and press');
     if (request.type === 'watch') {
       watching = { empty: chats.empty(request.chat), patch: createPatcher() };
       sent = '';
       return;
     }
-    const { chat, text } = request;
-    const inbox = inboxes[chat.platform];
-    if (!inbox || text.length > MESSAGE_CAPS[chat.platform])
+    const { platform, id: chatId } = request.chat;
+    const inbox = inboxes[platform];
+    if (request.type === 'press') {
+      const { messageId, label } = request;
+      if (messageId === undefined) inbox.stopDraft?.({ chatId });
+      else inbox.press({ chatId, messageId, label });
+      return;
+    }
+    const { text } = request;
+    if (text.length > MESSAGE_CAPS[platform]) {
       throw new InputError('The platform does not take this message');
-    chats.open(chat).startReply(text);
-    inbox.addMessage(Number(chat.id), text);
+    }
+    inbox.say({ chatId, text });
+    chats.open(request.chat).startReply(text);
   }
 
   const timer = setInterval(sendNews, UPDATE_EVERY_MS);

@@ -31,26 +31,33 @@ function whyForeign({ headers, method }: IncomingMessage): string | undefined {
 /** A page sends only prompts and short commands. */
 const LARGEST_MESSAGE_BYTES = 1024 * 1024;
 
-export type SocketHandlers = Readonly<Record<string, (socket: WebSocket) => void>>;
+export type SocketHandlers = Readonly<Record<string, (socket: WebSocket, url: URL) => void>>;
 
 /** Undefined for a message that is not JSON. */
 export function parseMessage(data: RawData): unknown {
   return Buffer.isBuffer(data) ? tryParseJson(data.toString()) : undefined;
 }
 
-/** Accepts WebSockets on the given paths, from the server's own page alone. */
+/** A client may add a query, and a slash before it. */
+function socketPathOf({ url = '' }: IncomingMessage): string {
+  return url.replace(/\/?(\?.*)?$/s, '');
+}
+
+/** Accepts WebSockets on the given paths, from programs and from the server's own page. */
 function serveSockets(http: Server, handlers: SocketHandlers): WebSocketServer {
   const sockets = new WebSocketServer({
     server: http,
     maxPayload: LARGEST_MESSAGE_BYTES,
     verifyClient({ req }, answer) {
       if (whyForeign(req)) answer(false, 403);
-      else answer(Object.hasOwn(handlers, req.url ?? ''), 404);
+      else answer(Object.hasOwn(handlers, socketPathOf(req)), 404);
     },
   });
   sockets.on('connection', (socket, request) => {
     socket.on('error', () => socket.terminate());
-    handlers[request.url ?? '']?.(socket);
+    const address = `ws://${request.headers.host}${request.url}`;
+    if (URL.canParse(address)) handlers[socketPathOf(request)]?.(socket, new URL(address));
+    else socket.terminate();
   });
   return sockets;
 }
@@ -65,6 +72,8 @@ export class Routes extends Hono<{ Bindings: HttpBindings }> {}
 export interface Service {
   routes?: readonly Routes[];
   sockets?: SocketHandlers;
+  /** Ends whatever it does by itself. */
+  close?(): void;
 }
 
 interface LocalServer {
@@ -124,6 +133,7 @@ export async function startServer(
   return {
     url: `http://127.0.0.1:${typeof address === 'object' ? address?.port : port}`,
     async close() {
+      for (const service of services) service.close?.();
       for (const client of clients) client.terminate();
       http.close().closeAllConnections();
       await once(http, 'close');

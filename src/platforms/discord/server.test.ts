@@ -79,7 +79,10 @@ test('a route that is not simulated is named, without its token', async () => {
   const rest = newRest();
   expect(await rest.get('/users/@me')).toMatchObject({ bot: true });
   expect(await rest.get(`/channels/${CHANNEL}`)).toMatchObject({ id: CHANNEL });
-  await expect(rest.get('/gateway/bot')).rejects.toThrow('GET /gateway/bot is not simulated');
-  await expect(rest.post('/webhooks/1/secret')).rejects.toMatchObject({ status: 404 });
-  expect([...unsimulated]).toEqual(['GET /gateway/bot', 'POST /webhooks']);
+  await expect(rest.get('/guilds/1/bans')).rejects.toThrow(
+    'GET /guilds/{id}/bans is not simulated',
+  );
+  await expect(rest.post('/webhooks/1/secret')).rejects.toMatchObject({ code: 10015 });
+  await expect(rest.post('/webhooks/a/secret')).rejects.toMatchObject({ status: 404 });
+  expect([...unsimulated]).toEqual(['GET /guilds/{id}/bans', 'POST /webhooks']);
 });

@@ -50,4 +50,4 @@ function Message(props: MessageProps): ReactNode {
   );
 }
 
-export const TELEGRAM_CLIENT: Client = { theme: styles.theme, Header, Message, takesPrompts: true };
+export const TELEGRAM_CLIENT: Client = { theme: styles.theme, Header, Message };

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
-import { request } from 'node:http';
+import { createServer, request } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { Api, Bot } from 'grammy';
-import { expect, test } from 'vitest';
+import { Api, Bot, InlineKeyboard, InputFile, webhookCallback } from 'grammy';
+import { expect, onTestFinished, test } from 'vitest';
 import { MOST_CHATS } from '../../node/mock-api/chats.ts';
 import { startMocks, TOKEN } from '../../node/mock-api/testing/mocks.ts';
 
-const nextPoll = (updates) => new Promise((resolve) => (updates.onPoll = resolve));
+const nextPoll = (updates) => new Promise((resolve) => (updates.onReady = resolve));
 
 test('a grammY bot starts, gets a command and answers it', async () => {
   const { url, updates, traceOf } = await startMocks();
@@ -18,7 +18,7 @@ test('a grammY bot starts, gets a command and answers it', async () => {
   await bot.api.setMyCommands(commands);
   const running = bot.start();
   await nextPoll(updates);
-  updates.addMessage(42, '/start');
+  updates.say({ chatId: '42', text: '/start' });
 
   expect(await answered).toMatchObject({ text: 'Hi', chat: { id: 42, type: 'private' } });
   await bot.stop();
@@ -33,9 +33,10 @@ test('an update stays until a higher offset confirms it, or deleteWebhook drops 
   const { newApi, updates } = await startMocks();
   const api = newApi();
   const texts = async (poll) => (await api.getUpdates(poll)).map(({ message }) => message.text);
-  for (const text of ['a', 'b', 'c', 'd']) updates.addMessage(1, text);
+  for (const text of ['a', 'b', 'c', 'd']) updates.say({ chatId: '1', text });
   expect(await texts({ limit: 2 })).toEqual(['a', 'b']);
-  expect(await texts({ offset: 2 })).toEqual(['b', 'c', 'd']);
+  const [{ update_id: first }] = await api.getUpdates();
+  expect(await texts({ offset: first + 1 })).toEqual(['b', 'c', 'd']);
   expect(await texts({ offset: -1 })).toEqual(['d']);
   await api.deleteWebhook();
   expect(await texts({})).toEqual(['d']);
@@ -54,7 +55,7 @@ test('a second poll ends the first with a 409 only if it waits too', async () =>
   const second = longPoll();
   expect(await first).toMatchObject({ error_code: 409 });
   expect(await newApi().getUpdates()).toEqual([]);
-  updates.addMessage(1, 'a');
+  updates.say({ chatId: '1', text: 'a' });
   expect(await second).toMatchObject([{ message: { text: 'a' } }]);
 });
 
@@ -132,13 +133,15 @@ test('grammY gets the errors and the 429, and the verdict judges what it can', a
 
 test.each([
   ['sendRichMessage', '{}', 404, 'sendRichMessage is not simulated'],
-  ['setWebhook', '{"url":"https://bot.example"}', 404, 'setWebhook is not simulated'],
+  ['setWebhook', '{"url":"ftp://bot.example"}', 400, 'invalid webhook URL specified'],
+  ['setWebhook', '{"url":"https://bot.example","secret_token":"a b"}', 400, 'unallowed characters'],
+  ['sendDocument', '{"chat_id":1}', 400, 'there is no document in the request'],
   ['leaveChat', '{}', 404, 'leaveChat is not simulated'],
   ['setMyCommands', '{"commands":{}}', 400, 'expected an Array of BotCommand'],
   ['setMyCommands', '{"commands":[{"command":"a"}]}', 400, "can't parse BotCommand"],
   ['snedMessage', '{}', 404, /^Not Found: method not found$/],
   ['sendMessage', '{"text":"a"}', 400, 'chat_id is empty'],
-  ['sendMessage', '{"text":"a","chat_id":"@name"}', 400, 'chat not found'],
+  ['sendMessage', '{"text":"a","chat_id":"name"}', 400, 'chat not found'],
   ['sendMessage', '{"text":', 400, 'not a JSON object'],
   ['sendMessage', `{"a":${'['.repeat(100)}${']'.repeat(100)}}`, 400, 'limit of 64 levels'],
   ['sendMessage', `{"text":"${'a'.repeat(2 ** 21)}"}`, 413, 'limit of 1 MB'],
@@ -164,4 +167,119 @@ test('a chat past the limit is refused, and the others go on', async () => {
   for (let id = 1; id <= MOST_CHATS; id++) chats.open({ platform: 'telegram', id: String(id) });
   await expect(newApi().sendMessage(-1, 'a')).rejects.toThrow('limit of 1,000 chats');
   expect(await newApi().sendMessage(1, 'a')).toMatchObject({ text: 'a' });
+});
+
+test('a prompt in a group mentions the bot, comes from the named user, and can be replied to', async () => {
+  const { newApi, updates } = await startMocks();
+  const api = newApi();
+  updates.say({ chatId: '-5', userId: '77', text: 'Hello' });
+  updates.say({ chatId: '-5', text: 'Hello', command: 'ask' });
+  const [{ message }, command] = await api.getUpdates();
+  expect(message).toMatchObject({
+    text: '@mock_bot Hello',
+    entities: [{ type: 'mention', offset: 0, length: 9 }],
+    from: { id: 77 },
+  });
+  expect(command.message.text).toBe('/ask@mock_bot Hello');
+  const reply = () => api.sendMessage(-5, 'Hi', { reply_to_message_id: message.message_id });
+  expect(await reply()).toMatchObject({ text: 'Hi' });
+  await api.deleteMessage(-5, message.message_id);
+  await expect(reply()).rejects.toThrow('message to be replied not found');
+  expect(() => updates.say({ chatId: '1', userId: 'me', text: 'a' })).toThrow('user id');
+});
+
+test('a button, and the Stop under a draft, reach a bot that allows such updates', async () => {
+  const { newApi, updates } = await startMocks();
+  const api = newApi();
+  const reply_markup = new InlineKeyboard().text('Allow', 'yes').url('Docs', 'https://example.com');
+  const { message_id } = await api.sendMessage(1, 'May I?', { reply_markup });
+  const press = (label) => updates.press({ chatId: '1', messageId: message_id, label });
+  expect(['Docs', 'Deny', 'Allow'].map(press)).toEqual([false, false, true]);
+  await api.sendMessageDraft(1, 9, 'So', { can_stop: true });
+  expect([updates.stopDraft({ chatId: '1' }), updates.stopDraft({ chatId: '1' })]).toEqual([
+    true,
+    false,
+  ]);
+  expect(await api.getUpdates({ allowed_updates: ['message'] })).toMatchObject([
+    { callback_query: { data: 'yes', from: { id: 1 }, message: { message_id, text: 'May I?' } } },
+    { stopped_message_generation: { chat: { id: 1 }, draft_id: 9 } },
+  ]);
+  press('Allow');
+  expect(updates.pending).toBe(2);
+  expect(updates.problem).toContain('allowed_updates');
+});
+
+test('a document is kept by name and size, and only its caption counts as shown', async () => {
+  const { newApi, traceOf } = await startMocks();
+  const api = newApi();
+  const send = (caption, text = 'The answer') =>
+    api.sendDocument(1, new InputFile(Buffer.from(text), 'answer.md'), { caption });
+  const sent = await send('See the file');
+  expect(sent).toMatchObject({ caption: 'See the file', document: { file_name: 'answer.md' } });
+  expect(traceOf('telegram', 1).changes).toMatchObject([
+    { content: { text: 'See the file', documents: [{ name: 'answer.md', bytes: 10 }] } },
+  ]);
+  await expect(send('a'.repeat(1025))).rejects.toThrow('caption is too long');
+  await expect(send('a', '')).rejects.toThrow('file must be non-empty');
+  await expect(api.editMessageText(1, sent.message_id, 'a')).rejects.toThrow('no text in the');
+});
+
+test('a channel can be named by its username, and a topic once it is created', async () => {
+  const api = (await startMocks()).newApi();
+  const { chat, message_id } = await api.sendMessage('@My_News', 'one');
+  expect(chat.type).toBe('channel');
+  expect(await api.editMessageText('@my_news', message_id, 'two')).toMatchObject({ chat });
+  expect(await api.deleteMessage(chat.id, message_id)).toBe(true);
+  const { message_thread_id } = await api.createForumTopic(-1, 'Work');
+  expect(await api.sendMessage(-1, 'a', { message_thread_id })).toMatchObject({
+    message_thread_id,
+  });
+});
+
+async function listen(handler) {
+  const server = createServer(handler).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}/hook`;
+}
+
+test.each([
+  ['the address that it registers', (own) => own, false],
+  ['the address given in place of a public one', () => 'https://bot.example/hook', true],
+])(
+  'a webhook bot gets its prompt at %s, and may answer in the response',
+  async (_, urlOf, isGiven) => {
+    const { url, updates, traceOf } = await startMocks();
+    const bot = new Bot(TOKEN, { client: { apiRoot: url, canUseWebhookReply: () => true } });
+    bot.on('message', (ctx) => ctx.reply(`You said ${ctx.message.text}`));
+    const own = await listen(webhookCallback(bot, 'http', { secretToken: 's3' }));
+    updates.onReady = () => updates.say({ chatId: '1', text: 'hi' });
+    if (isGiven) updates.useWebhook(own);
+    await bot.api.setWebhook(urlOf(own), { secret_token: 's3' });
+    await expect
+      .poll(() => traceOf('telegram', 1).messages)
+      .toMatchObject([{ text: 'You said hi' }]);
+    expect(updates.pending).toBe(0);
+    await expect(bot.api.getUpdates()).rejects.toThrow('while webhook is active');
+  },
+);
+
+test('a webhook gets nothing off loopback, and a redirect is a failure that is tried again', async () => {
+  const { newApi, updates } = await startMocks();
+  expect(() => updates.useWebhook('http://bot.example/')).toThrow('127.0.0.1 or localhost');
+  await newApi().setWebhook('https://bot.example/hook');
+  expect([updates.isConnected, updates.problem]).toEqual([
+    false,
+    expect.stringContaining('--webhook'),
+  ]);
+
+  const paths = [];
+  const own = await listen(({ url }, response) => {
+    paths.push(url);
+    response.writeHead(paths.length === 1 ? 307 : 200, { location: '/elsewhere' }).end('ok');
+  });
+  await newApi().setWebhook(own);
+  updates.say({ chatId: '1', text: 'hi' });
+  await expect.poll(() => updates.pending).toBe(0);
+  expect(paths).toEqual(['/hook', '/hook']);
 });

@@ -1,14 +1,15 @@
 import * as v from 'valibot';
 import { InputError } from '../../core/input-error.ts';
+import type { Answer } from '../../sim/world/mock.ts';
 import type { WireApi, ServerRow, ApiHost } from '../../sim/world/server-row.ts';
 import { TooLargeError, type WireRequest, type WireResponse } from '../../sim/world/wire.ts';
-import { BOT, chatOf, failure } from './mock/answers.ts';
-import { METHODS } from './mock/mock.ts';
-import { readParameters } from './mock/parameters.ts';
+import { BOT, chatOf, failure, success } from './mock/answers.ts';
+import { CREATE_TOPIC, METHODS } from './mock/mock.ts';
+import { isTrue, readParameters, readText } from './mock/parameters.ts';
 import { Updates } from './updates.ts';
 
 type Body = WireRequest['body'];
-type Method = (body: Body, signal: AbortSignal) => WireResponse | Promise<WireResponse>;
+type Method = (body: Body, signal: AbortSignal) => Answer | Promise<Answer>;
 
 const ME = {
   ...BOT,
@@ -37,20 +38,29 @@ const FULL_CHAT = {
   },
 };
 
-const CONFLICT =
+const SECOND_POLLER =
   'Conflict: terminated by other getUpdates request; make sure that only one bot instance is running';
+const POLL_ENDED = 'Conflict: terminated by setWebhook request';
+const HAS_WEBHOOK =
+  "Conflict: can't use getUpdates method while webhook is active; use deleteWebhook to delete the webhook first";
+const LONGEST_SECRET = 256;
 
 /** They succeed and change nothing that a chat's trace shows. */
 const ACCEPTED = [
   'answerCallbackQuery',
   'close',
+  'closeForumTopic',
+  'editForumTopic',
   'logOut',
+  'pinChatMessage',
+  'reopenForumTopic',
   'setChatMenuButton',
   'setMessageReaction',
   'setMyDefaultAdministratorRights',
   'setMyDescription',
   'setMyName',
   'setMyShortDescription',
+  'unpinChatMessage',
 ];
 
 /** How the names of the Bot API's methods begin. Any other name is a slip, not a gap in the mock. */
@@ -70,15 +80,27 @@ const COMMANDS = v.nullish(
   [],
 );
 
-function success(result: unknown = true): WireResponse {
-  return { status: 200, headers: {}, body: { ok: true, result } };
-}
-
 function chatIdOf({ chat_id }: Body): number {
   const given = readParameters({ chat_id });
   if (typeof given === 'string' || given.chat_id === 0) throw new InputError('chat not found');
   if (given.chat_id === undefined) throw new InputError('chat_id is empty');
   return given.chat_id;
+}
+
+/** Without a `url` it deletes the webhook. Like a local Bot API server, it takes `http` and any port. */
+function setWebhook(updates: Updates, body: Body): Answer {
+  const [given, secret] = [readText(body.url), readText(body.secret_token)];
+  const url = given === '' || given.includes('://') ? given : `https://${given}`;
+  if (url && !(/^https?:/i.test(url) && URL.canParse(url))) {
+    throw new InputError('invalid webhook URL specified');
+  }
+  if (secret.length > LONGEST_SECRET) throw new InputError('secret token is too long');
+  if (/[^\w-]/.test(secret)) throw new InputError('secret token contains unallowed characters');
+  if (isTrue(body.drop_pending_updates)) updates.drop();
+  updates.allow(body.allowed_updates);
+  updates.webhook.register(url ? { url, secret } : undefined);
+  if (url) updates.endPoll();
+  return success();
 }
 
 /** The methods that are no call in a chat, by name in lower case. */
@@ -100,14 +122,19 @@ function botMethods(updates: Updates): Map<string, Method> {
     },
     getChat: (body) => success({ ...chatOf(chatIdOf(body)), ...FULL_CHAT }),
     getWebhookInfo: () =>
-      success({ url: '', has_custom_certificate: false, pending_update_count: updates.pending }),
-    deleteWebhook({ drop_pending_updates: drops }) {
-      if (/^(true|yes|1)$/i.test(String(drops))) updates.drop();
-      return success();
-    },
+      success({
+        url: updates.webhook.registration?.url ?? '',
+        has_custom_certificate: false,
+        pending_update_count: updates.pending,
+      }),
+    setWebhook: (body) => setWebhook(updates, body),
+    deleteWebhook: ({ drop_pending_updates }) => setWebhook(updates, { drop_pending_updates }),
     async getUpdates(body, signal) {
+      if (updates.webhook.registration) return failure(409, HAS_WEBHOOK);
+      updates.allow(body.allowed_updates);
       const batch = await updates.poll(v.parse(POLL, body), signal);
-      return batch ? success(batch) : failure(409, CONFLICT).response;
+      if (batch) return success(batch);
+      return failure(409, updates.webhook.registration ? POLL_ENDED : SECOND_POLLER);
     },
   };
   return new Map(Object.entries(methods).map(([name, method]) => [name.toLowerCase(), method]));
@@ -115,7 +142,7 @@ function botMethods(updates: Updates): Map<string, Method> {
 
 /** The Bot API. Every token is the same bot. */
 function createApi(host: ApiHost): WireApi {
-  const inbox = new Updates();
+  const inbox = new Updates(host, performReply);
   const methods = botMethods(inbox);
 
   function notFound(name: string): WireResponse {
@@ -125,21 +152,51 @@ function createApi(host: ApiHost): WireApi {
     return failure(404, `Not Found: method not found${cause}`).response;
   }
 
+  async function callChat(request: WireRequest, signal: AbortSignal): Promise<WireResponse> {
+    const chatId = String(chatIdOf(request.body));
+    const response = await host.call(chatId, request, signal);
+    const given = readParameters(request.body);
+    const isShown = /^(send|draft)$/.test(METHODS.get(request.path.toLowerCase())?.kind ?? '');
+    if (response.status === 200 && isShown && typeof given !== 'string') {
+      if (given.can_stop && given.draft_id) inbox.stoppableDrafts.set(chatId, given.draft_id);
+      else inbox.stoppableDrafts.delete(chatId);
+    }
+    return response;
+  }
+
+  async function answer(request: WireRequest, signal: AbortSignal): Promise<WireResponse> {
+    const path = request.path.toLowerCase();
+    if (METHODS.has(path) || path === CREATE_TOPIC) return callChat(request, signal);
+    const method = methods.get(path.slice(1));
+    return method ? (await method(request.body, signal)).response : notFound(request.path.slice(1));
+  }
+
+  /** A bot may answer a delivery with one call. It never learns how that call ended. */
+  async function performReply(response: Response): Promise<void> {
+    try {
+      const { method, ...body } = await host.readBody(response);
+      const name = readText(method);
+      if (/^$|^get|^(close|logOut|(set|delete)Webhook)$/i.test(name)) return;
+      await answer({ method: 'POST', path: `/${name}`, body }, host.closing);
+    } catch {
+      // Most bots answer with a plain `ok`, which is no call.
+    }
+  }
+
   return {
     // A client that is set to Telegram's test environment puts `/test` after the token.
     prefix: /^\/bot[^/]+(?:\/test)?(?=\/)/,
-    jsonFields: ['entities', 'reply_markup', 'commands'],
+    jsonFields: [
+      'allowed_updates',
+      'caption_entities',
+      'commands',
+      'entities',
+      'link_preview_options',
+      'reply_markup',
+      'reply_parameters',
+    ],
     inbox,
-    answer(request, signal) {
-      const { path, body } = request;
-      if (METHODS.has(path.toLowerCase())) {
-        return host.call(String(chatIdOf(body)), request, signal);
-      }
-      const name = path.slice(1);
-      // Setting no address is the older way to delete a webhook.
-      const meant = /^setWebhook$/i.test(name) && !body.url ? 'deleteWebhook' : name;
-      return methods.get(meant.toLowerCase())?.(body, signal) ?? notFound(name);
-    },
+    answer,
     refuse(error) {
       const [status, title] =
         error instanceof TooLargeError ? [413, 'Request Entity Too Large'] : [400, 'Bad Request'];
@@ -154,4 +211,26 @@ export const TELEGRAM_SERVER: ServerRow = {
     TELEGRAM_API_ROOT: url,
     TELEGRAM_BOT_TOKEN: `${BOT.id}:made-up-for-streamscope-check-00000`,
   }),
+  clientLines: [
+    {
+      client: 'grammY',
+      line: 'new Bot(token, { client: { apiRoot: process.env.TELEGRAM_API_ROOT } })',
+    },
+    {
+      client: 'Telegraf',
+      line: 'new Telegraf(token, { telegram: { apiRoot: process.env.TELEGRAM_API_ROOT } })',
+    },
+    {
+      client: 'node-telegram-bot-api',
+      line: 'new TelegramBot(token, { polling: true, baseApiUrl: process.env.TELEGRAM_API_ROOT })',
+    },
+    {
+      client: 'python-telegram-bot',
+      line: 'Application.builder().token(token).base_url(os.environ["TELEGRAM_API_ROOT"] + "/bot").build()',
+    },
+    {
+      client: 'aiogram',
+      line: 'Bot(token, session=AiohttpSession(api=TelegramAPIServer.from_base(os.environ["TELEGRAM_API_ROOT"])))',
+    },
+  ],
 };

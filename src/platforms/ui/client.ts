@@ -3,6 +3,9 @@ import { createContext, type ReactNode } from 'react';
 export const CLAUDE = 'Claude';
 export const BotName = createContext(CLAUDE);
 
+/** Given around a message whose buttons can be pressed, since a real bot is listening. */
+export const PressButton = createContext<((label: string) => void) | undefined>(undefined);
+
 export interface HeaderProps {
   typing: boolean;
   /** A note of our own, such as that the run is pinned. */
@@ -30,8 +33,6 @@ export interface MessageProps {
 export interface Client {
   /** The class that sets the `--chat-` colours and the font. */
   theme: string | undefined;
-  /** The user can write to a bot on the mock, since the platform's server has an inbox. */
-  takesPrompts?: true;
   Header: (props: HeaderProps) => ReactNode;
   Message: (props: MessageProps) => ReactNode;
   Footer?: (props: { typing: boolean }) => ReactNode;

@@ -1,6 +1,6 @@
 import { Bot, UserRound } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { MessageProps } from './client.ts';
+import { use, type ReactNode } from 'react';
+import { PressButton, type MessageProps } from './client.ts';
 import styles from './parts.module.css';
 
 export function Avatar({ author }: Pick<MessageProps, 'author'>): ReactNode {
@@ -22,12 +22,21 @@ export function Dots(): ReactNode {
   );
 }
 
-/** Only drawn: the mock has no user to press them. */
+/** In a simulation they are only drawn, since no bot would hear of a press. */
 export function Keyboard({ buttons }: Pick<MessageProps, 'buttons'>): ReactNode {
+  const press = use(PressButton);
   return buttons?.map((labels, row) => (
     <ul key={row} className={styles.keys} aria-label="Buttons">
       {labels.map((label, column) => (
-        <li key={column}>{label}</li>
+        <li key={column}>
+          {press ? (
+            <button type="button" onClick={() => press(label)}>
+              {label}
+            </button>
+          ) : (
+            <span>{label}</span>
+          )}
+        </li>
       ))}
     </ul>
   ));

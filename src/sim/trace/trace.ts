@@ -91,6 +91,8 @@ export interface MessageContent extends RichText {
   length: number;
   /** Rows of button labels. */
   buttons?: string[][];
+  /** Attached files, which a reader would have to open. Their contents do not count as shown. */
+  documents?: { name: string; bytes: number }[];
 }
 
 /** Something that the mock applied to the chat. `call` is an index into `calls`. */

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../core/json.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
 import type { ChatChange, MessageContent } from '../trace/trace.ts';
 
@@ -12,6 +13,8 @@ export interface StoredMessage {
   editedAt?: number;
   /** It can no longer be edited. */
   locked?: boolean;
+  /** The whole message, as the API last gave it. */
+  wire?: JsonObject;
 }
 
 /** When a change is applied, and on whose behalf. */

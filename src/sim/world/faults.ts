@@ -19,8 +19,11 @@ export function draw(seed: number, purpose: string, callNumber: number): number 
 /** How long a `flood` or a `slow` lasts, unless it says. */
 export const FAULT_SECONDS = 5;
 
-function canApply(fault: Fault, { kind, markupRefusal }: MockCall, hasTarget: boolean): boolean {
+function canApply(fault: Fault, call: MockCall, hasTarget: boolean): boolean {
+  const { kind, markupRefusal, isUnmetered } = call;
   switch (fault.do) {
+    case 'flood':
+      return !isUnmetered;
     case 'parse_error':
       return markupRefusal !== undefined;
     case 'too_old':

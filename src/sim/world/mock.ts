@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../core/json.ts';
 import type { ChatKind } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import type { ChatId } from '../../core/stream/channel.ts';
@@ -35,6 +36,8 @@ export interface MockCall {
   messageId?: MessageId;
   /** What it gets if its markup is refused. Absent where it has none that could be. */
   markupRefusal?: Answer;
+  /** Flood control neither counts it nor holds it up. */
+  isUnmetered?: boolean;
   /** Checks it against the chat as it is now. */
   check(): Plan | Answer;
 }
@@ -44,6 +47,7 @@ export interface MockParts {
   chat: Chat;
   /** The Unix time, in ms, at which the clock shows 0. */
   epochMs: number;
+  now: () => number;
   remember: Remember;
 }
 
@@ -51,6 +55,8 @@ export interface MockParts {
 export interface Mock {
   /** An answer, where the request is for no simulated method. */
   read(request: WireRequest): MockCall | Answer;
+  /** Learns of an event that the bot was sent, in the platform's own shape. */
+  observe(event: JsonObject): void;
   /** The platform's own flood limits in this chat, whose kind the first call tells. */
   measuredLimits(): readonly FloodLimit[];
   /** How long a call must wait for a full budget, in seconds. */

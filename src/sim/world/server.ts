@@ -1,6 +1,5 @@
 import type { Clock } from '../../core/clock.ts';
 import type { Fault } from '../../core/settings/world.ts';
-import type { CallKind } from '../../core/stream/transport.ts';
 import { formatDuration } from '../../core/units.ts';
 import type { RunLog, TraceCall } from '../trace/trace.ts';
 import type { Cause, Chat } from './chat.ts';
@@ -54,9 +53,9 @@ export class Server {
     return undefined;
   }
 
-  #refuseIfBlocked({ entry }: Delivery): Answer | undefined {
+  #refuseIfBlocked({ call, entry }: Delivery): Answer | undefined {
     const leftMs = this.#blockedUntil - this.#clock.now();
-    if (leftMs <= 0) return undefined;
+    if (leftMs <= 0 || call.isUnmetered) return undefined;
     entry.limitHit = `The wait of an earlier 429 still had ${formatDuration(leftMs)} to run.`;
     return this.#mock.flood(leftMs / 1000);
   }
@@ -68,7 +67,7 @@ export class Server {
     if (isAnswer(plan)) return this.#respond(delivery, plan);
 
     const now = this.#clock.now();
-    const budgets = this.#budgetsOf(call.kind);
+    const budgets = this.#budgetsOf(call);
     const [wait] = budgets
       .filter((budget) => !budget.fits(plan.growth, now))
       .map((budget) => ({ ...budget.limit, seconds: this.#mock.waitFor(budget, now) }))
@@ -96,7 +95,7 @@ export class Server {
   }
 
   #respond(delivery: Delivery, answer: Answer): void {
-    const budgets = this.#budgetsOf(delivery.call.kind);
+    const budgets = this.#budgetsOf(delivery.call);
     const headers = {
       ...this.#mock.limitHeaders(budgets, this.#clock.now()),
       ...answer.response.headers,
@@ -105,14 +104,14 @@ export class Server {
   }
 
   /** The limits depend on the kind of chat, which only the first call tells. */
-  #budgetsOf(kind: CallKind): Budget[] {
+  #budgetsOf({ kind, isUnmetered }: MockCall): Budget[] {
     if (!this.#budgets) {
       const { settings, budgets: tracks } = this.#log;
       const limits = limitsOf(settings.simulation.limits, this.#mock.measuredLimits());
       this.#budgets = limits.map((limit) => new Budget(limit));
       tracks.push(...this.#budgets.map((budget) => budget.track()));
     }
-    return this.#budgets.filter((budget) => budget.limit.on.includes(kind));
+    return this.#budgets.filter((budget) => !isUnmetered && budget.limit.on.includes(kind));
   }
 
   #causeOf({ entry, index }: Delivery): Cause {

@@ -1,5 +1,6 @@
 import type { Platform } from '../../core/platform.ts';
 import type { Splice } from '../../core/recording/recording.ts';
+import type { MessageId } from '../../core/stream/transport.ts';
 import type { ChatChange, RunLog, TraceCall } from '../trace/trace.ts';
 
 // How a page watches someone's bot on the local server's mocks.
@@ -20,8 +21,12 @@ export type LogPatch = Omit<RunLog, 'calls' | 'changes'> & {
 export interface WatchUpdate {
   /** Every chat so far, oldest first. */
   chats: ChatAddress[];
-  /** A bot is asking for updates. */
-  isPolling: boolean;
+  /** The chats in which a user can write before the bot has used any. */
+  usualChats: ChatAddress[];
+  /** The platforms on which a bot waits for the user's messages. */
+  connected: Platform[];
+  /** Why something that the user did has not reached the bot, a sentence each. */
+  problems: string[];
   /** What the bot asked for that is not simulated. */
   unsimulated: string[];
   /** Absent until the page watches a chat. */
@@ -30,5 +35,6 @@ export interface WatchUpdate {
 
 export type WatchRequest =
   | { type: 'watch'; chat: ChatAddress }
-  /** The user writes to the bot on a platform that has an inbox. */
-  | { type: 'say'; chat: ChatAddress; text: string };
+  | { type: 'say'; chat: ChatAddress; text: string }
+  /** Without a `messageId`, the button is the one under the draft. */
+  | { type: 'press'; chat: ChatAddress; messageId?: MessageId; label: string };

@@ -18,6 +18,20 @@ export interface WireResponse {
 /** Carries a request to a mock. It rejects with a `NoResponseError` where no response comes. */
 export type Wire = (request: WireRequest, signal?: AbortSignal) => Promise<WireResponse>;
 
+/** A body that is a JSON list comes under this name, on a platform that takes one. */
+export const LIST_FIELD = '[]';
+
+/** A file in a multipart request. Its bytes are not kept. */
+export class Upload {
+  readonly name: string;
+  readonly bytes: number;
+
+  constructor(name: string, bytes: number) {
+    this.name = name;
+    this.bytes = bytes;
+  }
+}
+
 export class NoResponseError extends Error {}
 export class TooLargeError extends InputError {}
 export class InvalidJsonError extends InputError {}

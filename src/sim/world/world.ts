@@ -1,5 +1,6 @@
 import type { Clock } from '../../core/clock.ts';
 import type { InputError } from '../../core/input-error.ts';
+import type { JsonObject } from '../../core/json.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Platform } from '../../core/platform.ts';
 import type { RecordingOrigin } from '../../core/recording/recording.ts';
@@ -34,6 +35,9 @@ export interface WorldOptions {
 export interface World {
   /** The world fills calls, changes and budgets; whoever drives it pushes replies, decisions and phases. */
   readonly log: RunLog;
+  readonly chat: Chat;
+  /** Tells the mock of an event that the bot was sent. */
+  announce(event: JsonObject): void;
   /** Set once the run has gone past a limit. From then on every request rejects with it. */
   readonly refusal: InputError | undefined;
   /**
@@ -50,7 +54,7 @@ export function createWorld(options: WorldOptions): World {
   const { settings, clock, epochMs = SIMULATED_EPOCH_MS, remember = (parse) => parse } = options;
   const log = emptyLog(options);
   const chat = new Chat(log.changes);
-  const mock = options.mock.create({ chat, epochMs, remember });
+  const mock = options.mock.create({ chat, epochMs, remember, now: () => clock.now() });
   const server = new Server({ mock, chat, clock, log });
   const pickFault = createFaultPicker(settings.simulation);
   let refusal: InputError | undefined;
@@ -93,6 +97,8 @@ export function createWorld(options: WorldOptions): World {
 
   return {
     log,
+    chat,
+    announce: (event) => mock.observe(event),
     get refusal() {
       return refusal;
     },

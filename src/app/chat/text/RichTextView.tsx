@@ -127,6 +127,16 @@ const DRAW: Record<EntityType, (drawing: Drawing) => ReactNode> = {
   ),
   subtext: ({ children }) => <div className={styles.subtext}>{children}</div>,
   list_item: listItem,
+  embed: ({ entity: { color }, children }) => (
+    <div
+      className={styles.embed}
+      style={{
+        borderInlineStartColor: color ? `#${color.toString(16).padStart(6, '0')}` : undefined,
+      }}
+    >
+      {children}
+    </div>
+  ),
 };
 
 function drawNodes(nodes: TextNode[], text: string, marks: readonly TextMark[]): ReactNode {

@@ -14,6 +14,7 @@ const BLOCKS: ReadonlySet<EntityType> = new Set([
   'heading',
   'subtext',
   'list_item',
+  'embed',
 ]);
 
 /** Nests the entities, and fills the stretches between them with plain nodes. */

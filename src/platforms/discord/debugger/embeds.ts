@@ -1,22 +1,10 @@
 import { objectOf, objectsOf, stringOf, type JsonObject } from '../../../core/json.ts';
 import { countOf } from '../../../core/units.ts';
-import { tooLong } from '../mock/parameters.ts';
+import { EMBED_LIMITS, tooLong } from '../mock/parameters.ts';
 import { isGiven, type Fault } from '../../debugger/payload.ts';
 
 type Path = (string | number)[];
 
-/** From Discord's documentation. White space at either end of a text does not count. */
-export const EMBED_LIMITS = {
-  embeds: 10,
-  fields: 25,
-  title: 256,
-  description: 4096,
-  name: 256,
-  value: 1024,
-  footer: 2048,
-  author: 256,
-  total: 6000,
-};
 const EMBED_TEXTS = /^(?:type|title|description|fields|footer|author)$/;
 
 export function uncheckedInEmbeds(body: JsonObject): string[] {

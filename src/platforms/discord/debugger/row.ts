@@ -2,7 +2,8 @@ import { objectOf, objectsOf, stringOf } from '../../../core/json.ts';
 import { countOf } from '../../../core/units.ts';
 import { FLOOD, isGiven, NOT_THE_TEXT, type Debugger } from '../../debugger/payload.ts';
 import { MESSAGE_CAP } from '../mock/limits.ts';
-import { EMBED_LIMITS, embedFaults, uncheckedInEmbeds } from './embeds.ts';
+import { EMBED_LIMITS } from '../mock/parameters.ts';
+import { embedFaults, uncheckedInEmbeds } from './embeds.ts';
 import { examineDiscord, refusalOf, type DiscordPayload } from './examine.ts';
 
 const ATTACHMENTS = ['embeds', 'components', 'sticker_ids', 'attachments', 'poll'];

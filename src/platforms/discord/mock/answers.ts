@@ -1,7 +1,8 @@
+import type { JsonObject } from '../../../core/json.ts';
 import type { StoredMessage } from '../../../sim/world/chat.ts';
 import type { Budget } from '../../../sim/world/limits.ts';
 import type { Answer } from '../../../sim/world/mock.ts';
-import type { WireResponse } from '../../../sim/world/wire.ts';
+import { asSent, type WireResponse } from '../../../sim/world/wire.ts';
 
 export const BOT = {
   id: '1000000000000000001',
@@ -16,12 +17,19 @@ const BUCKET = 'mock-channel-messages';
 
 export const NO_CONTENT: Answer = { response: { status: 204, headers: {} } };
 
+export function success(body: unknown, status = 200): Answer {
+  return { response: { status, headers: {}, body } };
+}
+
 export function failure(status: number, code: number, message: string): Answer {
   return { error: message, response: { status, headers: {}, body: { message, code } } };
 }
 
+/** `field` is a path, such as `embeds.0.title`. Discord nests the error as deep as the field. */
 export function invalidField(field: string, code: string, message: string): Answer {
-  const errors = { [field]: { _errors: [{ code, message }] } };
+  const errors = field
+    .split('.')
+    .reduceRight<object>((inner, key) => ({ [key]: inner }), { _errors: [{ code, message }] });
   const body = { message: 'Invalid Form Body', code: 50035, errors };
   return {
     error: `${body.message}: ${field}: ${message}`,
@@ -61,26 +69,44 @@ export function limitHeaders(
   };
 }
 
-/** `fields` are those of a Message that the chat does not keep. */
+const DISCORD_EPOCH_MS = 1_420_070_400_000;
+
+/** An id holds the time at which it was made, and clients read that. `serial` has 22 bits. */
+export function snowflake(unixMs: number, serial: number): string {
+  return String((BigInt(Math.floor(unixMs - DISCORD_EPOCH_MS)) << 22n) + BigInt(serial));
+}
+
+/** What every Message has, where nothing more is said of it. */
+export const BLANK_MESSAGE = {
+  type: 0,
+  author: BOT,
+  content: '',
+  edited_timestamp: null,
+  tts: false,
+  pinned: false,
+  flags: 0,
+  mention_everyone: false,
+  mentions: [],
+  mention_roles: [],
+  attachments: [],
+  embeds: [],
+  components: [],
+};
+
+/** `fields` are those of a Message besides its id and times. The message keeps the result. */
 export function messageResult(
-  { id, content, sentAt, editedAt }: StoredMessage,
-  { epochMs, fields }: { epochMs: number; fields: object },
+  message: StoredMessage,
+  { epochMs, fields }: { epochMs: number; fields: JsonObject },
 ): Answer {
+  const { id, sentAt, editedAt } = message;
   const timestamp = (at: number): string => new Date(epochMs + at).toISOString();
-  const briefBody = {
+  message.wire = {
+    ...BLANK_MESSAGE,
+    ...fields,
     id,
-    type: 0,
-    author: BOT,
     timestamp: timestamp(sentAt),
     edited_timestamp: editedAt === undefined ? null : timestamp(editedAt),
-    tts: false,
-    pinned: false,
-    mentions: [],
-    mention_roles: [],
-    attachments: [],
-    embeds: [],
-    ...fields,
   };
-  const body = { ...briefBody, content: content.payload.trim() };
-  return { messageId: id, briefBody, response: { status: 200, headers: {}, body } };
+  const briefBody = { ...message.wire, content: undefined, embeds: undefined };
+  return { ...success(message.wire), messageId: id, briefBody: asSent(briefBody) };
 }

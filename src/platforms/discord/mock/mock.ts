@@ -1,8 +1,7 @@
 import * as v from 'valibot';
-import type { CallKind, MessageId } from '../../../core/stream/transport.ts';
-import type { RichText } from '../../../sim/rich-text.ts';
-import type { MessageContent } from '../../../sim/trace/trace.ts';
-import { lengthOf, type Cause, type StoredMessage } from '../../../sim/world/chat.ts';
+import { objectOf, stringOf, type JsonObject } from '../../../core/json.ts';
+import type { CallKind } from '../../../core/stream/transport.ts';
+import { lengthOf } from '../../../sim/world/chat.ts';
 import {
   effect,
   type Answer,
@@ -12,116 +11,32 @@ import {
   type Mock,
   type MockRow,
 } from '../../../sim/world/mock.ts';
-import { asSent, type WireRequest, type Wire } from '../../../sim/world/wire.ts';
+import { asSent, Upload, type WireRequest, type Wire } from '../../../sim/world/wire.ts';
 import { discordTransport, type DiscordRest } from '../transport.ts';
+import { failure, NO_CONTENT, limitHeaders, rateLimited } from './answers.ts';
 import {
-  failure,
-  invalidField,
-  messageResult,
-  NO_CONTENT,
-  limitHeaders,
-  rateLimited,
-} from './answers.ts';
-import { DISCORD_OUTER_CAP, TYPING_MS, MESSAGE_CAP, CHANNEL_LIMITS } from './limits.ts';
+  interactionOf,
+  readCallback,
+  readWebhookCall,
+  type Interaction,
+  type Operation,
+} from './interactions.ts';
+import { TYPING_MS, CHANNEL_LIMITS } from './limits.ts';
 import { readDiscord, parseDiscord } from './markup/parse.ts';
-import { tooLong, readParameters, type DiscordParameters } from './parameters.ts';
+import {
+  createMessage,
+  deleteMessage,
+  editMessage,
+  type DiscordState,
+  type Request,
+} from './messages.ts';
+import { readParameters } from './parameters.ts';
 
-/** Discord says "a few minutes"; five is a guess. */
-const NONCE_MS = 300_000;
-const DISCORD_EPOCH_MS = 1_420_070_400_000;
-
-const UNKNOWN_MESSAGE = failure(404, 10008, 'Unknown Message');
-/** Discord only slows the edits of old messages, so the refusal that lasts stands in. */
-const LOCKED = failure(403, 50005, 'Cannot edit a message authored by another user');
-
-export interface DiscordState extends MockParts {
-  parse: (content: string) => RichText;
-  sent: number;
-  byNonce: Map<string, StoredMessage>;
-  /** What each message holds besides its text. An edit keeps what it does not name. */
-  extras: Map<MessageId, Pick<DiscordParameters, 'flags' | 'components'>>;
-}
-
-type Request = DiscordParameters & { channelId: string; messageId: string | undefined };
+const NOT_FOUND = failure(404, 0, '404: Not Found');
 
 interface Route {
   kind: CallKind;
   check(state: DiscordState, request: Request): Plan | Answer;
-}
-
-/** What an edit leaves out stays as it was `before`. */
-function withContent(
-  { parse }: DiscordState,
-  { content, components }: Request,
-  before: MessageContent | undefined,
-  carryOut: (content: MessageContent, cause: Cause) => Answer,
-): Plan | Answer {
-  const payload = content === undefined ? (before?.payload ?? '') : (content ?? '');
-  const rows = components?.map((row) => row.components.map((button) => button.label ?? ''));
-  const buttons = components === undefined ? before?.buttons : rows?.length ? rows : undefined;
-  const length = lengthOf(payload);
-  const cap = [DISCORD_OUTER_CAP, MESSAGE_CAP].find((most) => length > most);
-  if (cap) {
-    const refusal = invalidField('content', 'BASE_TYPE_MAX_LENGTH', tooLong(cap));
-    return { ...refusal, invalidPayload: true };
-  }
-  if (payload.trim() === '' && !buttons) {
-    return { ...failure(400, 50006, 'Cannot send an empty message'), invalidPayload: true };
-  }
-  const { text, entities } = parse(payload.trim());
-  const after = { text, entities, payload, length, ...(buttons && { buttons }) };
-  return { growth: length - (before?.length ?? 0), carryOut: (cause) => carryOut(after, cause) };
-}
-
-function confirm(
-  { epochMs, extras }: DiscordState,
-  message: StoredMessage,
-  request: Request,
-): Answer {
-  const { channelId, nonce, allowed_mentions: allowed } = request;
-  const before = extras.get(message.id);
-  const { flags = before?.flags, components = before?.components } = request;
-  extras.set(message.id, { flags, components });
-  const mayPing = !allowed || allowed.parse?.includes('everyone') === true;
-  const fields = {
-    channel_id: channelId,
-    flags: flags ?? 0,
-    components: components ?? [],
-    mention_everyone: mayPing && /@(everyone|here)/.test(message.content.payload),
-    nonce: nonce ?? null,
-  };
-  return messageResult(message, { epochMs, fields });
-}
-
-function nextSnowflake(state: DiscordState, now: number): string {
-  const time = BigInt(Math.floor(state.epochMs + now - DISCORD_EPOCH_MS));
-  return String((time << 22n) + BigInt(state.sent++));
-}
-
-function createMessage(state: DiscordState, request: Request): Plan | Answer {
-  const nonce = request.nonce?.toString();
-  return withContent(state, request, undefined, (content, cause) => {
-    const earlier = request.enforce_nonce && nonce && state.byNonce.get(nonce);
-    if (earlier && cause.at - earlier.sentAt < NONCE_MS) return confirm(state, earlier, request);
-    const message = state.chat.send(cause, nextSnowflake(state, cause.at), content);
-    if (nonce) state.byNonce.set(nonce, message);
-    return confirm(state, message, request);
-  });
-}
-
-function editMessage(state: DiscordState, request: Request): Plan | Answer {
-  const message = state.chat.find(request.messageId);
-  if (!message) return UNKNOWN_MESSAGE;
-  if (message.locked) return LOCKED;
-  return withContent(state, request, message.content, (content, cause) => {
-    state.chat.edit(cause, message, content);
-    return confirm(state, message, request);
-  });
-}
-
-function deleteMessage({ chat }: DiscordState, request: Request): Plan | Answer {
-  const message = chat.find(request.messageId);
-  return message ? effect(NO_CONTENT, (cause) => chat.delete(cause, message)) : UNKNOWN_MESSAGE;
 }
 
 function triggerTyping({ chat }: DiscordState): Plan {
@@ -137,8 +52,11 @@ const ROUTES = new Map<string, Route>([
 ]);
 
 const PATH = /^\/channels\/(\d{1,20})(\/\w+)(?:\/(\d+))?$/;
+// The server puts an interaction's id where its token was, so that no token enters a trace.
+const CALLBACK_PATH = /^\/interactions\/\d+\/(\d+)\/callback$/;
+const WEBHOOK_PATH = /^\/webhooks\/\d+\/(\d+)(?:\/messages\/(\d+|@original))?$/;
 
-/** Undefined where the request is for no simulated route. */
+/** Undefined where the request is for no simulated route of a channel. */
 export function routeOf({
   method,
   path,
@@ -148,30 +66,68 @@ export function routeOf({
   return route && channelId ? { route, channelId, messageId } : undefined;
 }
 
+/** A callback holds its message under `data`, and any files beside that. */
+function unwrapped({ data, ...rest }: WireRequest['body']): WireRequest['body'] {
+  const files = Object.entries(rest).filter(([, value]) => value instanceof Upload);
+  return { ...objectOf(data), ...Object.fromEntries(files) };
+}
+
 function createMock(parts: MockParts): Mock {
-  const parse = parts.remember(parseDiscord, (text) => text);
-  const state: DiscordState = { sent: 0, byNonce: new Map(), extras: new Map(), parse, ...parts };
-  /** The first channel that a call names is the only one there is. */
-  let channel: string | undefined;
+  const state: DiscordState = {
+    ids: 0,
+    byNonce: new Map(),
+    parts: new Map(),
+    userMessages: new Map(),
+    parse: parts.remember(parseDiscord, (text) => text),
+    ...parts,
+  };
+  const interactions = new Map<string | undefined, Interaction>();
+  /** The first channel that is named, and its threads. */
+  const channels = new Set<string>();
+
+  function observe({ t: name, d }: JsonObject): void {
+    const event = objectOf(d);
+    const id = stringOf(event.id);
+    channels.add(stringOf(event.channel_id ?? event.parent_id));
+    if (name === 'THREAD_CREATE') channels.add(id);
+    if (name === 'MESSAGE_CREATE') state.userMessages.set(id, stringOf(event.channel_id));
+    if (name === 'INTERACTION_CREATE') interactions.set(id, interactionOf(event, state.now()));
+  }
+
+  function operationOf(request: WireRequest): Operation | Answer {
+    const found = routeOf(request);
+    if (found) {
+      const { route, channelId, messageId } = found;
+      if (channels.size === 0) channels.add(channelId);
+      return { kind: route.kind, channelId, messageId, check: (own) => route.check(state, own) };
+    }
+    const { method, path, body } = request;
+    const answered = interactions.get(CALLBACK_PATH.exec(path)?.[1]);
+    if (answered && method === 'POST') return readCallback(state, answered, body);
+    const [, id, target] = WEBHOOK_PATH.exec(path) ?? [];
+    const followed = interactions.get(id);
+    const isRoute = target ? /^(GET|PATCH|DELETE)$/.test(method) : method === 'POST';
+    return followed && isRoute ? readWebhookCall(state, followed, method, target) : NOT_FOUND;
+  }
 
   function read(request: WireRequest): MockCall | Answer {
-    const found = routeOf(request);
-    if (!found) return failure(404, 0, '404: Not Found');
-    const { route, channelId, messageId } = found;
-    channel ??= channelId;
-
-    const given = readParameters(request.body);
+    const operation = operationOf(request);
+    if ('response' in operation) return operation;
+    const { kind, channelId, messageId, isUnmetered } = operation;
+    const fields = CALLBACK_PATH.test(request.path) ? unwrapped(request.body) : request.body;
+    const given = readParameters(fields);
     const check = (): Plan | Answer => {
-      if (channelId !== channel) return failure(404, 10003, 'Unknown Channel');
-      return 'response' in given ? given : route.check(state, { channelId, messageId, ...given });
+      if (!channels.has(channelId)) return failure(404, 10003, 'Unknown Channel');
+      return 'response' in given ? given : operation.check({ channelId, messageId, ...given });
     };
-    const { content, ...body } = request.body;
-    const payload = typeof content === 'string' ? content : '';
-    return { kind: route.kind, payload, rest: { ...request, body }, messageId, check };
+    const { content: _, ...body } = request.body;
+    const payload = stringOf(fields.content);
+    return { kind, payload, rest: { ...request, body }, messageId, isUnmetered, check };
   }
 
   return {
     read,
+    observe,
     measuredLimits: () => CHANNEL_LIMITS,
     waitFor: (budget, now) => (budget.refillsAt(now) - now) / 1000,
     patienceSeconds: () => 0,

@@ -1,4 +1,5 @@
 import type { StoredMessage } from '../../../sim/world/chat.ts';
+import { draw } from '../../../sim/world/faults.ts';
 import type { Answer } from '../../../sim/world/mock.ts';
 
 export const BOT = { id: 1_000_001, is_bot: true, first_name: 'Mock bot', username: 'mock_bot' };
@@ -6,9 +7,11 @@ export const BOT = { id: 1_000_001, is_bot: true, first_name: 'Mock bot', userna
 export const NOT_MODIFIED =
   'message is not modified: specified new message content and reply markup are exactly the same as a current content and reply markup of the message';
 
-export const DONE: Answer = {
-  response: { status: 200, headers: {}, body: { ok: true, result: true } },
-};
+export function success(result: unknown = true): Answer {
+  return { response: { status: 200, headers: {}, body: { ok: true, result } } };
+}
+
+export const DONE = success();
 
 export function failure(status: number, description: string): Answer {
   const body = { ok: false, error_code: status, description };
@@ -27,17 +30,30 @@ export function tooManyRequests(seconds: number): Answer {
   return { retryAfter, error: description, response: { status: 429, headers, body } };
 }
 
-export function chatOf(id: number): object {
-  return id < 0
-    ? { id, type: 'supergroup', title: 'Mock group' }
-    : { id, type: 'private', first_name: 'User' };
+/** The mock gives each `@username` an id from here down. */
+const CHANNEL_IDS_FROM = -1_009_000_000_000;
+const CHANNEL_IDS = 1_000_000_000;
+
+/** The id of the public channel with this name, in any letter case. */
+export function channelIdOf(username: string): number {
+  return CHANNEL_IDS_FROM - Math.floor(draw(0, username.toLowerCase(), 0) * CHANNEL_IDS);
 }
 
-/** `fields` are those of a Message that the chat does not keep. */
+/** Every group has topics switched on, and the user writes in its General topic. */
+export function chatOf(id: number): object {
+  if (id > 0) return { id, type: 'private', first_name: 'User' };
+  const isChannel = id <= CHANNEL_IDS_FROM && id > CHANNEL_IDS_FROM - CHANNEL_IDS;
+  return isChannel
+    ? { id, type: 'channel', title: 'Mock channel' }
+    : { id, type: 'supergroup', title: 'Mock group', is_forum: true };
+}
+
+/** `fields` are those of a Message that do not follow from its content. The message keeps the result. */
 export function messageResult(
-  { id, content, sentAt, editedAt }: StoredMessage,
+  message: StoredMessage,
   { chatId, epochMs, fields }: { chatId: number; epochMs: number; fields: object },
 ): Answer {
+  const { id, content, sentAt, editedAt } = message;
   const date = (at: number): number => Math.floor((epochMs + at) / 1000);
   const brief = {
     message_id: id,
@@ -48,7 +64,15 @@ export function messageResult(
     ...fields,
   };
   const { text, entities } = content;
-  const result = { ...brief, text, ...(entities.length > 0 && { entities }) };
+  const [textField, entitiesField] = content.documents
+    ? ['caption', 'caption_entities']
+    : ['text', 'entities'];
+  const result = {
+    ...brief,
+    ...(text !== '' && { [textField]: text }),
+    ...(entities.length > 0 && { [entitiesField]: entities }),
+  };
+  message.wire = result;
   return {
     messageId: id,
     response: { status: 200, headers: {}, body: { ok: true, result } },

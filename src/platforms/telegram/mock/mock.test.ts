@@ -4,6 +4,7 @@ import { FIRST_ID, harness, telegram } from '../../../sim/world/testing/harness.
 
 const message_id = FIRST_ID;
 const keyboard = (data: string) => ({ inline_keyboard: [[{ text: 'Stop', callback_data: data }]] });
+const link = (url: string) => ({ inline_keyboard: [[{ text: 'Open', url }]] });
 
 async function withMessage(body = {}) {
   const chat = harness('telegram');
@@ -45,6 +46,28 @@ test.each<[string, Record<string, unknown>, string, boolean?]>([
   ['sendMessage', { text: 'a', chat_id: '@someone' }, 'chat not found'],
   ['sendMessage', { text: 'a', reply_markup: '{' }, "can't parse reply keyboard markup"],
   ['sendMessage', { text: 'a', reply_markup: keyboard('é'.repeat(33)) }, 'BUTTON_DATA_INVALID'],
+  [
+    'sendMessage',
+    { text: 'a', reply_markup: keyboard('') },
+    "can't parse inline keyboard button: Text",
+  ],
+  [
+    'sendMessage',
+    { text: 'a', reply_markup: link('http://localhost') },
+    "inline keyboard button URL 'http://localhost' is invalid: Wrong HTTP URL",
+  ],
+  ['sendMessage', { text: 'a', reply_to_message_id: 5 }, 'message to be replied not found'],
+  [
+    'sendMessage',
+    { text: 'a', reply_parameters: '{"message_id":5}' },
+    'message to be replied not found',
+  ],
+  ['sendMessage', { text: 'a', message_thread_id: 7 }, 'message thread not found'],
+  [
+    'sendMessage',
+    { text: 'a', link_preview_options: true },
+    'object expected as link preview options',
+  ],
   ['editMessageText', { message_id, text: 'x'.repeat(4097) }, 'MESSAGE_TOO_LONG', true],
   ['editMessageText', { message_id, text: 'Hello \n' }, 'message is not modified'],
   ['editMessageText', { message_id: 5, text: 'a' }, 'message to edit not found'],
@@ -64,6 +87,19 @@ test.each<[string, Record<string, unknown>, string, boolean?]>([
   });
   expect(log.calls[1]?.invalidPayload).toBe(invalidPayload);
   expect(log.changes).toHaveLength(1);
+});
+
+test.each<[string, Record<string, unknown>]>([
+  ['sendMessage', { reply_parameters: { message_id } }],
+  ['sendMessage', { reply_parameters: { message_id: 5, allow_sending_without_reply: true } }],
+  ['sendMessage', { reply_to_message_id: 5, allow_sending_without_reply: 'True' }],
+  ['sendMessage', { reply_parameters: {}, message_thread_id: 'undefined' }],
+  ['sendMessage', { reply_markup: link('tg://user?id=5') }],
+  ['sendMessageDraft', { draft_id: 2 ** 62 }],
+  ['sendMessageDraft', { draft_id: '9223372036854775807' }],
+])('%s takes %j', async (method, body) => {
+  const { call } = await withMessage();
+  expect(await call(telegram(method, { text: 'a', ...body }))).toMatchObject({ status: 200 });
 });
 
 test('parameters may come as strings, as from a form, and the method in any case', async () => {

@@ -1,9 +1,11 @@
 import * as v from 'valibot';
-import type { CallKind, MessageId } from '../../../core/stream/transport.ts';
+import { numberOf, objectOf } from '../../../core/json.ts';
+import type { CallKind } from '../../../core/stream/transport.ts';
 import type { MessageContent } from '../../../sim/trace/trace.ts';
 import { DRAFT_MS, lengthOf, type StoredMessage } from '../../../sim/world/chat.ts';
 import {
   effect,
+  isAnswer,
   type Answer,
   type MockParts,
   type Plan,
@@ -11,7 +13,7 @@ import {
   type Mock,
   type MockRow,
 } from '../../../sim/world/mock.ts';
-import { asSent, type WireRequest, type Wire } from '../../../sim/world/wire.ts';
+import { asSent, Upload, type WireRequest, type Wire } from '../../../sim/world/wire.ts';
 import { telegramTransport, type TelegramApi } from '../transport.ts';
 import {
   badRequest,
@@ -19,6 +21,7 @@ import {
   failure,
   messageResult,
   NOT_MODIFIED,
+  success,
   tooManyRequests,
 } from './answers.ts';
 import { TYPING_MS, GROUP_LIMITS, PRIVATE_LIMITS } from './limits.ts';
@@ -33,14 +36,19 @@ import {
 const CHAT_ACTION =
   /^(typing|choose_sticker|find_location|upload_(photo|document)|(upload|record)_(video|voice|video_note))$/i;
 
+const CAPTION_CAP = 1024;
+const TOPIC_BLUE = 0x6fb9f0;
+
 export interface TelegramState extends MockParts {
   receiveText: typeof receiveTelegramText;
   nextMessageId: number;
-  /** Each message's inline keyboard, in full: its labels alone cannot tell whether it changed. */
-  keyboards: Map<MessageId, ReplyMarkup['inline_keyboard']>;
+  /** The user's messages, which the bot may answer or delete. */
+  userMessageIds: Set<number>;
+  /** The topics that the bot has created. */
+  topicIds: Set<number>;
 }
 
-type Request = TelegramParameters & { chat_id: number; text: string };
+type Request = TelegramParameters & { chat_id: number; text: string; body: WireRequest['body'] };
 
 interface Method {
   kind: CallKind;
@@ -53,9 +61,9 @@ function keyboardOf({ reply_markup }: Request): ReplyMarkup['inline_keyboard'] {
 }
 
 function withButtons(content: MessageContent, request: Request): MessageContent {
-  const { payload, text, entities, length } = content;
+  const { buttons: _, ...rest } = content;
   const buttons = keyboardOf(request)?.map((row) => row.map((button) => button.text));
-  return { payload, text, entities, length, ...(buttons && { buttons }) };
+  return { ...rest, ...(buttons && { buttons }) };
 }
 
 function withText(
@@ -72,26 +80,92 @@ function withText(
 }
 
 function confirm(state: TelegramState, message: StoredMessage, request: Request): Answer {
-  const { chat_id: chatId, message_thread_id } = request;
+  const { chat_id: chatId } = request;
+  const topic = message.wire ? numberOf(message.wire.message_thread_id) : topicOf(request);
   const inline_keyboard = keyboardOf(request);
-  state.keyboards.set(message.id, inline_keyboard);
+  const [file] = message.content.documents ?? [];
+  const ids = { file_id: `file-${message.id}`, file_unique_id: `${message.id}` };
   const fields = {
-    ...(message_thread_id !== undefined && { message_thread_id, is_topic_message: true }),
+    ...(topic && { message_thread_id: topic, is_topic_message: true }),
     ...(inline_keyboard && { reply_markup: { inline_keyboard } }),
+    ...(file && { document: { ...ids, file_name: file.name, file_size: file.bytes } }),
   };
   return messageResult(message, { chatId, epochMs: state.epochMs, fields });
 }
 
+function topicOf({ message_thread_id: id = 0 }: Request): number | undefined {
+  return id > 0 ? id : undefined;
+}
+
+/** Refuses a message for a topic, or in reply to a message, that does not exist. */
+function checkPlace(state: TelegramState, request: Request): Answer | undefined {
+  const topic = topicOf(request);
+  if (topic && !state.topicIds.has(topic)) return badRequest('message thread not found');
+  const { reply_to_message_id, allow_sending_without_reply, body } = request;
+  const reply = request.reply_parameters ?? {
+    message_id: reply_to_message_id,
+    chat_id: undefined,
+    allow_sending_without_reply,
+  };
+  const { message_id: id = 0, chat_id: inChat = body.chat_id } = reply;
+  // A mock is one chat, so it cannot check a reply to a message in another.
+  const isChecked = id > 0 && readText(inChat) === readText(body.chat_id);
+  const exists = state.chat.find(id) || state.userMessageIds.has(id) || state.topicIds.has(id);
+  if (!isChecked || exists || reply.allow_sending_without_reply) return undefined;
+  return badRequest('message to be replied not found');
+}
+
+function send(state: TelegramState, request: Request, content: MessageContent): Plan | Answer {
+  return (
+    checkPlace(state, request) ?? {
+      growth: content.length,
+      carryOut(cause) {
+        const shown = withButtons(content, request);
+        const message = state.chat.send(cause, state.nextMessageId++, shown);
+        const markup = request.reply_markup ?? {};
+        if ('keyboard' in markup || 'force_reply' in markup) message.locked = true;
+        return confirm(state, message, request);
+      },
+    }
+  );
+}
+
 function sendMessage(state: TelegramState, request: Request): Plan | Answer {
-  return withText(state, request, 'send', (content) => ({
-    growth: content.length,
-    carryOut(cause) {
-      const message = state.chat.send(cause, state.nextMessageId++, withButtons(content, request));
-      const markup = request.reply_markup ?? {};
-      if ('keyboard' in markup || 'force_reply' in markup) message.locked = true;
-      return confirm(state, message, request);
-    },
-  }));
+  return withText(state, request, 'send', (content) => send(state, request, content));
+}
+
+/** A file is uploaded under the field's own name or under one that it gives, or else named by an id or a URL. */
+function documentOf(body: Request['body']): Upload | undefined {
+  const { document } = body;
+  if (typeof document !== 'string') return document instanceof Upload ? document : undefined;
+  if (!document.startsWith('attach://')) return document ? new Upload('document', 0) : undefined;
+  const attached = body[document.slice('attach://'.length)];
+  return attached instanceof Upload ? attached : undefined;
+}
+
+function sendDocument(state: TelegramState, request: Request): Plan | Answer {
+  const { body, caption_entities: entities } = request;
+  const file = documentOf(body);
+  if (!file) return badRequest('there is no document in the request');
+  if (file.bytes === 0 && Object.values(body).includes(file)) {
+    return badRequest('file must be non-empty');
+  }
+  // A caption may be empty, as a draft may.
+  const caption = { ...request, text: readText(body.caption), entities };
+  const tooLong: Answer = { ...badRequest('message caption is too long'), invalidPayload: true };
+  const documents = [{ name: file.name, bytes: file.bytes }];
+  const result = withText(state, caption, 'draft', (content) =>
+    content.length > CAPTION_CAP ? tooLong : send(state, request, { ...content, documents }),
+  );
+  return isAnswer(result) && result.error?.endsWith('MESSAGE_TOO_LONG') ? tooLong : result;
+}
+
+/** A topic has the id of the service message that opens it. */
+function createTopic(state: TelegramState, { name }: WireRequest['body']): Answer {
+  if (readText(name).trim() === '') return badRequest('title must be non-empty');
+  const id = state.nextMessageId++;
+  state.topicIds.add(id);
+  return success({ message_thread_id: id, name: readText(name), icon_color: TOPIC_BLUE });
 }
 
 /** Without `content`, the text stays. An edit that names no keyboard removes it. */
@@ -100,11 +174,12 @@ function edit(state: TelegramState, request: Request, content?: MessageContent):
   if (!message) return badRequest('message to edit not found');
   if (message.locked) return badRequest("message can't be edited");
   const before = message.content;
+  if (content && before.documents) return badRequest('there is no text in the message to edit');
   const after = content ?? before;
   const isSame =
     after.text === before.text &&
     JSON.stringify([after.entities, keyboardOf(request)]) ===
-      JSON.stringify([before.entities, state.keyboards.get(message.id)]);
+      JSON.stringify([before.entities, objectOf(message.wire?.reply_markup).inline_keyboard]);
   if (isSame) return badRequest(NOT_MODIFIED);
   return {
     growth: after.length - before.length,
@@ -119,8 +194,10 @@ function editMessageText(state: TelegramState, request: Request): Plan | Answer 
   return withText(state, request, 'edit', (content) => edit(state, request, content));
 }
 
-function deleteMessage({ chat }: TelegramState, request: Request): Plan | Answer {
-  const message = chat.find(request.message_id);
+function deleteMessage(state: TelegramState, { message_id: id = 0 }: Request): Plan | Answer {
+  const { chat, userMessageIds } = state;
+  if (userMessageIds.has(id)) return effect(DONE, () => userMessageIds.delete(id));
+  const message = chat.find(id);
   if (!message) return badRequest('message to delete not found');
   return effect(DONE, (cause) => chat.delete(cause, message));
 }
@@ -134,20 +211,25 @@ function sendMessageDraft(state: TelegramState, request: Request): Plan | Answer
   if (request.chat_id < 0) return badRequest('TEXTDRAFT_PEER_INVALID');
   // The id must not be zero; the words of this refusal are a guess.
   if (!request.draft_id) return badRequest('RANDOM_ID_INVALID');
+  const stop = request.can_stop && { buttons: [['Stop']] };
   return withText(state, request, 'draft', (content) =>
-    effect(DONE, (cause) => state.chat.showDraft(cause, DRAFT_MS, content)),
+    effect(DONE, (cause) => state.chat.showDraft(cause, DRAFT_MS, { ...content, ...stop })),
   );
 }
 
 /** By path in lower case: the server ignores the case of a method's name. */
 export const METHODS = new Map<string, Method>([
   ['/sendmessage', { kind: 'send', check: sendMessage }],
+  ['/senddocument', { kind: 'send', check: sendDocument }],
   ['/editmessagetext', { kind: 'edit', check: editMessageText }],
   ['/editmessagereplymarkup', { kind: 'edit', check: edit }],
   ['/deletemessage', { kind: 'delete', check: deleteMessage }],
   ['/sendchataction', { kind: 'typing', check: sendChatAction }],
   ['/sendmessagedraft', { kind: 'draft', check: sendMessageDraft }],
 ]);
+
+/** The mock answers it at once, and it is no call in the trace. */
+export const CREATE_TOPIC = '/createforumtopic';
 
 const FIRST_MESSAGE_ID = 101;
 const MARKUP_REFUSAL = badRequest("can't parse entities: Unclosed start tag at byte offset 0");
@@ -159,7 +241,8 @@ function createMock(parts: MockParts): Mock {
   );
   const state: TelegramState = {
     nextMessageId: FIRST_MESSAGE_ID,
-    keyboards: new Map(),
+    userMessageIds: new Set(),
+    topicIds: new Set(),
     receiveText,
     ...parts,
   };
@@ -167,6 +250,7 @@ function createMock(parts: MockParts): Mock {
   let chatId: number | undefined;
 
   function read(request: WireRequest): MockCall | Answer {
+    if (request.path.toLowerCase() === CREATE_TOPIC) return createTopic(state, request.body);
     const method = METHODS.get(request.path.toLowerCase());
     if (!method) return failure(404, 'Not Found: method not found');
     const { text, ...body } = request.body;
@@ -182,7 +266,7 @@ function createMock(parts: MockParts): Mock {
     const check = (): Plan | Answer => {
       if (chat_id === undefined) return badRequest('chat_id is empty');
       if (chat_id !== chatId || chat_id === 0) return badRequest('chat not found');
-      return method.check(state, { text: payload, ...given, chat_id });
+      return method.check(state, { text: payload, ...given, chat_id, body });
     };
     const isMarkedUp = payload !== '' && (hasMarkup(parse_mode) || !!entities?.length);
     return {
@@ -197,6 +281,7 @@ function createMock(parts: MockParts): Mock {
 
   return {
     read,
+    observe: ({ message }) => state.userMessageIds.add(Number(objectOf(message).message_id)),
     measuredLimits: () => (chatId !== undefined && chatId < 0 ? GROUP_LIMITS : PRIVATE_LIMITS),
     // Telegram subtracts whole-second timestamps, so a wait can be up to a second too short.
     waitFor: (budget, now) =>
