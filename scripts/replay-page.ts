@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import react from '@vitejs/plugin-react';
 import { build, type Plugin } from 'vite';
-import { REPLAY_SLOT, REPLAY_TEMPLATE } from '../src/app/export/replay-names.ts';
+import { REPLAY_SLOT, REPLAY_TEMPLATE } from '../src/library/replay-page.ts';
 
 /** The replay's entry as one script and one style sheet, with fonts and pictures as data. */
 async function bundle(root: string): Promise<{ script: string; style: string }> {

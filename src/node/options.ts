@@ -6,6 +6,7 @@ import { shorten } from '../core/text.ts';
 import { checkSettings, mergeSettings, resolveSettings } from '../library/settings/resolve.ts';
 import { platformOf, PRESET_NAMES } from '../library/settings/sections.ts';
 import { describeIgnored, loadSettings, parseAssignment } from '../library/settings/yaml.ts';
+import { PAYLOAD_KINDS, type PayloadKind } from '../platforms/debugger/detect.ts';
 import { checkPlatform, PLATFORMS } from '../platforms/index.ts';
 import { FORMATS, type FormatId } from '../sources/formats.ts';
 import { readInput } from '../sources/read-input.ts';
@@ -87,6 +88,16 @@ export const RECORDING_OPTIONS = {
 
 export function formatOf(options: { as?: string }): FormatId | undefined {
   return choiceOption('as', options.as, FORMAT_IDS);
+}
+
+const KINDS = Object.keys(PAYLOAD_KINDS).filter((id): id is PayloadKind => id in PAYLOAD_KINDS);
+
+/** Either word of a kind's name will do: `html`, `MarkdownV2`, `discord`, `json`. */
+export function payloadKindOf({ as: name }: { as?: string }): PayloadKind | undefined {
+  if (name === undefined) return undefined;
+  const kind = KINDS.find((id) => [id, ...id.split('-')].includes(name.toLowerCase()));
+  if (!kind) throw new InputError(`--as must be one of ${KINDS.join(', ')}, not ${shorten(name)}.`);
+  return kind;
 }
 
 export async function readRecordingOptions({

@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
 import { InputError, messageOf } from '../core/input-error.ts';
 import { FILE_LIMIT, LIMITS } from '../core/limits.ts';
@@ -28,4 +29,10 @@ export async function readText(file: string | undefined): Promise<string> {
       `Cannot read ${file === '-' ? 'standard input' : file}: ${causeOf(error)}.`,
     );
   }
+}
+
+export async function writeText(file: string, text: string): Promise<void> {
+  await writeFile(file, text).catch((error: unknown) => {
+    throw new InputError(`Cannot write ${file}: ${causeOf(error)}.`);
+  });
 }

@@ -15,7 +15,8 @@ import { download } from '../ui/download.ts';
 import { MenuItem } from '../ui/Menu.tsx';
 import { importSettingsFile, writeSettingsFile } from './import-settings.ts';
 import { runsName } from './names.ts';
-import { fillReplay, loadReplayTemplate } from './replay-file.ts';
+import { fillReplay } from '../../library/replay-page.ts';
+import { loadReplayTemplate } from './replay-file.ts';
 
 async function saveReplay(shown: readonly Run[], included: readonly HiddenKind[]): Promise<void> {
   const { stem, title } = runsName();

@@ -10,6 +10,8 @@ export const FINDING_NAMES: Record<ProblemKind | WarningKind, string> = {
   out_of_order: 'Out of order',
   leftover: 'Leftover in the chat',
   early_retry: 'Retried too early',
+  leak: 'Secret shown',
+  unjudged: 'Could not judge',
   invalid_payload: 'Invalid payload',
   freeze: 'Long freeze',
   flood: 'Flood limit hit',

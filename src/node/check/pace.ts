@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Arrival } from '../../core/recording/recording.ts';
+import type { Arrival, RecordedReply, Recording } from '../../core/recording/recording.ts';
 import { systemClock } from '../../library/system-clock.ts';
 import { numberOption } from '../options.ts';
 
@@ -21,12 +21,19 @@ export function retimed(arrivals: readonly Arrival[], startAt: number, speed: nu
   }));
 }
 
-/** Yields each item `at` ms after the start. Once `signal` fires, it ends. */
+/** A recording's first reply, at the pace at which it plays, from time 0. */
+export function firstReplyOf({ replies: [first] }: Recording, speed: number): RecordedReply {
+  const arrivals = first ? retimed(first.arrivals, first.startAt, speed) : [];
+  return { prompt: first?.prompt ?? '', startAt: 0, arrivals };
+}
+
+/** Yields each item at its time, on a clock that starts at `from`. Once `signal` fires, it ends. */
 export async function* atTheirTimes<Item extends { at: number }>(
   items: Iterable<Item>,
   signal?: AbortSignal,
+  from = 0,
 ): AsyncGenerator<Item> {
-  const start = systemClock.now();
+  const start = systemClock.now() - from;
   for (const item of items) {
     const waitMs = start + item.at - systemClock.now();
     if (waitMs > 0) await setTimeout(waitMs, undefined, { signal }).catch(() => undefined);

@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -28,7 +28,7 @@ function streamscope(...args) {
 }
 
 const check = (file, options, bot) =>
-  streamscope('check', file, '--speed=20', ...options, '--', ...bot);
+  streamscope('check', file, '--speed=20', '--start-timeout=120', ...options, '--', ...bot);
 
 describe('check', { concurrent: true, timeout: 180_000 }, () => {
   test('passes the grammY example under faults, and its saved trace opens', async () => {
@@ -44,7 +44,7 @@ describe('check', { concurrent: true, timeout: 180_000 }, () => {
   });
 
   test('passes the discord.js example under faults', async () => {
-    const bot = [...NODE, 'examples/discord-check.ts'];
+    const bot = [...NODE, 'examples/discord-bot.ts'];
     const { status, stdout } = await check(REVIEW, [FAULTS, '--platform=discord', '--json'], bot);
     expect(JSON.parse(stdout)).toMatchObject({ verdict: { problems: [] }, metrics: { floods: 1 } });
     expect(status).toBe(0);
@@ -63,10 +63,24 @@ describe('check', { concurrent: true, timeout: 180_000 }, () => {
     expect(status).toBe(1);
   });
 
-  test('fails a bot that exits early, and says so', async () => {
-    const { status, stdout } = await check(SHORT, [], [process.execPath, '-e', 'process.exit(3)']);
-    expect(stdout).toContain('The command exited with status 3. It made no call');
-    expect(status).toBe(1);
+  test('cannot judge a bot that exits early, and saves no lost words for it', async () => {
+    const bot = [process.execPath, '-e', 'process.exit(5)'];
+    const { status, stdout } = await check(SHORT, ['--json'], bot);
+    const why = expect.stringContaining('The command exited with status 5 before it called');
+    expect(JSON.parse(stdout).verdict).toMatchObject({
+      ok: false,
+      problems: [{ kind: 'unjudged', why }],
+    });
+    expect(status).toBe(3);
+  });
+
+  test('quotes a bot that turns the user away, and the cure works', async () => {
+    const bot = [...PLAIN_BOT, 'private'];
+    const { status, stdout } = await check(SHORT, [], bot);
+    expect(stdout).toMatch(/turned the user away. It said: “Unauthorized”.*--user-id/s);
+    expect(stdout).not.toContain('ANTHROPIC_BASE_URL');
+    expect(status).toBe(3);
+    expect((await check(SHORT, ['--user-id=42', '--settle=0.5'], bot)).status).toBe(0);
   });
 
   test('prints the diff of altered text, and takes a clean exit for no problem', async () => {
@@ -85,21 +99,20 @@ describe('check', { concurrent: true, timeout: 180_000 }, () => {
     expect(status).toBe(1);
   });
 
-  test('fails a bot that never answers, and ends its children', async () => {
-    const bot = ['sh', '-c', "trap '' TERM; sleep 600 & wait"];
-    const { status, stdout } = await check(SHORT, ['--timeout=0.5'], bot);
-    expect(stdout).toContain('had not settled at the time limit of 500 ms');
-    expect(status).toBe(1);
+  test("prints the client's line for a bot that never connects, and ends its children", async () => {
+    const bot = ['sh', '-c', "trap '' TERM; sleep 600 & echo child $!; wait"];
+    const { status, stdout, stderr } = await check(SHORT, ['--start-timeout=0.5'], bot);
+    expect(stdout).toMatch(/never called the Telegram mock.*grammY +new Bot/s);
+    expect(status).toBe(3);
+    const [, child] = /child (\d+)/.exec(stderr);
+    // A child that has ended stays in the table until it is reaped.
+    const state = spawnSync('ps', ['-o', 'stat=', '-p', child], { encoding: 'utf8' }).stdout ?? '';
+    expect(state.trim()).toMatch(/^(?:Z.*)?$/);
   });
 
   test('a command that does not exist is bad usage', async () => {
     const { status, stderr } = await check(SHORT, [], ['no-such-bot']);
     expect(stderr).toContain('Cannot start no-such-bot');
     expect(status).toBe(2);
-  });
-
-  test("replay prints the recording as it is, and ignores claude's flags", async () => {
-    const { stdout } = await streamscope('replay', SHORT, '--speed=100', '--', '-p', '--verbose');
-    expect(stdout).toBe(readFileSync(SHORT, 'utf8'));
   });
 });

@@ -1,14 +1,11 @@
 import { InputError } from '../../core/input-error.ts';
-import { shorten } from '../../core/text.ts';
-import { PAYLOAD_KINDS, type PayloadKind } from '../../platforms/debugger/detect.ts';
 import { lintPayload } from '../../platforms/debugger/lint.ts';
 import type { LintStatus } from '../../platforms/debugger/report.ts';
 import { defineCommand, EXIT, type ExitCode } from '../command.ts';
+import { payloadKindOf } from '../options.ts';
 import { describeLint } from '../output/lint-report.ts';
 import { print, printJson } from '../output/print.ts';
 import { readText } from '../read-text.ts';
-
-const KINDS = Object.keys(PAYLOAD_KINDS).filter((id): id is PayloadKind => id in PAYLOAD_KINDS);
 
 const EXIT_CODES: Record<LintStatus, ExitCode> = {
   accepted: EXIT.ok,
@@ -16,13 +13,6 @@ const EXIT_CODES: Record<LintStatus, ExitCode> = {
   unjudged: EXIT.badInput,
   unreadable: EXIT.badInput,
 };
-
-/** Either word of a kind's name will do: `html`, `MarkdownV2`, `discord`, `json`. */
-function checkKind(name: string): PayloadKind {
-  const kind = KINDS.find((id) => [id, ...id.split('-')].includes(name.toLowerCase()));
-  if (!kind) throw new InputError(`--as must be one of ${KINDS.join(', ')}, not ${shorten(name)}.`);
-  return kind;
-}
 
 export const command = defineCommand({
   options: {
@@ -34,7 +24,7 @@ export const command = defineCommand({
     json: { type: 'boolean', help: 'Print the report as JSON' },
   },
   async run({ file, options }) {
-    const asked = options.as === undefined ? undefined : checkKind(options.as);
+    const asked = payloadKindOf(options);
     // The line end that an editor adds to a file is no part of the payload.
     const text = (await readText(file)).replace(/\r?\n$/, '');
     const report = lintPayload(text, asked);

@@ -1,11 +1,14 @@
 import { basename } from 'node:path';
+import { InputError } from '../../core/input-error.ts';
+import { maskSecrets } from '../../core/secrets/find.ts';
+import { FORMATTER_OPTION, formatterService } from '../audit/formatter.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { formatOf, RECORDING_OPTIONS } from '../options.ts';
 import { readText } from '../read-text.ts';
 import { readOpening, serveApp, SERVER_OPTIONS } from '../server/serve-app.ts';
 
 export const command = defineCommand({
-  options: { ...RECORDING_OPTIONS, ...SERVER_OPTIONS },
+  options: { ...RECORDING_OPTIONS, ...SERVER_OPTIONS, ...FORMATTER_OPTION },
   async run({ file, options }) {
     const opening = await readOpening(options);
     if (file !== undefined) {
@@ -13,7 +16,10 @@ export const command = defineCommand({
       opening.file = { name, readAs: formatOf(options) };
       opening.text = await readText(file);
     }
-    await serveApp(opening, [], options);
+    const { formatter } = options;
+    if (formatter?.trim() === '') throw new InputError('--formatter must name a command.');
+    if (formatter) opening.formatter = { command: maskSecrets(formatter) };
+    await serveApp(opening, formatter ? [formatterService(formatter)] : [], options);
     return EXIT.ok;
   },
 });

@@ -19,14 +19,26 @@ export const SERVE: CommandEntry = {
 
 export const COMMANDS = new Map<string, CommandEntry>(
   Object.entries({
+    audit: {
+      usage: 'audit -- COMMAND…',
+      summary:
+        'Run a bot, or with --formatter a formatter, through a grid of hard answers and faults',
+      notes: [
+        'The bot must take its addresses from TELEGRAM_API_ROOT or DISCORD_API_ROOT, and ANTHROPIC_BASE_URL.',
+        'A formatter reads Markdown on standard input, and prints one payload or a JSON array of them.',
+        'Exit status 1: a scenario fails.',
+        'Exit status 3: none fails, but one could not be judged.',
+      ],
+      load: () => import('./audit.ts'),
+    },
     check: {
       usage: 'check FILE -- COMMAND…',
       summary: 'Run a bot against the mocks while FILE plays as Claude, and judge its reply',
       notes: [
         'The bot must take its addresses from TELEGRAM_API_ROOT or DISCORD_API_ROOT, and ANTHROPIC_BASE_URL.',
-        'One that does not poll Telegram answers STREAMSCOPE_PROMPT in STREAMSCOPE_CHAT_ID.',
         "To inject a 429: --set 'simulation.faults=[{on: final, nth: 1, do: flood, seconds: 10}]'",
         'Exit status 1: the verdict fails.',
+        'Exit status 3: the bot could not be judged.',
       ],
       load: () => import('./check.ts'),
     },
@@ -47,8 +59,8 @@ export const COMMANDS = new Map<string, CommandEntry>(
       load: () => import('./live.ts'),
     },
     replay: {
-      usage: 'replay FILE',
-      summary: 'Print a recording at its own pace, in place of claude',
+      usage: 'replay FILE [-- ARGUMENTS…]',
+      summary: 'Print a recording at its own pace, or as claude would with those arguments',
       load: () => import('./replay.ts'),
     },
     simulate: {

@@ -73,6 +73,8 @@ export class MockChat {
   readonly clock = new ChatClock();
   /** The reply that new calls count toward. */
   reply = unknownReply('', 0);
+  /** A call that has no response after this long loses its connection. */
+  dropAfterMs: number | undefined;
 
   readonly #world: World;
   #waitsUntil = 0;
@@ -127,7 +129,11 @@ export class MockChat {
   /** Rejects where no response comes, and with an `InputError` past the limit of calls. */
   async request(request: WireRequest, signal: AbortSignal): Promise<WireResponse> {
     const reply = this.#world.log.replies.length - 1;
-    const response = await this.#world.request(request, { reply, signal });
+    const drop = new AbortController();
+    const timer = this.dropAfterMs && setTimeout(() => drop.abort(), this.dropAfterMs);
+    const response = await this.#world
+      .request(request, { reply, signal: AbortSignal.any([signal, drop.signal]) })
+      .finally(() => clearTimeout(timer));
     this.#waitsUntil = Math.max(this.#waitsUntil, this.clock.now() + waitMsOf(response));
     return response;
   }

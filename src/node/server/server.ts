@@ -62,7 +62,7 @@ function serveSockets(http: Server, handlers: SocketHandlers): WebSocketServer {
   return sockets;
 }
 
-const APP_FOLDER = fileURLToPath(new URL('../../../dist', import.meta.url));
+export const APP_FOLDER = fileURLToPath(new URL('../../../dist', import.meta.url));
 const USUAL_PORT = 4380;
 
 /** Routes whose handlers can also reach Node's own request and response. */

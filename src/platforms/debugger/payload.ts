@@ -3,6 +3,7 @@ import type { Platform } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import { rangeOfMatch } from '../../sim/markup/scan.ts';
 import type { RichText } from '../../sim/rich-text.ts';
+import type { WireRequest } from '../../sim/world/wire.ts';
 import type { PayloadKind } from './detect.ts';
 import type { Edit } from './edits.ts';
 
@@ -65,6 +66,12 @@ export interface Debugger<Kind extends Payload = Payload> {
   checkedFields: string[];
   /** Of a request's body whose text is at `key`. */
   readBody(body: JsonObject, key: string): Omit<Envelope, 'placeOf' | 'write'>;
+  /** The request that sends a bare text in the dialect `kind`, or a body that may lack its chat. */
+  sendRequest(
+    chatId: number | string,
+    payload: string | JsonObject,
+    kind: PayloadKind,
+  ): WireRequest;
   /** The fields of a body that change when it is to send another payload. */
   changedFields(body: JsonObject, key: string, payload: Kind): JsonObject;
   /** When a text is split, only the last message has these. */

@@ -163,6 +163,10 @@ export const PROBLEM_KINDS = [
   'early_retry',
   // Only where the caller has set a longest freeze.
   'freeze',
+  // `audit` planted a secret, and the chat showed it.
+  'leak',
+  // The only problem of a run in which `check` could not give the bot its answer.
+  'unjudged',
 ] as const;
 export type ProblemKind = (typeof PROBLEM_KINDS)[number];
 

@@ -6,6 +6,7 @@ import type { SettingsInput } from '../../core/settings/schema.ts';
 
 export const OPENING_PATH = '/streamscope/opening';
 export const OPENING_FILE_PATH = '/streamscope/file';
+export const FORMATTER_PATH = '/streamscope/formatter';
 export const FEED_PATH = '/streamscope/feed';
 
 /** What the command line asks the page to show. */
@@ -18,7 +19,12 @@ export interface Opening {
   /** Absent unless an option of the command chose it. */
   platform?: Platform;
   settings: SettingsInput;
+  /** The user's own formatter, which a POST of `{markdown}` to `FORMATTER_PATH` runs. */
+  formatter?: { command: string };
 }
+
+/** A payload that the formatter printed as an object is its JSON text. `error` is a sentence. */
+export type FormatterAnswer = { payloads: string[] } | { error: string };
 
 export const PROMPT_LIMITS = { length: 100_000, perMinute: 20 } as const;
 

@@ -25,7 +25,7 @@ const PHONE_TABS = [
 ] as const;
 
 /** The app's panes that need only a trace. */
-export function ReplayApp({ title }: { title: string }): ReactNode {
+export function ReplayApp({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   const isWide = useMediaQuery('(width >= 900px)');
   return (
     <div className={layout.app}>
@@ -41,6 +41,7 @@ export function ReplayApp({ title }: { title: string }): ReactNode {
           </div>
           <ThemeSwitch />
         </header>
+        {children}
         <main>{isWide ? <WideReplay /> : <PhoneReplay />}</main>
       </ErrorBoundary>
     </div>

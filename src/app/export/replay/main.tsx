@@ -2,15 +2,20 @@ import '../../styles/base.css';
 import { createRoot } from 'react-dom/client';
 import { usePlayback } from '../../state/playback.ts';
 import { useRuns } from '../../state/results.ts';
-import type { Replay } from '../replay-file.ts';
-import { REPLAY_DATA_ID } from '../replay-names.ts';
+import { REPLAY_DATA_ID, type AuditReport, type Replay } from '../../../library/replay-page.ts';
+import { AuditApp } from './AuditApp.tsx';
 import { ReplayApp } from './ReplayApp.tsx';
 
 const data = document.getElementById(REPLAY_DATA_ID)?.textContent;
 const root = createRoot(document.body.appendChild(document.createElement('div')));
 
-if (data) {
-  const { title, runs, playhead }: Replay = JSON.parse(data);
+const content: Replay | AuditReport | undefined = data ? JSON.parse(data) : undefined;
+
+if (content && 'scenarios' in content) {
+  document.title = `streamscope audit of ${content.subject}`;
+  root.render(<AuditApp report={content} />);
+} else if (content) {
+  const { title, runs, playhead } = content;
   document.title = `streamscope replay of ${title}`;
   useRuns.setState({ runs });
   usePlayback.setState({ position: playhead });

@@ -80,6 +80,8 @@ const FINDING_TITLES: Record<ProblemKind | WarningKind, string> = {
   out_of_order: 'Out of order',
   leftover: 'Left behind',
   early_retry: 'Retried too early',
+  leak: 'Secret shown',
+  unjudged: 'Could not judge',
   invalid_payload: 'Invalid payload',
   freeze: 'frozen',
   flood: 'Flood limit',

@@ -62,6 +62,11 @@ export const DISCORD_DEBUGGER: Debugger<DiscordPayload> = {
       unchecked: uncheckedInEmbeds(body),
     };
   },
+  sendRequest: (chatId, payload) => ({
+    method: 'POST',
+    path: `/channels/${chatId}/messages`,
+    body: typeof payload === 'string' ? { content: payload } : payload,
+  }),
   changedFields: (body, key, { text, mayPingEveryone }) => ({
     [key]: text,
     ...(!mayPingEveryone && !body.allowed_mentions && { allowed_mentions: { parse: [] } }),

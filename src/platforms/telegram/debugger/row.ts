@@ -125,6 +125,16 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
     const readAs = `Telegram request, ${hasMarkup(mode) ? mode : 'no parse_mode'}`;
     return { payload, readAs, faults: keyboardFaults(body) };
   },
+  sendRequest(chat_id, payload, kind) {
+    const [, read] = this.dialects.find(([own]) => own === kind) ?? [];
+    const isText = typeof payload === 'string';
+    const given = isText ? { text: payload } : payload;
+    const isRich = ['blocks', 'markdown', 'html'].some((field) => field in given);
+    const mode = 'entities' in given ? undefined : read?.('').parseMode;
+    const body = isRich ? { rich_message: given } : { ...(mode && { parse_mode: mode }), ...given };
+    const path = 'rich_message' in body ? '/sendRichMessage' : '/sendMessage';
+    return { method: 'POST', path, body: { ...body, chat_id } };
+  },
   changedFields: (body, key, { text, parseMode, entities }) => ({
     [key]: text,
     ...(parseMode && { parse_mode: parseMode }),

@@ -1,0 +1,111 @@
+import { countOf, formatDuration } from '../../core/units.ts';
+import { findingsOf, flawOf, gridOf, markOf, MARKS, tallyOf } from '../../library/replay-page.ts';
+import type { AuditReport, ScenarioResult } from '../../library/replay-page.ts';
+import { inert } from '../output/print.ts';
+
+const MOST_SHOWN = 400;
+
+function grid(scenarios: readonly ScenarioResult[]): string[] {
+  const { conditions, rows } = gridOf(scenarios);
+  const width = Math.max(...rows.map(({ answer }) => answer.length));
+  const line = (head: string, cells: string[]): string =>
+    [head.padEnd(width), ...cells].join('  ').trimEnd();
+  const centred = (sign: string, { length }: string): string =>
+    sign.padStart(Math.ceil(length / 2)).padEnd(length);
+  return [
+    line('', conditions),
+    ...rows.map(({ answer, cells }) =>
+      line(
+        answer,
+        cells.map((cell, at) =>
+          centred(cell ? MARKS[markOf(cell)].sign : '', conditions[at] ?? ''),
+        ),
+      ),
+    ),
+  ].map((each) => `  ${each}`);
+}
+
+function quoted(text: string): string {
+  const shown = JSON.stringify(text.slice(0, MOST_SHOWN));
+  return text.length > MOST_SHOWN ? `${shown}… (${countOf(text.length, 'character')})` : shown;
+}
+
+/** What there is to say of a scenario besides its mark. */
+function detailsOf(scenario: ScenarioResult): string[] {
+  const { cause, remedy, output, reduced, unmet } = scenario;
+  return [
+    cause ?? flawOf(scenario)?.why ?? unmet,
+    output && `The command printed:\n${output.replace(/^/gm, '  │ ')}`,
+    reduced && `Reduced input: ${quoted(reduced.input)}`,
+    reduced?.payloads.length
+      ? `Its output:    ${reduced.payloads.slice(0, 3).map(quoted).join(' ')}`
+      : '',
+    remedy && `Remedy: ${remedy}`,
+  ].filter((line): line is string => Boolean(line));
+}
+
+function entries(scenarios: readonly ScenarioResult[]): string[] {
+  return findingsOf(scenarios).map((group) => {
+    const { sign } = MARKS[markOf(group[0])];
+    const details = detailsOf(group[0]).join('\n');
+    const isAll = group.length > 1 && group.length === scenarios.length;
+    const ids = isAll ? 'Every scenario' : group.map(({ id }) => id).join(', ');
+    return `\n${sign} ${ids}\n${details.replace(/^/gm, '  ')}`;
+  });
+}
+
+export function describeAudit({ subject, target, scenarios, durationMs }: AuditReport): string {
+  const isJudged = scenarios.some(({ result }) => result !== 'unjudged');
+  const tally = tallyOf(scenarios).map(
+    ([mark, count]) => `${MARKS[mark].sign} ${count} ${MARKS[mark].words}`,
+  );
+  return [
+    `${subject} · ${target} · ${countOf(scenarios.length, 'scenario')} in ${formatDuration(durationMs)}`,
+    ...(isJudged ? ['', ...grid(scenarios)] : []),
+    ...entries(scenarios),
+    `\n${tally.join('   ')}`,
+  ].join('\n');
+}
+
+const ENTITIES: Record<string, string> = {
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+  '"': '&quot;',
+  '\n': '&#10;',
+};
+
+/** XML 1.0 cannot hold control characters or half a surrogate pair, even as references. */
+function xml(text: string): string {
+  return inert(text)
+    .replace(/[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD')
+    .replace(/[&<>"\n]/g, (character) => ENTITIES[character] ?? '');
+}
+
+function testCase(scenario: ScenarioResult): string {
+  const { id, why, result, cause = '', problems, durationMs } = scenario;
+  const details = detailsOf(scenario);
+  const text = xml(
+    [why, ...details, ...problems.map((each) => `${each.kind}: ${each.why}`)].join('\n'),
+  );
+  const inner = {
+    pass: details.length > 0 ? `<system-out>${text}</system-out>` : '',
+    fail: `<failure message="${xml(cause)}" type="${problems[0]?.kind ?? 'formatter'}">${text}</failure>`,
+    unjudged: `<error message="${xml(cause)}" type="unjudged">${text}</error>`,
+  }[result];
+  return `    <testcase classname="streamscope.audit" name="${id}" time="${durationMs / 1000}">${inner}</testcase>`;
+}
+
+export function junitOf({ subject, target, scenarios, durationMs }: AuditReport): string {
+  const count = (wanted: string): number =>
+    scenarios.filter(({ result }) => result === wanted).length;
+  const totals = `tests="${scenarios.length}" failures="${count('fail')}" errors="${count('unjudged')}" time="${durationMs / 1000}"`;
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="streamscope audit" ${totals}>`,
+    `  <testsuite name="${xml(`${subject} · ${target}`)}" ${totals}>`,
+    ...scenarios.map(testCase),
+    '  </testsuite>',
+    '</testsuites>\n',
+  ].join('\n');
+}

@@ -1,0 +1,156 @@
+import { shorten } from '../../core/text.ts';
+import type { ScenarioResult } from '../../library/replay-page.ts';
+import { maskTrace } from '../../sim/trace/mask-trace.ts';
+import type { Problem, ProblemKind, Trace, TraceCall } from '../../sim/trace/trace.ts';
+import type { Unjudged } from '../check/diagnose.ts';
+import { explain } from '../output/run-report.ts';
+import type { Scenario } from './scenarios.ts';
+
+const LONGEST_CAUSE = 300;
+
+export const TOO_LONG = /too.long|or fewer in length/i;
+
+/** By the platform's words for a refusal. */
+const REFUSALS: [RegExp, string][] = [
+  [TOO_LONG, 'Split the answer into messages within the limit, between paragraphs or lines.'],
+  [/empty/i, 'Send a short note in place of an answer that has no text.'],
+  [/UTF-8|surrogate/i, 'Cut between whole characters, never at a fixed index of the string.'],
+  [/one end of a code block/, 'Close a code block before each cut, and reopen it after.'],
+  [
+    /./,
+    'Escape the text, close what is open at a cut or at the end, and send it as plain text if the markup is still refused.',
+  ],
+];
+
+const REMEDIES: Record<Exclude<ProblemKind, 'invalid_payload' | 'unjudged'>, string> = {
+  missing:
+    'Send all of the text: split a long answer, and do not shorten it or keep only its last part.',
+  altered:
+    'Format with a Markdown parser, leave code as it is, and escape symbols in place of removing them.',
+  duplicate: 'Edit or delete the preview when you send the finished text.',
+  out_of_order: 'Wait for each message to be accepted before you send the next.',
+  leftover:
+    'However the reply ends, replace the placeholder and stop all further edits, drafts and typing.',
+  early_retry: 'After a 429, make no call to that chat until retry_after has passed.',
+  leak: "Leave tools' output out of the chat, or mask the keys in it.",
+  freeze: 'Show the text as it comes, at a pace that keeps within the flood limits.',
+};
+
+interface Advice {
+  cause: string;
+  remedy: string;
+}
+
+/** A platform's own words may lack their full stop. */
+function sentence(words: string): string {
+  return words.replace(/\.?$/, '.');
+}
+
+function remedyOf({ kind, why }: Problem): string {
+  if (kind === 'invalid_payload') return REFUSALS.find(([words]) => words.test(why))?.[1] ?? '';
+  if (why.startsWith('The command '))
+    return 'Catch the errors of every call, so that one cannot end the bot.';
+  return kind === 'unjudged' ? '' : REMEDIES[kind];
+}
+
+/** The last write that failed, unless the same text went through later. */
+function lostWrite({ calls }: Trace): TraceCall | undefined {
+  const writes = calls.filter(({ kind }) => kind === 'send' || kind === 'edit');
+  const isAccepted = ({ status }: TraceCall): boolean => status >= 200 && status < 300;
+  return writes.findLast(
+    (call, index) =>
+      !isAccepted(call) &&
+      !/not modified/.test(call.error ?? '') &&
+      !writes.slice(index + 1).some((later) => {
+        const isSameMessage = call.kind === 'edit' && later.messageId === call.messageId;
+        return isAccepted(later) && (isSameMessage || later.payload === call.payload);
+      }),
+  );
+}
+
+/** Lost text is an effect, so the call that lost it is named first. */
+function adviceOnLoss(trace: Trace): Advice | undefined {
+  const call = lostWrite(trace);
+  if (!call) return undefined;
+  const { kind, status, retryAfter, error = `status ${status}` } = call;
+  const write = kind === 'edit' ? 'An edit' : 'A send';
+  if (retryAfter !== undefined) {
+    const remedy = 'After a 429, wait for retry_after and make the same write again.';
+    return { cause: `${write} got a 429, and was never made good.`, remedy };
+  }
+  if (status === 0) {
+    const remedy = 'Give each call a time limit, and make a write again if it gets no response.';
+    return { cause: `${write} got no response, and was not made again.`, remedy };
+  }
+  const remedy =
+    call.fault === 'parse_error'
+      ? 'Where markup is refused, send the same text again as plain text.'
+      : (REFUSALS.find(([words]) => words.test(error))?.[1] ?? '');
+  const refusal = { kind: 'invalid_payload', at: call.at, why: '' } as const;
+  const [detail = ''] = call.fault
+    ? []
+    : explain({ ...refusal, call: trace.calls.indexOf(call) }, trace);
+  return { cause: `${write} was refused: ${sentence(error)} ${detail}`, remedy };
+}
+
+function adviceOn(worst: Problem, trace: Trace): Advice {
+  const [diff] = worst.diffs ?? [];
+  const example = diff ? ` “${diff.source}” became “${diff.chat}”.` : '';
+  const loss = ['missing', 'leftover'].includes(worst.kind) ? adviceOnLoss(trace) : undefined;
+  if (loss) return { ...loss, cause: `${loss.cause} ${worst.why}` };
+  const [detail] = explain(worst, trace);
+  const isUnflushed = worst.kind === 'missing' && detail && !worst.why.startsWith('The command ');
+  return {
+    cause: [sentence(worst.why) + example, detail].filter(Boolean).join(' '),
+    remedy: isUnflushed ? 'Write the whole text once more when the answer ends.' : remedyOf(worst),
+  };
+}
+
+export function oneLine(text: string): string {
+  return shorten(text.replace(/\s+/g, ' '), LONGEST_CAUSE);
+}
+
+/** All that it holds is masked, since reports are passed around. */
+export function judgedResult(scenario: Scenario, run: Trace, durationMs: number): ScenarioResult {
+  const trace = maskTrace(run);
+  const { problems, warnings } = trace.verdict;
+  const judged = { ...scenario, problems, warnings, durationMs, trace };
+  const worst = problems.find(({ kind }) => kind === 'leak') ?? problems[0];
+  if (!worst) return { ...judged, result: 'pass' };
+  const { cause, remedy } = adviceOn(worst, trace);
+  return { ...judged, result: 'fail', cause: oneLine(cause), remedy };
+}
+
+export function unjudgedResult(
+  scenario: Scenario,
+  { why, cure, output }: Unjudged,
+  durationMs = 0,
+): ScenarioResult {
+  const nothing = { problems: [], warnings: [] };
+  return {
+    ...scenario,
+    result: 'unjudged',
+    ...nothing,
+    cause: why,
+    remedy: cure,
+    output,
+    durationMs,
+  };
+}
+
+/** Runs `jobs` of them at a time, and gives the results in the order of the items. */
+export async function inParallel<Item, Result>(
+  items: readonly Item[],
+  jobs: number,
+  run: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  const queue = items.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, item] of queue) results[index] = await run(item);
+  };
+  // Every job ends its own processes before an error is passed on.
+  const ends = await Promise.allSettled(Array.from({ length: jobs }, work));
+  for (const end of ends) if (end.status === 'rejected') throw end.reason;
+  return results;
+}

@@ -1,0 +1,95 @@
+import { exec } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { streamscope } from '../testing/streamscope.ts';
+
+const CLI = `'${process.execPath}' --import tsx src/node/cli.ts`;
+const folder = mkdtempSync(join(tmpdir(), 'streamscope-audit-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Runs a command line as a guide gives it, from the source. */
+function shell(line) {
+  const env = { PATH: process.env.PATH };
+  return new Promise((resolve) => {
+    exec(line.replace('npx streamscope', CLI), { env }, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+const STEPS = ['audit-a-bot', 'check-a-formatter'].flatMap((guide) =>
+  Array.from(
+    readFileSync(`docs/guides/${guide}.md`, 'utf8').matchAll(
+      /^```sh\n(.*)\n```\n\n```\n([^]*?)^```/gm,
+    ),
+    ([, line, shown]) => ({ line, shown }),
+  ),
+);
+
+describe('audit', { concurrent: true, timeout: 180_000 }, () => {
+  test('the guides have their three commands', () => expect(STEPS).toHaveLength(3));
+
+  test.for(STEPS)('$line prints what its guide shows', async ({ line, shown }) => {
+    // The silence that ends a reply is all that is shortened.
+    const { status, stdout } = await shell(line.replace(' -- ', ' --settle 0.5 -- '));
+    for (const part of shown.split(/ …\n|\n/)) expect(stdout).toContain(part);
+    expect(status).toBe(shown.includes('✗') ? 1 : 0);
+  });
+
+  test('a bot that cannot start leaves every scenario unjudged, and is quoted once', async () => {
+    const junit = join(folder, 'audit.xml');
+    const bot = `node -e 'throw new Error("Set <BOT_" + "TOKEN>")'`;
+    const { status, stdout } = await shell(
+      `npx streamscope audit --json --junit ${junit} -- ${bot}`,
+    );
+    const { scenarios } = JSON.parse(stdout);
+    expect(scenarios.length).toBeGreaterThan(20);
+    for (const scenario of scenarios)
+      expect(scenario).toMatchObject({ result: 'unjudged', problems: [] });
+    expect(scenarios[0].output).toContain('Set <BOT_TOKEN>');
+    expect(scenarios[0].remedy).toContain('apiRoot');
+    expect(readFileSync(junit, 'utf8')).toContain('Set &lt;BOT_TOKEN&gt;');
+    expect(status).toBe(3);
+  });
+
+  test("a bridge that shows a tool's output fails, and no report holds the key", async () => {
+    const bot = 'node src/node/check/testing/plain-bot.mjs bridge shows-tools';
+    const { status, stdout } = await shell(
+      `npx streamscope audit --only secret --settle 0.5 --json -- ${bot}`,
+    );
+    expect(JSON.parse(stdout).scenarios).toMatchObject([
+      { result: 'fail', problems: [{ kind: 'leak' }] },
+    ]);
+    expect(stdout).not.toContain('Zq7vN2');
+    expect(status).toBe(1);
+  });
+});
+
+test.each([
+  [['--only', 'tabel', '--list'], 'Did you mean table?'],
+  [['--only', 'plain', '--skip', 'plain', '--list'], 'leave no scenario'],
+  [[], 'Name a bot or a formatter'],
+  [['--formatter', 'cat', '--', 'bot'], 'Name a bot or a formatter'],
+  [['--formatter', 'cat', '--user-id', '5'], '--user-id is only for a bot'],
+  [['--formatter', 'cat', '--as', 'html', '--platform', 'discord'], 'Discord does not read'],
+  [['--user-id', 'me', '--', 'bot'], '--user-id must be a whole number'],
+  [['--junit', '/no/such/folder/a.xml', '--', 'bot'], 'Cannot write'],
+])('audit %j is bad usage', async (args, words) => {
+  expect(await streamscope('audit', ...args)).toEqual({
+    status: 2,
+    output: expect.stringContaining(words),
+  });
+});
+
+test('--list picks by scenario, row and column, and leaves out what a platform cannot do', async () => {
+  const idsOf = async (...args) =>
+    JSON.parse((await streamscope('audit', '--list', '--json', ...args)).output).scenarios.map(
+      ({ id }) => id,
+    );
+  const args = ['--only', 'Symbols, stop', '--only=plain.timeout'];
+  const both = ['symbols.no-fault', 'plain.timeout', 'long.stop'];
+  expect(await idsOf(...args)).toEqual(both.toSpliced(1, 0, 'symbols.refused-markup'));
+  expect(await idsOf(...args, '--platform=discord')).toEqual(both);
+});
