@@ -8,7 +8,7 @@ import { CALL_KINDS, FAULT_ACTIONS } from '../core/settings/world.ts';
 import { shorten } from '../core/text.ts';
 import { DECISION_KINDS, GATES, PHASES } from '../core/stream/events.ts';
 import { PLATFORMS, byPlatform } from '../platforms/index.ts';
-import { ENTITY_TYPES } from '../sim/rich-text.ts';
+import { BLOCK_TYPES, ENTITY_TYPES, type LayoutBlock } from '../sim/rich-text.ts';
 import { unexplainedPause } from '../sim/trace/freezes.ts';
 import {
   CONFIDENCES,
@@ -99,6 +99,7 @@ const call = v.object({
   heavy: flag,
   fault: v.optional(v.picklist(FAULT_ACTIONS)),
   nth: count,
+  jsonField: v.optional(text),
   request: v.object({ method: text, path: text, body: v.record(text, v.unknown()) }),
   response: v.optional(
     v.object({ status: count, headers: v.record(text, text), body: v.optional(v.unknown()) }),
@@ -134,9 +135,34 @@ const entity = v.object({
   color: v.optional(count),
 });
 
+const yesOrNo = v.optional(v.boolean());
+/** Telegram allows 16 levels, and a list or a table is two or three here. */
+const DEEPEST_LAYOUT = 40;
+
+function layout(depth: number): v.GenericSchema<unknown, LayoutBlock[] | undefined> {
+  if (depth === 0) return v.optional(v.never());
+  const block = v.object({
+    type: v.picklist(BLOCK_TYPES),
+    start: count,
+    end: count,
+    blocks: layout(depth - 1),
+    ...v.entriesFromList(['level', 'colspan', 'rowspan'], v.optional(count)),
+    ...v.entriesFromList(['label', 'url'], v.optional(text)),
+    ...v.entriesFromList(
+      ['isChecked', 'isOpen', 'isBordered', 'isStriped', 'isCompact', 'isHeader'],
+      yesOrNo,
+    ),
+    align: v.optional(v.picklist(['center', 'right'])),
+    valign: v.optional(v.picklist(['top', 'bottom'])),
+  });
+  return v.optional(v.array(block));
+}
+
 const content = v.object({
   text,
   entities: v.array(entity),
+  blocks: layout(DEEPEST_LAYOUT),
+  isRtl: yesOrNo,
   payload: text,
   length: count,
   buttons: v.optional(v.array(v.array(text))),

@@ -9,12 +9,16 @@ import { maskTrace } from '../sim/trace/mask-trace.ts';
 import { emptyLog, logEvent } from '../sim/trace/run-log.ts';
 import type { RunLog, TraceCall, PlayedReply, Trace } from '../sim/trace/trace.ts';
 import { Chat, DRAFT_MS, type Cause } from '../sim/world/chat.ts';
+import { isAnswer } from '../sim/world/mock.ts';
 import type { WireRequest } from '../sim/world/wire.ts';
 
 type CallEvent = Extract<StreamEvent, { type: 'call' }>;
 
 /** The request that the transport makes of a call, without its text. */
-function requestFor({ platform, settings }: RunLog, call: Call): WireRequest {
+function requestFor(
+  { platform, settings }: RunLog,
+  call: Call,
+): Pick<TraceCall, 'request' | 'jsonField'> {
   const row = PLATFORM_ROWS[platform];
   let seen: WireRequest = { method: '', path: '', body: {} };
   const listen = (request: WireRequest): Promise<never> => {
@@ -27,8 +31,13 @@ function requestFor({ platform, settings }: RunLog, call: Call): WireRequest {
     1,
   );
   void transport.perform(call, new AbortController().signal);
-  const { [row.api.textField]: _text, ...body } = seen.body;
-  return { ...seen, body };
+  const mock = MOCKS[platform].create({
+    chat: new Chat([]),
+    epochMs: 0,
+    remember: (parse) => parse,
+  });
+  const read = mock.read(seen);
+  return isAnswer(read) ? { request: seen } : { request: read.rest, jsonField: read.jsonField };
 }
 
 function notesOn(outcome: CallOutcome): Partial<TraceCall> & { status: number } {
@@ -73,7 +82,7 @@ function createCallLogger(log: RunLog): (event: CallEvent) => void {
       nth,
       reply: 0,
       payload: 'body' in call ? call.body.payload : '',
-      request: requestFor(log, call),
+      ...requestFor(log, call),
       ...notesOn(outcome),
       ...('messageId' in call && { messageId: call.messageId }),
     };

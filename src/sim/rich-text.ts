@@ -19,6 +19,13 @@ export const ENTITY_TYPES = [
   'url',
   'email',
   'mention',
+  // Only in Telegram's rich messages. `math` covers LaTeX, and `reference` a footnote's text.
+  'marked',
+  'subscript',
+  'superscript',
+  'math',
+  'reference',
+  'anchor_link',
   // Discord only. Each covers one line, whose own marker is not in the text.
   'heading',
   'subtext',
@@ -48,10 +55,61 @@ export interface Entity {
   color?: number;
 }
 
+export const BLOCK_TYPES = [
+  // These hold text.
+  'paragraph',
+  'heading',
+  'pre',
+  'formula',
+  'footer',
+  'thinking',
+  'summary',
+  'caption',
+  'cell',
+  // These hold nothing.
+  'divider',
+  'media',
+  // These hold other blocks.
+  'list',
+  'item',
+  'blockquote',
+  'expandable_blockquote',
+  'pullquote',
+  'details',
+  'table',
+  'row',
+  'buttons',
+] as const;
+
+/** A part of a rich message. What the text has between blocks, such as `1. `, only stands for the layout. */
+export interface LayoutBlock extends Range {
+  type: (typeof BLOCK_TYPES)[number];
+  blocks?: LayoutBlock[];
+  /** Of a heading, from 1. */
+  level?: number;
+  /** An item's bullet or number, or the kind of a piece of media. */
+  label?: string;
+  url?: string;
+  /** Present if an item has a checkbox. */
+  isChecked?: boolean;
+  isOpen?: boolean;
+  isBordered?: boolean;
+  isStriped?: boolean;
+  isCompact?: boolean;
+  isHeader?: boolean;
+  align?: 'center' | 'right';
+  valign?: 'top' | 'bottom';
+  colspan?: number;
+  rowspan?: number;
+}
+
 /** What a reader sees of a message. */
 export interface RichText {
   text: string;
   entities: Entity[];
+  /** Present in a rich message, whose text is laid out in blocks. */
+  blocks?: LayoutBlock[];
+  isRtl?: boolean;
 }
 
 export function endOf(entity: Entity): number {
@@ -76,4 +134,18 @@ export function firstComers(sorted: readonly Entity[]): Entity[] {
 export function firstOverlap(apart: readonly Entity[], entity: Entity): Entity | undefined {
   const next = apart[partitionPoint(apart, (other) => endOf(other) <= entity.offset)];
   return next && next.offset < endOf(entity) ? next : undefined;
+}
+
+/** Every block of a layout, each before those inside it. */
+export function blocksIn(blocks: readonly LayoutBlock[] = []): LayoutBlock[] {
+  return blocks.flatMap((block) => [block, ...blocksIn(block.blocks)]);
+}
+
+/** A part of a message, with the entities that lie wholly in it. */
+export function sliceOf({ text, entities }: RichText, { start, end }: Range): RichText {
+  const own = entities.filter((entity) => entity.offset >= start && endOf(entity) <= end);
+  return {
+    text: text.slice(start, end),
+    entities: own.map((entity) => ({ ...entity, offset: entity.offset - start })),
+  };
 }

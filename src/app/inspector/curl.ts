@@ -1,19 +1,21 @@
+import { parseIfJson } from '../../core/json.ts';
 import type { Platform } from '../../core/platform.ts';
 import { PLATFORM_ROWS } from '../../platforms/index.ts';
 import type { TraceCall } from '../../sim/trace/trace.ts';
 import type { WireRequest } from '../../sim/world/wire.ts';
 
-type SentCall = Pick<TraceCall, 'kind' | 'request' | 'payload'>;
+type SentCall = Pick<TraceCall, 'kind' | 'request' | 'payload' | 'jsonField'>;
 
 /** The request as it was sent: a trace keeps its text apart. */
 export function wholeRequest(
   platform: Platform,
-  { kind, request, payload }: SentCall,
+  { kind, request, payload, jsonField }: SentCall,
 ): WireRequest {
   if (kind === 'typing' || kind === 'delete') return request;
+  const field = jsonField ?? PLATFORM_ROWS[platform].api.textField;
   return {
     ...request,
-    body: { ...request.body, [PLATFORM_ROWS[platform].api.textField]: payload },
+    body: { ...request.body, [field]: jsonField ? parseIfJson(payload) : payload },
   };
 }
 

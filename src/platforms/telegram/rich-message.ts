@@ -25,6 +25,8 @@ export type RichSpan =
   | { type: 'date_time'; text: RichInline; unix_time: number; date_time_format: string }
   | { type: 'custom_emoji'; custom_emoji_id: string; alternative_text: string }
   | { type: 'mathematical_expression'; expression: string }
+  | { type: 'hashtag' | 'cashtag' | 'bot_command' | 'bank_card_number'; text: RichInline }
+  | { type: 'button'; button: { text: RichInline } }
   | { type: 'anchor'; name: string }
   | { type: 'anchor_link'; text: RichInline; anchor_name: string }
   | { type: 'reference'; text: RichInline; name: string }

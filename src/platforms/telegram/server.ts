@@ -194,6 +194,7 @@ function createApi(host: ApiHost): WireApi {
       'link_preview_options',
       'reply_markup',
       'reply_parameters',
+      'rich_message',
     ],
     inbox,
     answer,

@@ -46,6 +46,8 @@ export interface TraceCall {
   messageId?: MessageId;
   /** The text as sent. Empty for typing and deletes. */
   payload: string;
+  /** The field of the request that `payload` is the JSON of, where that is no plain text. */
+  jsonField?: string;
   /** 0: no response. */
   status: number;
   /** Seconds. */

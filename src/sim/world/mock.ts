@@ -30,6 +30,7 @@ export interface Plan {
 export interface MockCall {
   kind: CallKind;
   payload: string;
+  jsonField?: TraceCall['jsonField'];
   /** The request without its text. */
   rest: WireRequest;
   /** The message that it edits or deletes. */
@@ -80,7 +81,10 @@ export interface MockRow {
   /** How long the typing status shows. */
   typingMs: number;
   /** What a reader sees of a payload, and where each part came from. Throws if it is refused. */
-  read(payload: string): { message: RichText; sourceRange: (range: Range) => Range };
+  read(
+    payload: string,
+    dialect?: string,
+  ): { message: RichText; sourceRange: (range: Range) => Range };
   /** What the chat shows for a call that the real platform has accepted. */
   contentOf(body: MessageBody): MessageContent;
   /** No markup is refused, so broken markup is found only in what the chat shows. */

@@ -73,6 +73,7 @@ export function createWorld(options: WorldOptions): World {
     const { nth, fault } = pickFault(call, { isFinal, hasTarget: !!chat.find(messageId) });
     const entry: TraceCall = { at, doneAt: at, kind, reply, payload, status: 0, nth, request };
     if (messageId !== undefined) entry.messageId = messageId;
+    if (call.jsonField) entry.jsonField = call.jsonField;
     if (fault) entry.fault = fault.do;
     return { entry, fault };
   }

@@ -112,6 +112,12 @@ const DRAW: Record<EntityType, (drawing: Drawing) => ReactNode> = {
   text_mention: mention,
   mention,
   date_time: mention,
+  marked: ({ children }) => <mark>{children}</mark>,
+  subscript: ({ children }) => <sub>{children}</sub>,
+  superscript: ({ children }) => <sup>{children}</sup>,
+  math: ({ children }) => <code className={styles.code}>{children}</code>,
+  reference: ({ children }) => children,
+  anchor_link: mention,
   // The emoji in the text is what a client shows until it has the custom one.
   custom_emoji: ({ children }) => children,
   blockquote: ({ children }) => (

@@ -51,7 +51,12 @@ export function chatOf(id: number): object {
 /** `fields` are those of a Message that do not follow from its content. The message keeps the result. */
 export function messageResult(
   message: StoredMessage,
-  { chatId, epochMs, fields }: { chatId: number; epochMs: number; fields: object },
+  {
+    chatId,
+    epochMs,
+    fields,
+    rich,
+  }: { chatId: number; epochMs: number; fields: object; rich?: object },
 ): Answer {
   const { id, content, sentAt, editedAt } = message;
   const date = (at: number): number => Math.floor((epochMs + at) / 1000);
@@ -67,11 +72,13 @@ export function messageResult(
   const [textField, entitiesField] = content.documents
     ? ['caption', 'caption_entities']
     : ['text', 'entities'];
-  const result = {
-    ...brief,
-    ...(text !== '' && { [textField]: text }),
-    ...(entities.length > 0 && { [entitiesField]: entities }),
-  };
+  const result = rich
+    ? { ...brief, rich_message: rich }
+    : {
+        ...brief,
+        ...(text !== '' && { [textField]: text }),
+        ...(entities.length > 0 && { [entitiesField]: entities }),
+      };
   message.wire = result;
   return {
     messageId: id,

@@ -32,6 +32,7 @@ import {
   type TelegramParameters,
   type ReplyMarkup,
 } from './parameters.ts';
+import { readRich, receiveRichMessage, richContentOf, richPayloadOf } from './rich/receive.ts';
 
 const CHAT_ACTION =
   /^(typing|choose_sticker|find_location|upload_(photo|document)|(upload|record)_(video|voice|video_note))$/i;
@@ -41,6 +42,7 @@ const TOPIC_BLUE = 0x6fb9f0;
 
 export interface TelegramState extends MockParts {
   receiveText: typeof receiveTelegramText;
+  receiveRich: typeof receiveRichMessage;
   nextMessageId: number;
   /** The user's messages, which the bot may answer or delete. */
   userMessageIds: Set<number>;
@@ -48,7 +50,13 @@ export interface TelegramState extends MockParts {
   topicIds: Set<number>;
 }
 
-type Request = TelegramParameters & { chat_id: number; text: string; body: WireRequest['body'] };
+/** `text` is the JSON of the `rich_message`, if the request has that in its place. */
+type Request = TelegramParameters & {
+  chat_id: number;
+  text: string;
+  isRich: boolean;
+  body: WireRequest['body'];
+};
 
 interface Method {
   kind: CallKind;
@@ -67,12 +75,17 @@ function withButtons(content: MessageContent, request: Request): MessageContent 
 }
 
 function withText(
-  { receiveText }: TelegramState,
+  { receiveText, receiveRich }: TelegramState,
   request: Request,
   method: 'send' | 'edit' | 'draft',
   plan: (content: MessageContent) => Plan | Answer,
 ): Plan | Answer {
   const { text: payload, parse_mode: parseMode, entities } = request;
+  if (request.isRich) {
+    const { faults, message, length } = receiveRich({ json: payload, isDraft: method === 'draft' });
+    if (faults[0]) return { ...failure(400, faults[0].error), invalidPayload: true };
+    return plan({ ...message, payload, length });
+  }
   const received = receiveText({ text: payload, parseMode, entities, method });
   if (!received.ok) return { ...failure(400, received.description), invalidPayload: true };
   const { text } = received;
@@ -90,7 +103,9 @@ function confirm(state: TelegramState, message: StoredMessage, request: Request)
     ...(inline_keyboard && { reply_markup: { inline_keyboard } }),
     ...(file && { document: { ...ids, file_name: file.name, file_size: file.bytes } }),
   };
-  return messageResult(message, { chatId, epochMs: state.epochMs, fields });
+  const { blocks, payload: json } = message.content;
+  const rich = blocks && state.receiveRich({ json, isDraft: false }).returned;
+  return messageResult(message, { chatId, epochMs: state.epochMs, fields, rich });
 }
 
 function topicOf({ message_thread_id: id = 0 }: Request): number | undefined {
@@ -178,8 +193,13 @@ function edit(state: TelegramState, request: Request, content?: MessageContent):
   const after = content ?? before;
   const isSame =
     after.text === before.text &&
-    JSON.stringify([after.entities, keyboardOf(request)]) ===
-      JSON.stringify([before.entities, objectOf(message.wire?.reply_markup).inline_keyboard]);
+    JSON.stringify([after.entities, after.blocks, after.isRtl, keyboardOf(request)]) ===
+      JSON.stringify([
+        before.entities,
+        before.blocks,
+        before.isRtl,
+        objectOf(message.wire?.reply_markup).inline_keyboard,
+      ]);
   if (isSame) return badRequest(NOT_MODIFIED);
   return {
     growth: after.length - before.length,
@@ -226,6 +246,8 @@ export const METHODS = new Map<string, Method>([
   ['/deletemessage', { kind: 'delete', check: deleteMessage }],
   ['/sendchataction', { kind: 'typing', check: sendChatAction }],
   ['/sendmessagedraft', { kind: 'draft', check: sendMessageDraft }],
+  ['/sendrichmessage', { kind: 'send', check: sendMessage }],
+  ['/sendrichmessagedraft', { kind: 'draft', check: sendMessageDraft }],
 ]);
 
 /** The mock answers it at once, and it is no call in the trace. */
@@ -233,6 +255,7 @@ export const CREATE_TOPIC = '/createforumtopic';
 
 const FIRST_MESSAGE_ID = 101;
 const MARKUP_REFUSAL = badRequest("can't parse entities: Unclosed start tag at byte offset 0");
+const RICH_REFUSAL = badRequest('RICH_MESSAGE_TOO_LARGE');
 
 function createMock(parts: MockParts): Mock {
   const receiveText = parts.remember(
@@ -244,6 +267,7 @@ function createMock(parts: MockParts): Mock {
     userMessageIds: new Set(),
     topicIds: new Set(),
     receiveText,
+    receiveRich: parts.remember(receiveRichMessage, ({ json, isDraft }) => isDraft + json),
     ...parts,
   };
   /** The first chat that a call names is the only one there is. */
@@ -253,9 +277,10 @@ function createMock(parts: MockParts): Mock {
     if (request.path.toLowerCase() === CREATE_TOPIC) return createTopic(state, request.body);
     const method = METHODS.get(request.path.toLowerCase());
     if (!method) return failure(404, 'Not Found: method not found');
-    const { text, ...body } = request.body;
+    const { text, rich_message, ...body } = request.body;
     const { kind } = method;
-    const payload = readText(text);
+    const isRich = /rich/i.test(request.path) || (kind === 'edit' && !!rich_message);
+    const payload = isRich ? richPayloadOf(rich_message) : readText(text);
     const rest = { ...request, body };
     const given = readParameters(body);
     if (typeof given === 'string') return { kind, payload, rest, check: () => badRequest(given) };
@@ -266,7 +291,7 @@ function createMock(parts: MockParts): Mock {
     const check = (): Plan | Answer => {
       if (chat_id === undefined) return badRequest('chat_id is empty');
       if (chat_id !== chatId || chat_id === 0) return badRequest('chat not found');
-      return method.check(state, { text: payload, ...given, chat_id, body });
+      return method.check(state, { text: payload, ...given, chat_id, isRich, body });
     };
     const isMarkedUp = payload !== '' && (hasMarkup(parse_mode) || !!entities?.length);
     return {
@@ -275,7 +300,8 @@ function createMock(parts: MockParts): Mock {
       rest,
       check,
       messageId: needsMessage ? message_id : undefined,
-      markupRefusal: isMarkedUp ? MARKUP_REFUSAL : undefined,
+      jsonField: isRich ? 'rich_message' : undefined,
+      markupRefusal: isRich ? RICH_REFUSAL : isMarkedUp ? MARKUP_REFUSAL : undefined,
     };
   }
 
@@ -342,8 +368,11 @@ export const TELEGRAM_MOCK: MockRow = {
   measuredLimits: (chat) => (chat === 'group' ? GROUP_LIMITS : PRIVATE_LIMITS),
   hasLimitHeaders: false,
   typingMs: TYPING_MS,
-  read: (text) => receive({ text, parseMode: 'HTML', method: 'send' }),
-  contentOf({ payload, plain }) {
+  read: (text, dialect) =>
+    dialect ? readRich(text) : receive({ text, parseMode: 'HTML', method: 'send' }),
+  contentOf(body) {
+    const { payload, plain } = body;
+    if ('dialect' in body && body.dialect) return richContentOf(payload);
     const parseMode = plain ? undefined : 'HTML';
     const received = receiveTelegramText({ text: payload, parseMode, method: 'draft' });
     const { text, entities } = received.ok ? received : { text: payload, entities: [] };
