@@ -34,6 +34,7 @@ function requestFor(
   const mock = MOCKS[platform].create({
     chat: new Chat([]),
     epochMs: 0,
+    now: () => 0,
     remember: (parse) => parse,
   });
   const read = mock.read(seen);

@@ -6,6 +6,7 @@ import type { Finding } from '../trace/trace.ts';
 import { alignChat, pageAt, type Alignment, type Page } from './alignment.ts';
 import { closingNoteIn, QuoteFinder, truncationNoteIn } from './decorations.ts';
 import { readMarkdown } from './markdown.ts';
+import { withRichBlocks } from './rich-source.ts';
 import { foreignPartsOf } from './shown.ts';
 import { Source } from './source.ts';
 
@@ -51,8 +52,12 @@ export function alignReply(history: ReplyHistory): AlignedReply {
   const quotes = new QuoteFinder({ ...snapshot, prompt: history.reply.prompt });
 
   const mayEndInNote = isUnfinished || answerOf(snapshot).trim() === '';
-  const shown = messages.map((message) => {
-    const { content } = message;
+  const contents = withRichBlocks(
+    expected,
+    messages.map(({ content }) => content),
+  );
+  const shown = messages.map((message, index) => {
+    const content = contents[index] ?? message.content;
     const likely = quotes.likelyIn(content);
     const note = mayEndInNote && message === messages.at(-1) ? closingNoteIn(content.text) : [];
     return {

@@ -11,6 +11,7 @@ import { plainText, addCodeBlock, expectLiteral } from './expected.ts';
 import { ZONE } from './gap.ts';
 import { withLinks } from './links.ts';
 import { pairLetters, type Pairing } from './pairing.ts';
+import { layoutAlterationsOf } from './rich-layout.ts';
 import { ROLE, Source } from './source.ts';
 import { offsetsOf, placesOfWords, wordsBefore } from './words.ts';
 
@@ -163,7 +164,10 @@ export function compare(alignment: Alignment, promised: readonly Range[] = []): 
   for (const { source } of alterations) replaced.fill(1, source.start, source.end);
   const differences = [
     ...described.filter(({ kind, source }) => kind !== 'missing' || !replaced[source.start]),
-    ...describeAlterations(pairing, withLinks(alignment, pairing, alterations, pieces)),
+    ...describeAlterations(pairing, [
+      ...withLinks(alignment, pairing, alterations, pieces),
+      ...layoutAlterationsOf(alignment, pairing),
+    ]),
   ];
   // MarkdownV2 without its parse mode shows markers and backslashes alike, for one cause.
   const isUnparsed = alterations.some(({ cause }) => cause === STRAY_BACKSLASHES);

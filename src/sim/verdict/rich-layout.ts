@@ -1,0 +1,113 @@
+import { partitionPoint, type Range } from '../../core/range.ts';
+import { isWrap } from '../markup/intent.ts';
+import { blocksIn } from '../rich-text.ts';
+import type { Alignment } from './alignment.ts';
+import type { Alteration } from './alterations.ts';
+import { ZONE } from './gap.ts';
+import type { Pairing } from './pairing.ts';
+
+// What a rich message can get wrong with every character in place: it joins lines, since one line
+// break is a space in its Markdown, or it moves a cell to another column.
+
+interface Leaf extends Range {
+  type: string;
+  column?: number;
+}
+
+/** The blocks that hold text, in order, as offsets in the pairing's chat. */
+function leavesOf({ pages }: Alignment, { inChat }: Pairing): Leaf[] {
+  return pages.flatMap((page) => {
+    const blocks = blocksIn(page.content.blocks);
+    const hasSpans = blocks.some(({ colspan, rowspan }) => colspan ?? rowspan);
+    const rows = hasSpans ? [] : blocks.filter(({ type }) => type === 'row');
+    const columns = new Map(
+      rows.flatMap(({ blocks: cells = [] }) => cells.map((cell, column) => [cell, column])),
+    );
+    const at = (offset: number): number => inChat[page.start + offset] ?? 0;
+    return blocks
+      .filter((block) => !block.blocks)
+      .map((block) => ({
+        type: block.type,
+        start: at(block.start),
+        end: at(block.end),
+        column: columns.get(block),
+      }));
+  });
+}
+
+/** By the offset at which each cell of the source's tables starts: its column. */
+function columnsOf({ source: { expected } }: Alignment): Map<number, number> {
+  const { text, tables, pieces } = expected;
+  const columns = new Map<number, number>();
+  let column = 0;
+  for (const { kind, start, end } of pieces) {
+    const table = tables[partitionPoint(tables, (each) => each.start <= start) - 1];
+    if (kind !== 'divider' || !table || end > table.end || text[start] === '<') continue;
+    const lines = text.slice(start, end).split('\n');
+    const opensRow = lines.length > 1 || start === table.start;
+    const pipes = (lines.at(-1) ?? '').split('|').length - 1;
+    column = opensRow ? Math.max(0, pipes - 1) : column + pipes;
+    columns.set(end, column);
+  }
+  return columns;
+}
+
+export function layoutAlterationsOf(alignment: Alignment, pairing: Pairing): Alteration[] {
+  const leaves = leavesOf(alignment, pairing);
+  if (leaves.length === 0) return [];
+  const { source, chat, froms, ats, jumps, zones, pieces } = pairing;
+  const columns = columnsOf(alignment);
+  const alterations: Alteration[] = [];
+  let movedUntil = 0;
+  for (let pair = 2; pair < froms.length - 1; pair++) {
+    const [after = 0, from = 0, last = 0, at = 0] = [
+      froms[pair - 1],
+      froms[pair],
+      ats[pair - 1],
+      ats[pair],
+    ];
+    if (from - after < 2 || jumps.has(pair)) continue;
+    const leaf = leaves[partitionPoint(leaves, ({ start }) => start <= at) - 1];
+    if (!leaf || at >= leaf.end) continue;
+    let column: number | undefined;
+    let lineBreak: number | undefined;
+    for (let offset = after + 1; offset <= from; offset++) {
+      column = columns.get(offset) ?? column;
+      if (source[offset] === '\n' && !((zones[offset] ?? 0) & (ZONE.code | ZONE.piece)))
+        lineBreak ??= offset;
+    }
+    const where = { source: { start: from, end: from + 1 }, chat: { start: at, end: at + 1 } };
+    if (
+      column !== undefined &&
+      leaf.column !== undefined &&
+      column !== leaf.column &&
+      from > movedUntil
+    ) {
+      // The rest of the row moves with it.
+      movedUntil = source.indexOf('\n', from) >>> 0;
+      const cell = chat.slice(leaf.start, leaf.end);
+      const diff = {
+        source: `${cell} (column ${column + 1})`,
+        chat: `${cell} (column ${leaf.column + 1})`,
+      };
+      alterations.push({
+        kind: 'altered',
+        cause: 'The chat has a cell in another column',
+        ...where,
+        diff,
+      });
+    }
+    if (lineBreak === undefined || last < leaf.start || leaf.type === 'formula') continue;
+    const isAfterTag =
+      source[lineBreak - 1] === '>' || pieces.get(lineBreak + 1)?.kind === 'divider';
+    if (chat.slice(last, at).includes('\n') || isAfterTag || isWrap(source, lineBreak)) continue;
+    const range = { start: lineBreak, end: from + 1 };
+    alterations.push({
+      kind: 'altered',
+      cause: 'The chat runs lines together',
+      ...where,
+      source: range,
+    });
+  }
+  return alterations;
+}
