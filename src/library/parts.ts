@@ -1,3 +1,4 @@
+import { toDeltas, type ReplySource } from '../core/claude/to-deltas.ts';
 import type { Clock } from '../core/clock.ts';
 import { messageOf } from '../core/input-error.ts';
 import { objectOf } from '../core/json.ts';
@@ -5,6 +6,7 @@ import type { SettingsInput } from '../core/settings/schema.ts';
 import * as channel from '../core/stream/channel.ts';
 import { checkDelta } from '../core/stream/check-delta.ts';
 import type { StreamDelta } from '../core/stream/delta.ts';
+import { dispatch as dispatchDeltas } from '../core/stream/dispatch.ts';
 import type { ReplyResult } from '../core/stream/events.ts';
 import * as provider from '../core/stream/provider.ts';
 import * as reply from '../core/stream/reply.ts';
@@ -64,7 +66,22 @@ export function createStreamSender(options: Configured<SenderOptions>): StreamSe
     onFinal: (delta) => take(delta, 'final') ?? sender.finished,
     onError: (delta) => take(delta, 'error') ?? sender.finished,
     abort: (ending) => sender.abort(ending),
+    keepAlive: () => sender.keepAlive(),
   };
+}
+
+/**
+ * Pipes a source into a sender, or to a channel, and resolves when the reply is complete. A source
+ * that throws, stops or is aborted ends the reply too, and never rejects it.
+ */
+export async function dispatch(
+  source: ReplySource,
+  target: StreamSender | channel.Destination,
+  options?: { signal?: AbortSignal },
+): Promise<ReplyResult> {
+  const sender = 'channel' in target ? channel.senderFor(target) : target;
+  const deltas = toDeltas(source, systemClock, { onItem: () => sender.keepAlive?.() });
+  return dispatchDeltas(deltas, sender, options);
 }
 
 /** A streaming channel whose replies to the same chat share its budget. */

@@ -1,130 +1,103 @@
-import { toDeltas, type ReplySource } from '../core/claude/to-deltas.ts';
-import { InputError } from '../core/input-error.ts';
-import { chatWithId } from '../core/platform.ts';
-import type { SettingsInput } from '../core/settings/schema.ts';
-import { dispatch } from '../core/stream/dispatch.ts';
-import type { ReplyResult, StreamEvent } from '../core/stream/events.ts';
-import { createChatRegistry, type ChatRegistry } from '../core/stream/shared-chat.ts';
-import type { Transport } from '../core/stream/transport.ts';
+import type { ReplySource } from '../core/claude/to-deltas.ts';
+import type { ReplySender } from '../core/stream/reply.ts';
+import { discordRestOf, type DiscordClient } from '../platforms/discord/bot-clients.ts';
+import { answerInteraction, checkInteraction } from '../platforms/discord/interaction.ts';
+import type { DiscordInteraction, InteractionReply } from '../platforms/discord/interaction.ts';
+import { discordTransport, type DiscordOptions } from '../platforms/discord/transport.ts';
+import { telegramApiOf, type TelegramClient } from '../platforms/telegram/bot-clients.ts';
+import { telegramTransport, type TelegramOptions } from '../platforms/telegram/transport.ts';
 import {
-  discordTransport,
-  type DiscordOptions,
-  type DiscordRest,
-} from '../platforms/discord/transport.ts';
-import { PLATFORM_ROWS } from '../platforms/index.ts';
-import {
-  telegramTransport,
-  type TelegramApi,
-  type TelegramOptions,
-} from '../platforms/telegram/transport.ts';
-import { createStreamSender } from './parts.ts';
-import { refuseSettingsAmong } from './settings/misplaced.ts';
-import { mergeSettings, checkSettings } from './settings/resolve.ts';
-import { loadSettings } from './settings/yaml.ts';
+  openReply,
+  type Reply,
+  type StreamOptions,
+  type WithChosenKeyboard,
+} from './open-reply.ts';
 import { systemClock } from './system-clock.ts';
 
-export interface StreamOptions {
-  /** The YAML that the app exports, as text or parsed. */
-  settings?: SettingsInput | string;
-  /** Ends the reply: the text so far stays, with a note. */
-  signal?: AbortSignal;
-  /** Gets every delta, phase change, decision and call. */
-  onEvent?: (event: StreamEvent) => void;
-}
-
-const chatsByBot = new Map<string, ChatRegistry>();
-const chatsByClient = new WeakMap<object, ChatRegistry>();
-
-/** grammY makes a new `Api` for every update, so there a bot is known by its id, the start of its token. */
-function chatsOf(client: object): ChatRegistry {
-  const botId = 'token' in client ? /^\d+/.exec(String(client.token))?.[0] : undefined;
-  const known = botId ? chatsByBot.get(botId) : chatsByClient.get(client);
-  const chats = known ?? createChatRegistry(systemClock);
-  if (botId) chatsByBot.set(botId, chats);
-  else chatsByClient.set(client, chats);
-  return chats;
-}
-
-/** The chat's id tells its kind, unless the settings name one. */
-function settingsOf(
-  options: StreamOptions,
-  { platform }: Transport,
-  chatKey: string,
-): SettingsInput {
-  refuseSettingsAmong(options);
-  const { settings = {} } = options;
-  const given =
-    typeof settings === 'string' ? loadSettings(settings).settings : checkSettings(settings);
-  return mergeSettings(
-    { [platform]: chatWithId(PLATFORM_ROWS[platform], chatKey).settings },
-    given,
-  );
-}
-
-interface Parts {
-  transport: Transport;
-  client: object;
-  chatKey: string;
-}
-
-/** Every call to a wrong client would look like an outage, and be retried for minutes. */
-function checkClient(client: unknown, method: string, wanted: string): void {
-  if (typeof Object(client)[method] === 'function') return;
-  throw new InputError(`The first argument has no ${method}. It must be ${wanted}.`);
-}
-
-async function close(source: ReplySource): Promise<void> {
-  await source[Symbol.asyncIterator]().return?.();
-}
-
-function stream(
-  source: ReplySource,
-  options: StreamOptions,
-  prepare: () => Parts,
-): Promise<ReplyResult> {
-  try {
-    const { signal, onEvent } = options;
-    const { transport, client, chatKey } = prepare();
-    const settings = settingsOf(options, transport, chatKey);
-    const chat = chatsOf(client)(chatKey);
-    const sender = createStreamSender({ transport, settings, chat, onEvent });
-    return dispatch(toDeltas(source, systemClock), sender, { signal });
-  } catch (error) {
-    // Left unread, an Anthropic SDK stream runs on, and its failure is an unhandled rejection.
-    close(source).catch(() => {});
-    throw error;
-  }
-}
+export type TelegramReply = Reply<TelegramOptions['keyboard']>;
+export type DiscordReply = Reply<DiscordOptions['keyboard']>;
 
 /**
- * Streams a reply into a Telegram chat through grammY's `Api`. Resolves when the chat is complete,
- * also where the source or a call failed: see the result's `ending` and `undelivered`. A chat that
- * is not a user's gets a group's pace, unless the settings name `chat` or `edit_rate_limit`.
+ * Streams a reply into a Telegram chat, through grammY's `ctx.api`, Telegraf's `ctx.telegram` or
+ * `{token}`. Resolves when the chat is complete, also where the source or a call failed: see the
+ * result's `ending` and `undelivered`. A chat that is not a user's gets a group's pace, unless the
+ * settings name `chat` or `edit_rate_limit`.
  */
-export async function streamToTelegram(
-  api: TelegramApi,
+export function streamToTelegram(
+  client: TelegramClient,
   chatId: number | string,
   source: ReplySource,
-  options: StreamOptions & TelegramOptions = {},
-): Promise<ReplyResult> {
-  return stream(source, options, () => {
-    checkClient(api, 'sendMessage', "grammY's Api: ctx.api or bot.api");
-    const transport = telegramTransport(api, chatId, options);
-    return { transport, client: api, chatKey: String(chatId) };
+  options: StreamOptions & WithChosenKeyboard<TelegramOptions> = {},
+): TelegramReply {
+  return openReply<TelegramOptions>(source, options, () => {
+    const api = telegramApiOf(client);
+    return {
+      platform: 'telegram',
+      client,
+      chatKey: String(chatId),
+      connect: () => ({ transportFor: (own) => telegramTransport(api, chatId, own) }),
+    };
   });
 }
 
-/** As `streamToTelegram`, into a Discord channel through discord.js's `REST`. */
-export async function streamToDiscord(
-  rest: DiscordRest,
+/** As `streamToTelegram`, into a Discord channel through discord.js's `client.rest` or `{token}`. */
+export function streamToDiscord(
+  client: DiscordClient,
   channelId: string,
   source: ReplySource,
-  options: StreamOptions & DiscordOptions = {},
-): Promise<ReplyResult> {
-  return stream(source, options, () => {
-    checkClient(rest, 'queueRequest', "discord.js's REST: client.rest");
-    const transport = discordTransport(rest, channelId, options);
-    const chatKey = String(options.threadId ?? channelId);
-    return { transport, client: rest, chatKey };
+  options: StreamOptions & WithChosenKeyboard<DiscordOptions> = {},
+): DiscordReply {
+  return openReply<DiscordOptions>(source, options, () => {
+    const rest = discordRestOf(client);
+    return {
+      platform: 'discord',
+      client,
+      chatKey: String(options.threadId ?? channelId),
+      connect: () => ({ transportFor: (own) => discordTransport(rest, channelId, own) }),
+    };
+  });
+}
+
+export type InteractionOptions = Omit<
+  WithChosenKeyboard<DiscordOptions>,
+  'replyTo' | 'threadId'
+> & {
+  /** Only the user who gave the command sees the reply. */
+  ephemeral?: boolean;
+};
+
+/** Finishes what the token has posted while it can still be edited. The rest goes to the channel, if it may. */
+function closeBeforeExpiry(answer: InteractionReply, sender: ReplySender): void {
+  const cancel = systemClock.at(systemClock.now() + answer.usableMs, () => {
+    if (answer.canUseChannel) return void sender.startAnew(() => answer.useChannel());
+    const error = "The interaction's token runs out after 15 minutes.";
+    sender.onError({ phase: 'error', error, cutoff: { reason: 'expired' } }).catch(() => {});
+  });
+  void sender.finished.then(cancel);
+}
+
+/**
+ * As `streamToDiscord`, in answer to a discord.js slash command. It defers the reply unless the bot
+ * has, so call it within the 3 seconds that Discord allows.
+ */
+export function streamToInteraction(
+  interaction: DiscordInteraction,
+  source: ReplySource,
+  options: StreamOptions & InteractionOptions = {},
+): DiscordReply {
+  return openReply<DiscordOptions>(source, options, () => {
+    checkInteraction(interaction);
+    return {
+      platform: 'discord',
+      client: interaction.client.rest,
+      chatKey: interaction.channelId ?? interaction.id,
+      connect() {
+        const answer = answerInteraction(interaction, options.ephemeral);
+        return {
+          transportFor: (own) => answer.transportFor(own),
+          watch: (sender) => closeBeforeExpiry(answer, sender),
+        };
+      },
+    };
   });
 }

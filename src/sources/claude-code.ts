@@ -1,10 +1,12 @@
 import { blocksOf, textOf } from '../core/claude/message-reader.ts';
 import { ReplyWriter } from '../core/claude/reply-writer.ts';
 import {
-  isFailedResult,
   isFiller,
   isInterruption,
   isNested,
+  isResultLine,
+  isStrayError,
+  isStreamLine,
   TurnReader,
 } from '../core/claude/turn-reader.ts';
 import { isObject, numberOf, objectOf, stringOf, type JsonObject } from '../core/json.ts';
@@ -12,22 +14,6 @@ import type { LineParser, Recorder } from './recorder.ts';
 import { timeOf, type PendingEnd, type Step, type Take } from './timing.ts';
 
 const NESTED = 'from nested agents';
-
-/** `result` comes before `type` in this line, so a copy that is cut short may have lost its type. */
-export function isResultLine(line: JsonObject): boolean {
-  return line.type === 'result' || (!line.type && 'session_id' in line && 'result' in line);
-}
-
-export function isMessageLine({ type, message }: JsonObject): boolean {
-  return (type === 'assistant' || type === 'user') && isObject(message);
-}
-
-export function isStreamLine(line: JsonObject): boolean {
-  const { type } = line;
-  return (
-    type === 'stream_event' || isMessageLine(line) || (type === 'system' && 'session_id' in line)
-  );
-}
 
 /**
  * Reads stream-json, a JSON result and transcripts alike. Nested agents are left out, unless the
@@ -134,6 +120,8 @@ class Session {
   }
 
   #readSystem(line: JsonObject): void {
+    if (line.subtype === 'local_command_output')
+      return (this.#turn ?? this.#startUnprompted()).push(line);
     if (line.subtype === 'turn_duration') return this.#closeTurn();
     if (line.subtype === 'init') {
       const goesOn = this.#turn?.isMidAnswer && line.session_id === this.#session;
@@ -173,18 +161,12 @@ class Session {
 
   #readResult(line: JsonObject): void {
     const isEmpty = !this.#turn?.answered && line.subtype === 'success' && !('result' in line);
-    if (this.#isStrayError(line)) return this.#recorder.skip('with an error after the answer');
+    if (isStrayError(line, this.#lastResult))
+      return this.#recorder.skip('with an error after the answer');
     if (!this.#interrupted && !isEmpty) (this.#turn ?? this.#startTurn()).finish(line);
     this.#turn = undefined;
     this.#interrupted = false;
     this.#lastResult = line;
-  }
-
-  /** Work that was queued behind a finished turn may fail before it asks the model anything. */
-  #isStrayError(line: JsonObject): boolean {
-    const last = this.#lastResult;
-    if (!last || isFailedResult(last) || last.session_id !== line.session_id) return false;
-    return isFailedResult(line) && line.num_turns === 0;
   }
 
   #closeTurn(): void {
@@ -244,7 +226,7 @@ class SessionTurn {
     this.#recorder.mark(this.take, { time });
   }
 
-  /** Takes a `stream_event`, `assistant` or `user` line. */
+  /** Takes a line that holds a part of the conversation. */
   push(line: JsonObject): void {
     const time = timeOf(line.timestamp);
     const startTime = this.#startTimeOf(line, time);
@@ -279,7 +261,7 @@ class SessionTurn {
 
   /** How the turn ends if no more comes, since a transcript or a cut stream has no `result` line. */
   #ending(): PendingEnd | undefined {
-    const { failure, messages } = this.#reader;
+    const { ending: failure, messages } = this.#reader;
     if (failure) return { change: failure, certain: true };
     const { stopReason, streaming, endsInText, cutoff } = messages;
     // Claude Code may still go on: it asks again after a cutoff, and once a plan is approved.

@@ -1,12 +1,14 @@
+import { STREAM_FORMATS } from '../core/claude/stream-formats.ts';
+import { isMessageLine, isResultLine, isStreamLine } from '../core/claude/turn-reader.ts';
 import { isObject, type JsonObject, stringOf } from '../core/json.ts';
 import type { Recording } from '../core/recording/recording.ts';
 import { ClaudeAiParser, isClaudeAiConversation } from './claude-ai.ts';
-import { ClaudeCodeParser, isMessageLine, isResultLine, isStreamLine } from './claude-code.ts';
+import { ClaudeCodeParser } from './claude-code.ts';
 import { GatewayParser, isGatewayLine } from './gateway.ts';
 import { Recorder, type FormatName, type LineParserClass, type Pace } from './recorder.ts';
-import { MessagesApiParser } from './messages-api.ts';
 import { isSavedRecording, isSavedTrace, readSaved } from './saved.ts';
 import { StreamDeltaParser } from './stream-deltas.ts';
+import { streamRow } from './stream-parser.ts';
 import { hasCastEvents, isAnsiLog, isAsciicast, isCopiedScreen } from './terminal/detect.ts';
 import type { TerminalFormat } from './terminal/read.ts';
 
@@ -64,25 +66,17 @@ const TABLE = [
     claims: (line, { inArray }) => isResultLine(line) || (inArray && isStreamLine(line)),
     Parser: ClaudeCodeParser,
   },
-  {
-    id: 'stream-json',
-    label: 'Claude Code stream-json',
-    claims: isStreamLine,
-    Parser: ClaudeCodeParser,
-  },
-  {
-    id: 'api-stream',
-    label: 'Messages API stream',
-    claims: ({ type }) => /^(?:message|content_block)_(?:start|delta|stop)$/.test(stringOf(type)),
-    Parser: MessagesApiParser,
-  },
+  // A file of Claude Code's lines has prompts, times and nested agents around its turns.
+  { id: 'stream-json', ...streamRow(STREAM_FORMATS['stream-json']), Parser: ClaudeCodeParser },
+  { id: 'api-stream', ...streamRow(STREAM_FORMATS['api-stream']) },
   {
     id: 'api-response',
+    ...streamRow(STREAM_FORMATS['api-stream']),
     label: 'Messages API response',
     claims: ({ type, content, error }) =>
       (type === 'message' && Array.isArray(content)) || (type === 'error' && isObject(error)),
-    Parser: MessagesApiParser,
   },
+  { id: 'ai-sdk', ...streamRow(STREAM_FORMATS['ai-sdk']) },
   {
     id: 'claude-ai',
     label: 'claude.ai export',

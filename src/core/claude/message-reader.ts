@@ -1,5 +1,7 @@
 import { numberOf, objectOf, objectsOf, stringOf, tryParseJson, type JsonObject } from '../json.ts';
+import type { ReplyChange } from '../recording/recording.ts';
 import type { Cutoff } from '../stream/delta.ts';
+import type { SourceFacts } from '../stream/events.ts';
 import { cutoffNamed } from './cutoff.ts';
 import type { Passage, PassageKind, ReplyWriter, Withdraw } from './reply-writer.ts';
 
@@ -15,6 +17,9 @@ const STOP_NOTES = new Map([
   ['max_tokens', 'A message ends early because it reached max_tokens.'],
   ['refusal', 'A message ends with the stop reason "refusal".'],
 ]);
+
+/** After these stop reasons, the next message goes on with the same reply. */
+const UNFINISHED = new Set(['', 'tool_use', 'pause_turn', 'compaction']);
 
 const UNKNOWN_BLOCK = 'A block that is neither text, thinking nor tool activity was left out.';
 
@@ -44,6 +49,8 @@ export class MessageReader {
   stopReason = '';
   /** True from `message_start` until `message_stop`. */
   streaming = false;
+  /** Claude Code says that the latest message broke off. */
+  isAborted = false;
 
   readonly #reply: ReplyWriter;
   #id = '';
@@ -51,6 +58,9 @@ export class MessageReader {
   readonly #byIndex = new Map<unknown, MessageBlock>();
   /** Streamed passages whose complete block has not come. */
   #unconfirmed: Passage[] = [];
+  #hasStopped = false;
+  /** Another model has taken over in mid-text, so the next text goes on where that broke off. */
+  #isHandedOver = false;
 
   constructor(reply: ReplyWriter) {
     this.#reply = reply;
@@ -73,9 +83,22 @@ export class MessageReader {
 
   /** Why the reply is not whole, if it ends with the latest message. */
   get cutoff(): Cutoff | undefined {
+    if (this.isAborted) return { reason: 'interrupted' };
     return this.stopReason === 'end_turn'
       ? this.#reply.missingAnswer
       : cutoffNamed(this.stopReason);
+  }
+
+  get ending(): ReplyChange | undefined {
+    return this.#hasStopped || this.stopReason !== '' ? this.#reply.final(this.cutoff) : undefined;
+  }
+
+  get isOver(): boolean {
+    return !UNFINISHED.has(this.stopReason);
+  }
+
+  get facts(): SourceFacts {
+    return this.stopReason ? { stopReason: this.stopReason } : {};
   }
 
   /** Takes an event, a whole message or a tool result. Unknown types are ignored, as the API asks. */
@@ -93,9 +116,12 @@ export class MessageReader {
         return this.#describe({ ...objectOf(event.delta), usage: event.usage });
       case 'message_stop':
         this.streaming = false;
+        this.#hasStopped = true;
         return;
       case 'message':
-        return void this.whole(event);
+        this.whole(event);
+        this.#hasStopped = true;
+        return;
       case 'tool_result':
         return void this.writeTool(event);
       case 'error':
@@ -129,7 +155,7 @@ export class MessageReader {
     if (isToolUse(block)) return this.#reply.call(stringOf(id), stringOf(name), input);
     if ('tool_use_id' in block)
       return this.#reply.result(stringOf(callId), content, isError === true);
-    this.#reply.note(UNKNOWN_BLOCK);
+    if (block.type !== 'fallback') this.#reply.note(UNKNOWN_BLOCK);
     return () => {};
   }
 
@@ -161,6 +187,7 @@ export class MessageReader {
     this.#id = id;
     this.#blocks = [];
     this.stopReason = '';
+    this.isAborted = this.#hasStopped = this.#isHandedOver = false;
   }
 
   #describe({ model, stop_reason: stopReason, usage }: JsonObject): void {
@@ -179,7 +206,18 @@ export class MessageReader {
       this.#reply.note('Redacted thinking has no text to show.');
     if (Array.isArray(start.citations)) this.#cite(block);
     else if (kind === 'text' && block.previous?.cited) passage?.join();
+    if (kind === 'text' && this.#isHandedOver) passage?.join();
+    if (start.type === 'fallback') this.#handOver(start);
+    else if (kind !== 'thinking') this.#isHandedOver = false;
     return block;
+  }
+
+  #handOver({ to }: JsonObject): void {
+    const before = this.#blocks.findLast(
+      ({ start, passage }) => start.type !== 'fallback' && passage?.kind !== 'thinking',
+    );
+    this.#isHandedOver = before?.passage !== undefined;
+    this.#reply.describe({ model: stringOf(objectOf(to).model) });
   }
 
   /** The API cuts a sentence into blocks around the words that it cites. */

@@ -32,8 +32,23 @@ export interface Passage {
 /** Takes something that was written out of the reply again. */
 export type Withdraw = () => void;
 
+/** A tool's call or its result, on its way into the reply. */
+export interface ToolActivity {
+  kind: 'call' | 'result';
+  id: string;
+  name: string;
+  input: unknown;
+  /** What is shown by default: a line of Markdown for a call, and the plain output for a result. */
+  text: string;
+  isError: boolean;
+}
+
+/** Gives the text to show. An empty one shows nothing, and a hidden call hides its result too. */
+export type ToolRenderer = (activity: ToolActivity) => string;
+
 interface ToolCall {
   name: string;
+  input: unknown;
   segment: Segment;
   /** What it says to the reader, in place of its line and its result. */
   words?: Passage;
@@ -45,14 +60,16 @@ interface ToolCall {
 /** Turns what a model does into the changes of one reply. It writes nothing after its end. */
 export class ReplyWriter {
   readonly #sink: ReplySink;
+  readonly #renderTool: ToolRenderer | undefined;
   readonly #lists = { text: new SegmentList(), thinking: new SegmentList() };
   readonly #calls = new Map<string, ToolCall>();
   readonly #meta: Record<string, string | number> = {};
   #metaChanged = false;
   #ended = false;
 
-  constructor(sink: ReplySink) {
+  constructor(sink: ReplySink, renderTool?: ToolRenderer) {
     this.#sink = sink;
+    this.#renderTool = renderTool;
   }
 
   /** Whether the model has said anything, thinking and tool calls aside. */
@@ -95,14 +112,17 @@ export class ReplyWriter {
    */
   call(id: string, name: string, input: unknown): Withdraw {
     const known = id === '' ? undefined : this.#calls.get(id);
-    const call = known ?? { name, segment: this.#lists.text.open(true) };
+    const call = known ?? { name, input, segment: this.#lists.text.open(true) };
     this.#calls.set(id, call);
     this.completeCall(id, input);
     if (!known && !call.words) {
       const todos = todoList(name, input);
       call.hasOwnResult = todos !== '';
-      const text = toolCallText(name, tellingArgument(input));
-      this.#update(call.segment, { text, ...(todos && { result: toolResultText(todos) }) });
+      const line = toolCallText(name, tellingArgument(input));
+      const activity = { kind: 'call', id, name, input, text: line, isError: false } as const;
+      const text = this.#renderTool?.(activity).trim() ?? line;
+      const result = todos ? this.#resultText(id, call, todos, false) : undefined;
+      this.#update(call.segment, { text, result });
     }
     return () => {
       call.words?.replace('');
@@ -131,7 +151,9 @@ export class ReplyWriter {
     if (!call) this.note('A tool result whose call is not in the reply was left out.');
     else call.isAnswered = true;
     if (!call || (call.hasOwnResult && !isError)) return () => {};
-    this.#update(call.segment, { result: toolResultText(toolOutput(content)) });
+    this.#update(call.segment, {
+      result: this.#resultText(callId, call, toolOutput(content), isError),
+    });
     return () => this.#update(call.segment, { result: undefined });
   }
 
@@ -160,6 +182,12 @@ export class ReplyWriter {
 
   fail(error: string): void {
     this.end({ phase: 'error', error });
+  }
+
+  #resultText(id: string, call: ToolCall, text: string, isError: boolean): string | undefined {
+    const { name, input } = call;
+    const shown = this.#renderTool?.({ kind: 'result', id, name, input, text, isError }) ?? text;
+    return shown === '' && text !== '' ? undefined : toolResultText(shown);
   }
 
   #update(segment: Segment, values: Partial<Pick<Segment, 'text' | 'result'>>): void {

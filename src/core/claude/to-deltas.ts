@@ -1,27 +1,28 @@
 import type { Clock } from '../clock.ts';
-import { objectOf } from '../json.ts';
+import { InputError } from '../input-error.ts';
+import { isObject, objectOf, type JsonObject } from '../json.ts';
 import { applyChange, EMPTY_SNAPSHOT, endsReply, toDelta } from '../recording/snapshot.ts';
+import { checkDelta } from '../stream/check-delta.ts';
 import type { StreamDelta } from '../stream/delta.ts';
-import { ReplyWriter, ThinkingTimer, type Passage, type ReplySink } from './reply-writer.ts';
-import { TurnReader } from './turn-reader.ts';
+import { interruptible } from '../stream/dispatch.ts';
+import type { SourceFacts } from '../stream/events.ts';
+import { describeItem, openSource, RUNNER_DONE, type OpenSource } from './open-source.ts';
+import { ReplyWriter, ThinkingTimer } from './reply-writer.ts';
+import type { Passage, ReplySink, ToolRenderer } from './reply-writer.ts';
+import { STREAM_FORMATS, type StreamFormat, type StreamReader } from './stream-formats.ts';
+import { answersNoPrompt } from './turn-reader.ts';
 
-/** A Messages API event or a stream-json object, typed by shape so that any SDK's own types fit. */
+/** An event of one of the `STREAM_FORMATS`, typed by shape so that any SDK's own types fit. */
 export interface ClaudeEvent {
   readonly type: string;
 }
 
-export type ReplySource = AsyncIterable<string | StreamDelta | ClaudeEvent>;
+/** A tool runner yields whole streams. */
+type Items = AsyncIterable<string | StreamDelta | ClaudeEvent | AsyncIterable<ClaudeEvent>>;
 
-const CLAUDE_CODE_TYPES = new Set([
-  'system',
-  'stream_event',
-  'assistant',
-  'user',
-  'rate_limit_event',
-  'result',
-]);
-const UNKNOWN_ITEM =
-  'A reply source must yield strings, StreamDeltas, Messages API events or stream-json objects.';
+export type ReplySource = Items | PromiseLike<Items | ClaudeEvent>;
+
+const FORMATS: readonly StreamFormat[] = Object.values(STREAM_FORMATS);
 
 /** Gives each change of a reply to `emit` as a snapshot. `clock` times the thinking. */
 export function deltaSink(clock: Clock, emit: (delta: StreamDelta) => void): ReplySink {
@@ -38,53 +39,171 @@ export function deltaSink(clock: Clock, emit: (delta: StreamDelta) => void): Rep
 /** Turns a source's items into snapshots, which wait in `ready` until they are taken. */
 class DeltaMaker {
   readonly ready: StreamDelta[] = [];
+  /** Whether the reply's last item has come. */
+  isDone = false;
 
   readonly #reply: ReplyWriter;
-  readonly #turn: TurnReader;
+  readonly #readers = new Map<StreamFormat, StreamReader>();
+  /** The format of the latest item. It has none if that was a piece of text or a delta. */
+  #format: StreamFormat | undefined;
   #pieces: Passage | undefined;
-  /** Whether the reply is whole if the source ends here. */
-  #complete = false;
 
-  constructor(clock: Clock) {
-    this.#reply = new ReplyWriter(deltaSink(clock, (delta) => this.ready.push(delta)));
-    this.#turn = new TurnReader(this.#reply);
+  constructor(clock: Clock, renderTool?: ToolRenderer) {
+    const sink = deltaSink(clock, (delta) => this.#add(delta));
+    this.#reply = new ReplyWriter(sink, renderTool);
   }
 
-  push(item: string | StreamDelta | ClaudeEvent): void {
-    if (typeof item === 'string') {
+  get facts(): SourceFacts {
+    return Object.assign({}, ...Array.from(this.#readers.values(), ({ facts }) => facts));
+  }
+
+  get isTurnOver(): boolean {
+    return this.#reader?.isOver === true;
+  }
+
+  get #reader(): StreamReader | undefined {
+    return this.#format && this.#readers.get(this.#format);
+  }
+
+  push(item: unknown): void {
+    if (item === RUNNER_DONE) {
+      const isCut = this.facts.stopReason === 'tool_use';
+      if (isCut) this.#reply.end(this.#reply.final({ reason: 'max_turns' }));
+    } else if (typeof item === 'string') {
+      this.#format = undefined;
       (this.#pieces ??= this.#reply.open('text')).append(item);
-      this.#complete = true;
-    } else if (!('type' in item)) {
-      if (!('phase' in item)) throw new TypeError(UNKNOWN_ITEM);
-      this.ready.push(item);
-    } else if (CLAUDE_CODE_TYPES.has(item.type)) {
-      this.#turn.push(objectOf(item));
+    } else if (isObject(item) && 'phase' in item && !('type' in item)) {
+      this.isDone = item.phase === 'final' || item.phase === 'error';
+      this.#add(checkDelta(item));
     } else {
-      this.#turn.messages.push(objectOf(item));
-      if (item.type === 'message_start') this.#complete = false;
-      if (item.type === 'message_stop' || item.type === 'message') this.#complete = true;
+      this.#readerOf(item).push(objectOf(item));
     }
   }
 
+  /** No more items will come. */
   end(): void {
-    const { failure, messages } = this.#turn;
-    if (failure || this.#complete) this.#reply.end(failure ?? this.#reply.final(messages.cutoff));
+    const ending = this.#reader ? this.#reader.ending : this.#pieces && this.#reply.final();
+    if (ending) this.#reply.end(ending);
+    this.isDone = true;
+  }
+
+  #add(delta: StreamDelta): void {
+    this.ready.push(delta);
+    this.isDone ||= endsReply(delta);
+  }
+
+  /** An unknown type within a known stream goes to that stream's reader, since formats grow. */
+  #readerOf(item: unknown): StreamReader {
+    const fields = objectOf(item);
+    const isOf = (format: StreamFormat): boolean => format.claims(fields) || format.accepts(fields);
+    const current = typeof fields.type === 'string' ? this.#format : undefined;
+    const format = current && isOf(current) ? current : (FORMATS.find(isOf) ?? current);
+    if (!format) {
+      const labels = FORMATS.map(({ label }) => label).join(', ');
+      throw new InputError(
+        `The source yielded ${describeItem(item)}. It must yield strings, StreamDeltas, or the objects of one of these: ${labels}.`,
+      );
+    }
+    const reader = this.#readers.get(format) ?? format.read(this.#reply);
+    this.#readers.set(format, reader);
+    this.#format = format;
+    return reader;
   }
 }
+
+export interface ReadOptions {
+  /** The source stays open after this turn, so that the next call reads the next turn. */
+  keepOpen?: boolean;
+  renderTool?: ToolRenderer;
+  /** Called for every item, whether or not it changes the reply. */
+  onItem?: () => void;
+}
+
+/** A source, with the replies that take turns to read it. */
+interface Conversation {
+  source: OpenSource;
+  /** Settles once every turn that has been asked for so far has been read to its end. */
+  turnsRead: Promise<void>;
+  listeners: Set<() => void>;
+  /** Claude Code's latest result, until another turn begins. */
+  lastResult?: JsonObject;
+}
+
+const keptOpen = new WeakMap<object, Conversation>();
+
+/** A call without `keepOpen` may read the last turn of a source that earlier calls kept open. */
+function conversationOf(source: ReplySource, keepOpen: boolean): Conversation {
+  const conversation = keptOpen.get(source) ?? {
+    source: openSource(source),
+    turnsRead: Promise.resolve(),
+    listeners: new Set(),
+  };
+  if (keepOpen && typeof source === 'object' && source) keptOpen.set(source, conversation);
+  return conversation;
+}
+
+export type Deltas = AsyncGenerator<StreamDelta> & { facts(): SourceFacts };
 
 /**
  * The snapshots of the reply that `source` streams, up to the first `final` or `error`.
  * A source that is cut short just ends, with neither. `clock` times the thinking.
+ *
+ * A reader that leaves early closes the source at once. With `keepOpen` it interrupts the turn
+ * instead, whose rest is then read and dropped, so that it never shows in the next reply.
  */
-export async function* toDeltas(source: ReplySource, clock: Clock): AsyncGenerator<StreamDelta> {
-  const maker = new DeltaMaker(clock);
-  for await (const item of source) {
-    maker.push(item);
-    for (const delta of maker.ready.splice(0)) {
-      yield delta;
-      if (endsReply(delta)) return;
+export function toDeltas(source: ReplySource, clock: Clock, options: ReadOptions = {}): Deltas {
+  const { keepOpen = false, renderTool, onItem = () => {} } = options;
+  const maker = new DeltaMaker(clock, renderTool);
+  const conversation = conversationOf(source, keepOpen);
+  const { source: open, turnsRead: earlierTurns, listeners } = conversation;
+  let release: () => void;
+  conversation.turnsRead = new Promise((resolve) => (release = resolve));
+  listeners.add(onItem);
+
+  async function readItem(): Promise<void> {
+    const next = await open.next();
+    for (const listener of listeners) listener();
+    if (next.done) return maker.end();
+    const line = objectOf(next.value);
+    if (keepOpen && answersNoPrompt(line, conversation.lastResult)) return;
+    if (line.type === 'result') conversation.lastResult = line;
+    else if (line.type !== 'system' || line.subtype === 'init') conversation.lastResult = undefined;
+    maker.push(next.value);
+    if (keepOpen && maker.isTurnOver) maker.end();
+  }
+
+  let isStopped = false;
+  function stop(): void {
+    if (isStopped) return;
+    isStopped = true;
+    if (!keepOpen) open.close(!maker.isDone);
+    else void earlierTurns.then(() => maker.isDone || open.interrupt());
+  }
+
+  async function* deltas(): AsyncGenerator<StreamDelta> {
+    try {
+      await earlierTurns;
+      while (!maker.isDone) {
+        await readItem();
+        for (const delta of maker.ready.splice(0)) yield delta;
+      }
+    } finally {
+      stop();
+      void dropRest().finally(() => {
+        listeners.delete(onItem);
+        release();
+      });
     }
   }
-  maker.end();
-  yield* maker.ready;
+
+  async function dropRest(): Promise<void> {
+    if (!keepOpen) return;
+    // A source that has thrown has ended too, so the next read ends this loop.
+    while (!maker.isDone) {
+      await readItem().catch(() => {});
+      maker.ready.length = 0;
+    }
+  }
+
+  return Object.assign(interruptible(deltas(), stop), { facts: () => maker.facts });
 }

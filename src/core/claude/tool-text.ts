@@ -20,6 +20,12 @@ function plainLine(line: string): string {
   return text.slice(text.lastIndexOf('\r') + 1).replace(CONTROL, '');
 }
 
+/** What a slash command of Claude Code's own printed, as text for the reader. */
+export function commandOutput(output: string): string {
+  const text = output.replace(/<\/?local-command-std(?:out|err)>/g, '');
+  return text.split('\n').map(plainLine).join('\n').trim();
+}
+
 export function codeSpan(text: string): string {
   const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
   const fence = '`'.repeat(longestRun + 1);

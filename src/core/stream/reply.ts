@@ -29,12 +29,13 @@ export interface ReplyOptions extends SenderOptions {
 
 export interface ReplySender extends StreamSender {
   readonly finished: Promise<ReplyResult>;
-  /** Says that the source is alive, though it has nothing new to show. */
   keepAlive(): void;
   /** Time until `answer` settles does not count toward `idle_timeout_ms`. */
   waitFor<Answer>(answer: PromiseLike<Answer>): Promise<Answer>;
   /** Finishes the current message, and sends `markdown` within the chat's budget. The reply goes on below. */
   interject(markdown: string, transport: Transport): Promise<ReplyResult>;
+  /** Finishes the current message and calls `between`. The reply goes on in a new message. */
+  startAnew(between: () => void): Promise<void>;
   /** Notes a hook's failure in the result. */
   hookFailed(hook: string, error: unknown): void;
 }
@@ -172,6 +173,8 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
   function take(delta: ThinkingDelta | ContentDelta): void {
     if (hasEnded) return;
     report({ type: 'delta', at: clock.now(), delta });
+    // The hook may have aborted the reply.
+    if (hasEnded) return;
     if (delta.phase === 'content') latest = delta;
     keepAlive();
     if (!part) resumeIfNew();
@@ -259,17 +262,16 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
     return track(run).finished;
   }
 
-  function interject(markdown: string, own: Transport): Promise<ReplyResult> {
-    if (hasEnded) return finished.then(() => sendOwn(markdown, own));
-    const sent = Promise.resolve(interjecting)
-      .then(closePart)
-      .then(() => sendOwn(markdown, own));
-    const step: Promise<unknown> = sent.then(() => {
+  /** Finishes the current part, and starts no other until `task` is done. */
+  function betweenParts<Value>(task: () => Value | Promise<Value>): Promise<Value> {
+    if (hasEnded) return finished.then(task);
+    const done = Promise.resolve(interjecting).then(closePart).then(task);
+    const step: Promise<unknown> = done.then(() => {
       if (interjecting === step) interjecting = undefined;
       resumeIfNew();
     });
     interjecting = step;
-    return sent;
+    return done;
   }
 
   async function waitFor<Answer>(answer: PromiseLike<Answer>): Promise<Answer> {
@@ -297,7 +299,8 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
     abort: (ending = 'aborted') => end({ phase: ending }),
     keepAlive,
     waitFor,
-    interject,
+    interject: (markdown, own) => betweenParts(() => sendOwn(markdown, own)),
+    startAnew: betweenParts,
     hookFailed,
   };
 }

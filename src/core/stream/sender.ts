@@ -20,6 +20,8 @@ export interface StreamSender {
   onError(delta: ErrorDelta): Promise<ReplyResult>;
   /** `stopped` says that the stream ended by itself, with neither a `final` nor an `error`. */
   abort(ending?: 'aborted' | 'stopped'): Promise<ReplyResult>;
+  /** Says that the source is alive, though it has nothing new to show. */
+  keepAlive?(): void;
   /** Also resolves where the reply ends by itself, as it does when the source falls silent. */
   readonly finished?: Promise<ReplyResult>;
 }

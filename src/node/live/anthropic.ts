@@ -12,6 +12,14 @@ const MAX_TOKENS = 32_000;
 /** A proxy's error can be a whole page of HTML. */
 const LONGEST_ERROR = 300;
 
+/** Models before Claude 4.6 refuse adaptive thinking. */
+const OLDER_MODEL = /claude-(?:[23]|(?:opus|sonnet|haiku)-4(?!-[6-9](?!\d)))/;
+
+/** Current models leave the text of their thinking out, unless it is asked for. */
+export function thinkingFor(model: string): Anthropic.ThinkingConfigParam | undefined {
+  return OLDER_MODEL.test(model) ? undefined : { type: 'adaptive', display: 'summarized' };
+}
+
 function messagesOf({ prompt, history }: Question): Anthropic.MessageParam[] {
   const earlier = history.flatMap((turn): Anthropic.MessageParam[] => [
     { role: 'user', content: turn.prompt },
@@ -49,12 +57,16 @@ export function anthropicAnswerer(
     async answer(question, sink, signal) {
       const watch = new RequestWatch(clock, question.tell);
       try {
-        const events = await client
-          .withOptions({ fetch: watch.fetch })
-          .messages.create(
-            { model, max_tokens: MAX_TOKENS, messages: messagesOf(question), stream: true },
-            { signal: AbortSignal.any([signal, watch.signal]) },
-          );
+        const events = await client.withOptions({ fetch: watch.fetch }).messages.create(
+          {
+            model,
+            max_tokens: MAX_TOKENS,
+            thinking: thinkingFor(model),
+            messages: messagesOf(question),
+            stream: true,
+          },
+          { signal: AbortSignal.any([signal, watch.signal]) },
+        );
         for await (const delta of toDeltas(events, clock)) {
           // The SDK ends an aborted stream as if it were over.
           watch.signal.throwIfAborted();

@@ -27,6 +27,11 @@ export interface TelegramApi {
     signal?: unknown,
   ): Promise<unknown>;
   deleteMessage(chatId: Chat, messageId: number, signal?: unknown): Promise<unknown>;
+  deleteBusinessMessages?(
+    connectionId: string,
+    messageIds: number[],
+    signal?: unknown,
+  ): Promise<unknown>;
   sendChatAction(
     chatId: Chat,
     action: 'typing',

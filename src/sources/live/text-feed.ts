@@ -1,7 +1,7 @@
+import { isResultLine } from '../../core/claude/turn-reader.ts';
 import { isFiller } from '../../core/claude/turn-reader.ts';
 import { isObject, type JsonObject, tryParseJson } from '../../core/json.ts';
 import type { Recording } from '../../core/recording/recording.ts';
-import { isResultLine } from '../claude-code.ts';
 import { detectFormat, MOST_QUOTED } from '../detect.ts';
 import { FORMATS, MARKDOWN } from '../formats.ts';
 import { LineReader, Recorder, type Pace } from '../recorder.ts';
