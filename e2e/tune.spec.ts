@@ -7,19 +7,24 @@ const point = (page: Page, value: number) =>
   pane(page).getByRole('radio', { name: new RegExp(`^${value}: `) });
 const settled = (page: Page) => expect(pane(page).getByRole('status')).toHaveCount(0, SWEEP);
 
+const row = (page: Page, name: string) =>
+  page.getByRole('table', { name: 'Paces' }).getByRole('row', { name: new RegExp(`^${name}`) });
+
 test('tuning', async ({ page }) => {
+  await page.setViewportSize({ width: 1366, height: 650 });
   await openApp(page);
+  await page.getByRole('tab', { name: 'Tune' }).click();
+  await expect(pane(page).getByText('leave out the injected faults')).toBeInViewport();
   await paste(page, 'Words that take a while to come. '.repeat(70));
   await expect(verdict(page)).toContainText('no 429');
-  await page.getByRole('tab', { name: 'Tune' }).click();
   await expect(point(page, 0.9)).toBeChecked(SWEEP);
   await settled(page);
 
-  await test.step('a recommendation gives its reasons', async () => {
-    await pane(page)
-      .getByRole('button', { name: /^Group/ })
-      .click();
-    await expect(pane(page)).toContainText('20 sends and edits in a fixed minute');
+  await test.step('the paces and all of the plots are in sight', async () => {
+    await expect(row(page, 'Safe fixed')).toContainText('0.9/s, or every 1.2 s');
+    await expect(row(page, 'Now')).toBeInViewport({ ratio: 1 });
+    await expect(pane(page).getByText('Click a point')).toBeInViewport({ ratio: 1 });
+    await expect(pane(page).getByText('shares one throttle')).toBeInViewport({ ratio: 1 });
     await expectAccessible(page, '[aria-label="Tune"]');
   });
 
@@ -29,7 +34,7 @@ test('tuning', async ({ page }) => {
     await point(page, 3).click();
     await page.keyboard.press('ArrowLeft');
     await expect(point(page, 2)).toBeChecked();
-    await expect(pane(page).getByRole('status')).toHaveCount(0);
+    await expect(row(page, 'Now')).toContainText('2/s', SWEEP);
 
     await choose(page, 'Chunk size');
     await point(page, 1000).click(SWEEP);
@@ -37,31 +42,32 @@ test('tuning', async ({ page }) => {
     await expect(slider(page, 'chunk_size')).toHaveValue('1000');
   });
 
-  await test.step('results go stale with the input', async () => {
-    await settled(page);
-    await paste(page, 'Other words that take a while to come. '.repeat(70));
-    await expect(pane(page).getByRole('status')).toContainText('Stale');
+  await test.step("a group's paces apply, and the safe one gives its reasons and code", async () => {
+    await pane(page).getByLabel('Chat to sweep').selectOption('group');
+    await expect(page.getByRole('radio', { name: 'group' })).toBeChecked();
+    await page.getByRole('button', { name: 'Apply the adaptive pace' }).click(SWEEP);
+    await expect(page.getByRole('radio', { name: 'adaptive', exact: true })).toBeChecked();
+    await page.getByRole('button', { name: 'Apply the safe fixed pace' }).click();
+    await expect(page.getByRole('radio', { name: 'fixed', exact: true })).toBeChecked();
+    await expect(slider(page, 'edit_rate_limit')).toHaveValue('0.3');
+    await page.getByRole('button', { name: 'Reasons and code' }).click();
+    await expect(page.getByRole('dialog')).toContainText('20 sends and edits in a fixed minute');
+    await expect(page.getByRole('region', { name: 'Snippet for grammY' })).toContainText('3400');
+    await page.keyboard.press('Escape');
   });
 
   await test.step('a sweep can be cancelled', async () => {
+    await settled(page);
     await page.evaluate(() => {
-      // Workers that never answer keep this sweep going, and spare the test those that follow.
+      // Workers that never answer keep this sweep going.
       window.Worker = new Proxy(Worker, {
         construct: (Real) =>
           new Real(URL.createObjectURL(new Blob([], { type: 'text/javascript' }))),
       });
     });
-    await pane(page).getByRole('button', { name: 'Sweep again' }).click();
-    await expect(pane(page).getByRole('progressbar')).toBeVisible();
+    await pane(page).getByLabel('Chat to sweep').selectOption('discord');
+    await expect(chat(page, 'Discord')).toBeVisible();
     await pane(page).getByRole('button', { name: 'Cancel' }).click();
     await expect(pane(page).getByRole('button', { name: 'Sweep again' })).toBeVisible();
-  });
-
-  await test.step('a recommendation applies', async () => {
-    await page.getByRole('button', { name: 'Apply for Discord' }).click();
-    await expect(chat(page, 'Discord')).toBeVisible();
-    await page.getByRole('button', { name: 'Apply for Group' }).click();
-    await expect(page.getByRole('radio', { name: 'group' })).toBeChecked();
-    await expect(slider(page, 'edit_rate_limit')).toHaveValue('0.3');
   });
 });

@@ -62,6 +62,8 @@ export interface PlatformRow<
   fields: { [Key in keyof Own]: Described<Own[Key]> };
   /** One setting's default may depend on another that is `given`. */
   defaults(given: Partial<Own>): Own;
+  /** Why some of its own settings make no difference under the others. */
+  withoutEffect?(own: Own): { [Key in keyof Own]?: string | false };
   /** The defaults of the first release, where today's differ. Absent if the platform came later. */
   firstDefaults?: Partial<Own>;
   presets: readonly { name: Preset; shows: string; settings: Partial<Own> }[];

@@ -35,6 +35,7 @@ describe('the differences between two runs', () => {
   it('name another input and another platform', async () => {
     const after = await play(streamed(prose(5)), { platform: 'discord' });
     const names = differencesOf(await play(SCRIPT), after).map(({ name }) => name);
-    expect(names.slice(0, 3)).toEqual(['input', 'platform', 'chunk_size']);
+    expect(names.slice(0, 2)).toEqual(['input', 'platform']);
+    expect(names).toContain('chunk_size');
   });
 });

@@ -1,5 +1,6 @@
 import type { Section } from '../../core/settings/schema.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
+import { whyNoEffect } from '../../library/settings/no-effect.ts';
 import { PLATFORM_NAMES } from '../../platforms/index.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import { describeValue } from '../settings/wording.ts';
@@ -72,12 +73,17 @@ function inputDifferences(before: Trace, after: Trace): Difference[] {
 /** What two runs were given that is not the same, and that bears on them. */
 export function differencesOf(before: Trace, after: Trace): Difference[] {
   const [from, to] = [before.platform, after.platform];
+  const own = settingDifferences(before.settings[from], after.settings[to], to);
+  // One without effect may only have followed the default of another, which is then what changed.
+  const telling = own.filter(
+    ({ name }) => !whyNoEffect(to, name, after.settings)?.startsWith('No effect'),
+  );
   return [
     ...inputDifferences(before, after),
     ...(from === to
       ? []
       : [{ name: 'platform', before: PLATFORM_NAMES[from], after: PLATFORM_NAMES[to] }]),
-    ...settingDifferences(before.settings[from], after.settings[to], to),
+    ...(telling.length > 0 ? telling : own),
     ...settingDifferences(before.settings.simulation, after.settings.simulation, 'simulation'),
   ];
 }

@@ -57,8 +57,8 @@ const COLUMNS: Column[] = [
   {
     title: 'Freeze',
     name: 'Longest freeze',
-    rank: ({ longestFreezeMs }) => longestFreezeMs,
-    cell: ({ longestFreezeMs }) => (longestFreezeMs > 0 ? formatDuration(longestFreezeMs) : '–'),
+    rank: ({ longestFreezeMs }) => Math.min(longestFreezeMs, Number.MAX_VALUE),
+    cell: ({ longestFreezeMs: ms }) => (ms === Infinity ? 'no end' : ms ? formatDuration(ms) : '–'),
   },
   {
     title: 'Verdict',

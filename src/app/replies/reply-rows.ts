@@ -8,6 +8,7 @@ export interface ReplyRow {
   /** The answer's characters, or the chat's where the answer is not known. */
   size: number;
   messages: number;
+  /** Infinite for a reply that never finished. */
   longestFreezeMs: number;
   verdict: { words: string; tone: Tone };
 }
@@ -33,7 +34,7 @@ export function replyRowsOf(trace: Trace): ReplyRow[] {
       size: reply.sourceUnknown ? shown : reply.answer.length,
       messages: reply.messageIds.length,
       longestFreezeMs: (freezes[index] ?? []).reduce(
-        (longest, { start, end }) => Math.max(longest, end - start),
+        (longest, { start, end, unended }) => Math.max(longest, unended ? Infinity : end - start),
         0,
       ),
       verdict: headlineOf({

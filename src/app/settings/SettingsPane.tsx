@@ -106,8 +106,19 @@ const ADVANCED = new Set([
   'final_deadline_ms',
   'idle_timeout_ms',
   'calls_per_second',
+  'rich_chunk_size',
   'jitter_ms',
   'seed',
+]);
+
+/** Tune shows only what it is about, and folds the rest. */
+const TUNED = new Set([
+  'chat',
+  'pace',
+  'edit_rate_limit',
+  'chunk_size',
+  'concurrent_replies',
+  'faults',
 ]);
 
 function SettingsSection({ section, changed, resolved }: SettingsSectionProps): ReactNode {
@@ -121,7 +132,10 @@ function SettingsSection({ section, changed, resolved }: SettingsSectionProps): 
     isChanged: isChanged(changed, section, field.key),
     noEffect: whyNoEffect(section, field.key, resolved, trace),
   }));
-  const advanced = settings.filter(({ field }) => ADVANCED.has(field.key));
+  const isTuning = useWork(({ view }) => view.workspace === 'tune');
+  const advanced = settings.filter(({ field: { key } }) =>
+    isTuning ? !TUNED.has(key) : ADVANCED.has(key),
+  );
   const changedCount = advanced.filter((setting) => setting.isChanged).length;
 
   function control(setting: Setting): ReactNode {
@@ -141,7 +155,10 @@ function SettingsSection({ section, changed, resolved }: SettingsSectionProps): 
       </h3>
       {settings.filter((setting) => !advanced.includes(setting)).map(control)}
       <details className={styles.advanced}>
-        <summary>Advanced{changedCount > 0 && <span> · {changedCount} changed</span>}</summary>
+        <summary>
+          {isTuning ? 'Other settings' : 'Advanced'}
+          {changedCount > 0 && <span> · {changedCount} changed</span>}
+        </summary>
         {advanced.map(control)}
       </details>
     </div>

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { ChatKind } from '../../core/platform.ts';
 import type { Tuning } from '../../library/sweep/chats.ts';
+import type { Paces } from '../../library/sweep/paces.ts';
 import type { Recommendation } from '../../library/sweep/recommend.ts';
 import type { SweepPoint } from '../../library/sweep/sweep.ts';
 
@@ -10,7 +11,7 @@ export type Basis = unknown[];
 interface TuneState {
   key: keyof Tuning;
   sweeps: Partial<Record<`${ChatKind} ${keyof Tuning}`, { basis: Basis; points: SweepPoint[] }>>;
-  recommended?: { basis: Basis; list: Recommendation[] };
+  compared?: { basis: Basis; recommendation: Recommendation; paces: Paces };
   /** Present while the workers are at it. */
   progress?: { done: number; total: number };
   failure?: string;

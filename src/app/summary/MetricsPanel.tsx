@@ -7,6 +7,9 @@ import styles from './MetricsPanel.module.css';
 
 function Value({ figure, run }: { figure: Figure; run: Run }): ReactNode {
   const value = figure.of(run.trace.metrics);
+  if (run.trace.metrics.unfinished && figure.ifUnfinished) {
+    return <td data-alarming>{figure.ifUnfinished}</td>;
+  }
   return (
     <td data-alarming={figure.alarms && value !== 0}>
       {value === null ? '–' : figure.format(value)}
@@ -19,8 +22,10 @@ function Change({ figure, runs }: { figure: Figure; runs: readonly Run[] }): Rea
   const [before, after] = runs.map(({ trace }) => figure.of(trace.metrics));
   if (typeof before !== 'number' || typeof after !== 'number') return <td>–</td>;
   if (after === before) return <td data-change="none">same</td>;
+  // A reply that never finished makes fewer calls, which is no gain.
+  const isComparable = runs.every(({ trace }) => !trace.metrics.unfinished);
   return (
-    <td data-change={after < before ? 'better' : 'worse'}>
+    <td data-change={isComparable ? (after < before ? 'better' : 'worse') : 'none'}>
       {after < before ? '−' : '+'}
       {figure.format(Math.abs(after - before))}
     </td>

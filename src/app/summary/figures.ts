@@ -4,9 +4,11 @@ import type { Metrics } from '../../sim/trace/trace.ts';
 export interface Figure {
   name: string;
   explanation: string;
-  /** Null where no text was ever shown. */
+  /** Null where no text was ever shown, or a reply never finished. */
   of: (metrics: Metrics) => number | null;
   format: (value: number) => string;
+  /** Stands for the figure where a reply never finished. */
+  ifUnfinished?: string;
   /** Anything above 0 deserves a look. */
   alarms?: boolean;
 }
@@ -34,7 +36,8 @@ const WAITS: Figure[] = [
   {
     name: 'Freeze',
     explanation: "The longest time in which a reply's text did not change.",
-    of: ({ longestFreezeMs }) => longestFreezeMs,
+    of: ({ longestFreezeMs, unfinished }) => (unfinished ? null : longestFreezeMs),
+    ifUnfinished: 'never ends',
     format: formatDuration,
   },
 ];
@@ -44,6 +47,7 @@ const COSTS: Figure[] = [
     name: 'Finish',
     explanation: 'From the last token until the chat was complete.',
     of: ({ finishMs }) => finishMs,
+    ifUnfinished: 'never',
     format: formatDuration,
   },
   {

@@ -3,7 +3,7 @@ import type { ChatKind } from '../../core/platform.ts';
 import type { Settings } from '../../core/settings/schema.ts';
 import { countOf } from '../../core/units.ts';
 import { sustainedRates } from '../../library/sweep/bounds.ts';
-import { tuningOf, type Tuning } from '../../library/sweep/chats.ts';
+import { CHATS, tuningOf, type Tuning } from '../../library/sweep/chats.ts';
 import { isFlooding, type SweepPoint } from '../../library/sweep/sweep.ts';
 import { axisOf, columnOf, PLOTS, readingOf, spreadOf } from './plots.ts';
 import type { Axis, PlotSpec, Series } from './plots.ts';
@@ -22,6 +22,7 @@ const SHADES = {
   floods: 'floods',
   longer: 'floods in a longer reply',
   truncated: 'cut short by max_chunks',
+  sends: 'sends wait for their own limit, which no rate paces',
 };
 
 function shadeOf(
@@ -30,7 +31,8 @@ function shadeOf(
 ): keyof typeof SHADES | undefined {
   if (outcomes.some(isFlooding)) return 'floods';
   if (outcomes.some(({ truncated }) => truncated)) return 'truncated';
-  return value > sustained ? 'longer' : undefined;
+  if (value > sustained) return 'longer';
+  return outcomes.some(({ sendWaits }) => sendWaits > 0) ? 'sends' : undefined;
 }
 
 function describePoint(point: SweepPoint, shade: keyof typeof SHADES | undefined): string {
@@ -52,6 +54,7 @@ export function SweepChart({ points, chat, setting, settings }: SweepChartProps)
   const name = useId();
   const [hovered, setHovered] = useState<number>();
   const present = tuningOf(chat, settings)[setting];
+  const isInUse = setting === 'chunk_size' || settings[CHATS[chat].platform].pace === 'fixed';
   const marked = hovered ?? present;
   const shown = points.find(({ value }) => value === marked);
   const axis = axisOf(points);
@@ -75,7 +78,7 @@ export function SweepChart({ points, chat, setting, settings }: SweepChartProps)
                 type="radio"
                 name={name}
                 aria-label={describePoint(point, shades[index])}
-                checked={point.value === present}
+                checked={isInUse && point.value === present}
                 onChange={() => applyTuning(chat, { [setting]: point.value })}
                 onPointerEnter={() => setHovered(point.value)}
                 onPointerLeave={() => setHovered(undefined)}
@@ -94,7 +97,7 @@ export function SweepChart({ points, chat, setting, settings }: SweepChartProps)
             {tick}
           </span>
         ))}
-        <b style={{ left: `${axis(marked)}%` }} data-present={marked === present}>
+        <b style={{ left: `${axis(marked)}%` }} data-present={isInUse && marked === present}>
           {marked}
         </b>
       </div>
@@ -106,11 +109,9 @@ export function SweepChart({ points, chat, setting, settings }: SweepChartProps)
               <i data-shade={shade} /> {words}
             </span>
           ))}
-      </p>
-      <p className={styles.note}>
-        Click a point to apply its <code>{setting}</code>. Bands span{' '}
-        {countOf(points[0]?.outcomes.length ?? 0, 'seed')}. A slowed call was stalled, or waited on
-        Discord's headers. Injected faults and the naive bot are left out.
+        <span className={styles.note}>
+          Click a point to apply it. Bands span {countOf(points[0]?.outcomes.length ?? 0, 'seed')}.
+        </span>
       </p>
     </div>
   );

@@ -1,5 +1,6 @@
 import { ChartSpline } from 'lucide-react';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import type { SettingsInput } from '../../core/settings/schema.ts';
 import { CHAT_KINDS, CHATS } from '../../library/sweep/chats.ts';
 import { useReading } from '../state/results.ts';
 import { useTune } from '../state/tune.ts';
@@ -8,8 +9,9 @@ import { EmptyState } from '../ui/EmptyState.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { Select } from '../ui/Select.tsx';
-import { isFresh, recommendationBasis, showChat, sweepBasis, useQuestion } from './question.ts';
-import { Recommendations } from './Recommendations.tsx';
+import { Advice } from './Advice.tsx';
+import { PaceTable } from './PaceTable.tsx';
+import { isFresh, pacesBasis, showChat, sweepBasis, useQuestion } from './question.ts';
 import { startTuning, stopTuning } from './results.ts';
 import { SweepChart } from './SweepChart.tsx';
 import styles from './Tune.module.css';
@@ -29,29 +31,32 @@ export function TunePane(): ReactNode {
   );
 }
 
+/** A slider that is being dragged starts no sweep. */
+const SETTLE_MS = 300;
+
 function Tuner(): ReactNode {
   const question = useQuestion();
-  const { chat, settings } = question;
-  const { key, sweeps, recommended } = useTune();
+  const { chat, given, settings, source } = question;
+  const { key, sweeps, compared } = useTune();
   const swept = sweeps[`${chat} ${key}`];
   const isSweepStale = !isFresh(swept, sweepBasis(question, key));
-  const isAdviceStale = !isFresh(recommended, recommendationBasis(question));
+  const arePacesStale = !isFresh(compared, pacesBasis(question));
+  const ofThisChat = compared?.recommendation.chat === chat ? compared : undefined;
+  const note = ofThisChat?.paces.now.outcomes[0]?.note;
 
   const start = useEffectEvent(() => void startTuning(question));
-  useEffect(() => start(), [chat, key]);
+  // A live run would begin the sweep anew with each word, so there the user asks for it.
+  const text = source.live ? undefined : source.text;
+  const changed = JSON.stringify([given, source.readAs]);
+  useEffect(() => {
+    const timer = setTimeout(start, SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [chat, key, text, changed]);
+  useEffect(() => stopTuning, []);
 
   return (
     <section aria-label="Tune" className={styles.tune}>
-      <div data-stale={isAdviceStale}>
-        <Recommendations list={recommended?.list} question={question} />
-      </div>
       <div className={styles.controls}>
-        <Segmented
-          label="Setting to sweep"
-          options={KEYS}
-          value={key}
-          onChange={(next) => useTune.setState({ key: next })}
-        />
         <Select
           aria-label="Chat to sweep"
           options={CHAT_KINDS}
@@ -59,9 +64,24 @@ function Tuner(): ReactNode {
           labelOf={(kind) => CHATS[kind].name}
           onChange={showChat}
         />
+        <Status
+          isOutdated={isSweepStale || arePacesStale}
+          onStart={() => void startTuning(question)}
+        />
+        <Segmented
+          label="Setting to sweep"
+          options={KEYS}
+          value={key}
+          onChange={(next) => useTune.setState({ key: next })}
+        />
+      </div>
+      <Remarks given={given} note={note} />
+      <div data-stale={arePacesStale}>
+        <PaceTable paces={ofThisChat?.paces} question={question} />
+        <Advice recommendation={ofThisChat?.recommendation} />
       </div>
       {swept && (
-        <div data-stale={isSweepStale}>
+        <div data-stale={isSweepStale} className={styles.sweep}>
           <SweepChart
             key={chat + key}
             points={swept.points}
@@ -70,36 +90,40 @@ function Tuner(): ReactNode {
           />
         </div>
       )}
-      <Status
-        isOutdated={isSweepStale || isAdviceStale}
-        hasAllResults={Boolean(swept && recommended)}
-        onStart={() => void startTuning(question)}
-      />
     </section>
   );
 }
 
-interface StatusProps {
-  isOutdated: boolean;
-  hasAllResults: boolean;
-  onStart: () => void;
+/** Says why these figures may differ from those of the run on show. */
+function Remarks({
+  given: { simulation },
+  note,
+}: {
+  given: SettingsInput;
+  note?: string;
+}): ReactNode {
+  const { failure } = useTune();
+  const remarks = [
+    Boolean(simulation?.faults?.length) &&
+      'These figures leave out the injected faults, which no setting cures, so the run on show can have more 429s.',
+    simulation?.bot === 'naive' &&
+      "These are the figures of streamscope's bot, not the naive one's.",
+    note,
+  ].filter(Boolean);
+  if (failure) return <Notice tone="danger">{failure}</Notice>;
+  return remarks.length > 0 && <p className={styles.remarks}>{remarks.join(' ')}</p>;
 }
 
-function Status({ isOutdated, hasAllResults, onStart }: StatusProps): ReactNode {
-  const { progress, failure } = useTune();
+function Status({ isOutdated, onStart }: { isOutdated: boolean; onStart: () => void }): ReactNode {
+  const { progress } = useTune();
   if (!progress && !isOutdated) return null;
-  const idle = hasAllResults ? 'Stale: the run has changed.' : 'The sweep was cancelled.';
-  const actions = (
-    <>
+  return (
+    <div className={styles.status}>
+      <span role="status">{progress ? 'Sweeping' : 'Out of date'}</span>
       {progress && <progress aria-label="Sweep" value={progress.done} max={progress.total} />}
       <Button size="small" onClick={progress ? stopTuning : onStart}>
         {progress ? 'Cancel' : 'Sweep again'}
       </Button>
-    </>
-  );
-  return (
-    <Notice tone={failure ? 'danger' : 'info'} className={styles.status} actions={actions}>
-      {progress ? 'Sweeping…' : (failure ?? idle)}
-    </Notice>
+    </div>
   );
 }

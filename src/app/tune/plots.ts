@@ -34,8 +34,8 @@ export const PLOTS: PlotSpec[] = [
 
 /** A figure over the seeds. */
 export function spreadOf(
-  { outcomes }: SweepPoint,
-  { figure }: Series,
+  { outcomes }: Pick<SweepPoint, 'outcomes'>,
+  { figure }: Pick<Series, 'figure'>,
 ): Record<'low' | 'median' | 'high', number> {
   const sorted = outcomes.map((outcome) => outcome[figure]).sort((a, b) => a - b);
   const at = (index: number): number => sorted.at(index) ?? 0;

@@ -1,12 +1,13 @@
 import { messageOf } from '../../core/input-error.ts';
-import { CHAT_KINDS, type Tuning } from '../../library/sweep/chats.ts';
+import type { Tuning } from '../../library/sweep/chats.ts';
+import { comparePaces } from '../../library/sweep/paces.ts';
 import { recommend } from '../../library/sweep/recommend.ts';
 import { createTrials, sweep, valuesToSweep } from '../../library/sweep/sweep.ts';
 import type { Measure, Trials } from '../../library/sweep/sweep.ts';
 import { useTune } from '../state/tune.ts';
 import { connect, type Connection } from '../worker/connection.ts';
 import type { WorkerInput } from '../worker/source.ts';
-import { isFresh, recommendationBasis, sweepBasis, type Question } from './question.ts';
+import { isFresh, pacesBasis, sweepBasis, type Question } from './question.ts';
 
 /** Each worker holds a copy of the recording. */
 const MOST_WORKERS = 4;
@@ -32,8 +33,8 @@ async function openPool(source: WorkerInput, signal: AbortSignal): Promise<Measu
   return measure;
 }
 
-/** A recommendation takes about as long as this many points of a sweep. */
-const POINTS_PER_RECOMMENDATION = 4;
+/** Comparing the paces takes about as long as this many points of a sweep. */
+const POINTS_FOR_PACES = 6;
 
 let running: AbortController | undefined;
 
@@ -56,27 +57,23 @@ async function refreshSweep(trials: Trials, question: Question, key: keyof Tunin
   }));
 }
 
-async function refreshRecommendations(trials: Trials, question: Question): Promise<void> {
-  const list = await Promise.all(
-    CHAT_KINDS.map(async (chat) => {
-      const recommendation = await recommend(trials, chat);
-      advance(POINTS_PER_RECOMMENDATION);
-      return recommendation;
-    }),
-  );
-  useTune.setState({ recommended: { basis: recommendationBasis(question), list } });
+async function refreshPaces(trials: Trials, question: Question): Promise<void> {
+  const recommendation = await recommend(trials, question.chat);
+  const paces = await comparePaces(trials, recommendation);
+  advance(POINTS_FOR_PACES);
+  useTune.setState({ compared: { basis: pacesBasis(question), recommendation, paces } });
 }
 
-/** Works out whichever of the sweep and the recommendations is missing or stale. */
+/** Works out whichever of the sweep and the paces is missing or stale. */
 export async function startTuning(question: Question): Promise<void> {
   stopTuning();
   const { source, settings, chat } = question;
-  const { key, sweeps, recommended } = useTune.getState();
+  const { key, sweeps, compared } = useTune.getState();
   const needsSweep = !isFresh(sweeps[`${chat} ${key}`], sweepBasis(question, key));
-  const needsAdvice = !isFresh(recommended, recommendationBasis(question));
+  const needsPaces = !isFresh(compared, pacesBasis(question));
   const total =
     (needsSweep ? valuesToSweep(chat, key, settings).length : 0) +
-    (needsAdvice ? CHAT_KINDS.length * POINTS_PER_RECOMMENDATION : 0);
+    (needsPaces ? POINTS_FOR_PACES : 0);
   if (total === 0) return;
 
   const { signal } = (running = new AbortController());
@@ -84,8 +81,8 @@ export async function startTuning(question: Question): Promise<void> {
   try {
     const trials = createTrials(settings, await openPool(source, signal));
     await Promise.all([
+      needsPaces && refreshPaces(trials, question),
       needsSweep && refreshSweep(trials, question, key),
-      needsAdvice && refreshRecommendations(trials, question),
     ]);
   } catch (error) {
     if (!signal.aborted) useTune.setState({ failure: messageOf(error) });

@@ -29,8 +29,8 @@ export function TuneWorkspace({ isWide }: { isWide: boolean }): ReactNode {
   if (isWide) {
     return (
       <div className={styles.wide}>
-        <Split edge="left" pane={settings} defaultPercent={26} least={[300, 580]}>
-          <Split edge="right" pane={<ChatsPane />} defaultPercent={45} least={[270, 300]}>
+        <Split edge="left" pane={settings} defaultPercent={24} least={[300, 580]}>
+          <Split edge="right" pane={<ChatsPane />} defaultPercent={39} least={[270, 300]}>
             {plots}
           </Split>
         </Split>

@@ -1,5 +1,5 @@
 // Settings and faults that can make no difference to a run, each with the reason.
-import { chatChosenBy, type Platform } from '../../core/platform.ts';
+import { chatChosenBy, type Platform, type PlatformRow } from '../../core/platform.ts';
 import type { Section, Settings } from '../../core/settings/schema.ts';
 import type { Fault } from '../../core/settings/world.ts';
 import { ruleOf } from '../../core/stream/strategies.ts';
@@ -14,10 +14,16 @@ type Remarks = Record<string, string | false | undefined>;
 
 function platformRemarks(platform: Platform, settings: Settings): Remarks {
   const own = settings[platform];
-  const { noun, hasDrafts } = chatChosenBy(PLATFORM_ROWS[platform], own);
+  const row: PlatformRow = PLATFORM_ROWS[platform];
+  const { noun, hasDrafts } = chatChosenBy(row, own);
   const slides = ruleOf(own.strategy).preview?.bound === 'tail_window';
   const overChunk = `No effect above chunk_size, which is ${own.chunk_size}.`;
   return {
+    ...row.withoutEffect?.(own),
+    edit_rate_limit:
+      own.pace === 'adaptive' &&
+      !(ruleOf(own.strategy).asDraft && hasDrafts) &&
+      'The adaptive pace does not use this rate.',
     strategy:
       ruleOf(own.strategy).asDraft &&
       !hasDrafts &&

@@ -1,5 +1,5 @@
 import { chatChosenBy, type ChatKind, type ChatRow, type Platform } from '../../core/platform.ts';
-import type { Settings, SettingsInput } from '../../core/settings/schema.ts';
+import type { PlatformSettings, Settings, SettingsInput } from '../../core/settings/schema.ts';
 import { PLATFORM_ROWS, PLATFORMS } from '../../platforms/index.ts';
 
 /** Every platform's kinds of chat. */
@@ -17,6 +17,8 @@ export interface Tuning {
   chunk_size: number;
 }
 
+export type PacedTuning = Tuning & Pick<PlatformSettings, 'pace'>;
+
 export function chatKindOf(platform: Platform, settings: Settings): ChatKind {
   return chatChosenBy(PLATFORM_ROWS[platform], settings[platform]).kind;
 }
@@ -27,7 +29,7 @@ export function tuningOf(chat: ChatKind, settings: Settings): Tuning {
 }
 
 /** The settings that choose this kind of chat and tune it. */
-export function settingsFor(chat: ChatKind, tuning: Partial<Tuning>): SettingsInput {
+export function settingsFor(chat: ChatKind, tuning: Partial<PacedTuning>): SettingsInput {
   const { platform, settings } = CHATS[chat];
   return { [platform]: { ...settings, ...tuning } };
 }

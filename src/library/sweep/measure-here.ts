@@ -77,9 +77,10 @@ function headerWaitsOf({ calls, decisions }: RunLog): string[] {
 /** Leaves out the verdict and the rest of a trace. */
 function outcomeOf(log: RunLog, readings: readonly AlignedReply[]): Outcome {
   const timings = readings.map((reading) => timingOf(reading, log.calls));
-  const { lagP95Ms, longestFreezeMs, floods, stalls } = metricsOf(log.calls, timings);
+  const { lagMedianMs, lagP95Ms, longestFreezeMs, floods, stalls } = metricsOf(log.calls, timings);
   const waits = MOCKS[log.platform].hasLimitHeaders ? headerWaitsOf(log) : [];
   return {
+    lagMedianMs: lagMedianMs ?? 0,
     lagP95Ms: lagP95Ms ?? 0,
     longestFreezeMs,
     calls: log.calls.length,

@@ -11,7 +11,7 @@ import {
 } from './advice.ts';
 import { sustainedRates } from './bounds.ts';
 import { CHATS, type Tuning } from './chats.ts';
-import { RATES, type Outcome, type Trials } from './sweep.ts';
+import { isFlooding, RATES, type Outcome, type Trials } from './sweep.ts';
 
 export interface Recommendation {
   chat: ChatKind;
@@ -26,10 +26,6 @@ type FloodsAt = (rate: number) => Promise<boolean>;
 
 export function recommendedTuning({ advice }: Recommendation): Tuning {
   return { edit_rate_limit: advice.edit_rate_limit.value, chunk_size: advice.chunk_size.value };
-}
-
-function isTooFast({ floods, slowed, sendWaits }: Outcome): boolean {
-  return floods + slowed - sendWaits > 0;
 }
 
 /** By bisection: where one rate floods, the faster ones are taken to. */
@@ -55,7 +51,7 @@ async function slowDown(allowed: Advice, floodsAt: FloodsAt): Promise<Advice | u
 function describeOutcomes(outcomes: Outcome[], chat: ChatKind): string[] {
   const worst = (figure: Exclude<keyof Outcome, 'truncated' | 'note'>): number =>
     Math.max(...outcomes.map((outcome) => outcome[figure]));
-  const flooding = outcomes.some(isTooFast)
+  const flooding = outcomes.some(isFlooding)
     ? `${worst('floods')} × 429 and ${countOf(worst('slowed'), 'slowed call')}, which no slower edit_rate_limit cures`
     : 'no 429 and no stall';
   return [
@@ -80,7 +76,7 @@ export async function recommend(trials: Trials, chat: ChatKind): Promise<Recomme
   const chunkSize = adviseChunkSize(chat, trials.settings);
   const run = (edit_rate_limit: number): Promise<Outcome[]> =>
     trials.run(chat, { edit_rate_limit, chunk_size: chunkSize.value });
-  const floodsAt: FloodsAt = async (rate) => (await run(rate)).some(isTooFast);
+  const floodsAt: FloodsAt = async (rate) => (await run(rate)).some(isFlooding);
 
   const allowed = adviseRate(chat, trials.settings);
   const clean = (await floodsAt(allowed.value)) ? await slowDown(allowed, floodsAt) : allowed;

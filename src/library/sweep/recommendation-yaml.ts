@@ -22,7 +22,9 @@ export function recommendationYaml(recommendation: Recommendation, given: Settin
   const { chat, advice, findings, holds } = recommendation;
   const { name, platform } = CHATS[chat];
   const simulation = { ...given.simulation, bot: undefined, faults: undefined };
-  const tuned = settingsFor(chat, recommendedTuning(recommendation));
+  // A rate makes the pace fixed, unless the given settings name another.
+  const pace = given[platform]?.pace && ({ pace: 'fixed' } as const);
+  const tuned = settingsFor(chat, { ...recommendedTuning(recommendation), ...pace });
   const sections = Object.entries(mergeSettings({}, { ...given, simulation }, tuned));
   const document = new Document(
     Object.fromEntries(sections.filter(([, value]) => Object.keys(value ?? {}).length > 0)),

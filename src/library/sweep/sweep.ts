@@ -2,10 +2,11 @@ import type { Platform, ChatKind } from '../../core/platform.ts';
 import type { Settings, SettingsInput } from '../../core/settings/schema.ts';
 import { MESSAGE_CAPS } from '../../platforms/index.ts';
 import { mergeSettings } from '../settings/resolve.ts';
-import { CHATS, settingsFor, tuningOf, type Tuning } from './chats.ts';
+import { CHATS, settingsFor, tuningOf, type PacedTuning, type Tuning } from './chats.ts';
 
 /** What a sweep keeps of a run. */
 export interface Outcome {
+  lagMedianMs: number;
   lagP95Ms: number;
   longestFreezeMs: number;
   calls: number;
@@ -21,8 +22,9 @@ export interface Outcome {
   note?: string;
 }
 
-export function isFlooding({ floods, slowed }: Outcome): boolean {
-  return floods + slowed > 0;
+/** Waits of sends that no rate paces do not count, since no rate cures them. */
+export function isFlooding({ floods, slowed, sendWaits }: Outcome): boolean {
+  return floods + slowed - sendWaits > 0;
 }
 
 const SEEDS = 3;
@@ -33,8 +35,8 @@ export type Measure = (platform: Platform, settings: SettingsInput) => Promise<O
 /** One recording under one set of settings, ready to be played with any tuning. */
 export interface Trials {
   settings: Settings;
-  /** An outcome for each seed. Nothing is played twice. */
-  run(chat: ChatKind, tuning: Tuning): Promise<Outcome[]>;
+  /** An outcome for each seed, at the fixed pace unless another is named. Nothing is played twice. */
+  run(chat: ChatKind, tuning: Tuning | PacedTuning): Promise<Outcome[]>;
 }
 
 /** No tuning cures an injected fault or the naive bot, so neither takes part. */
@@ -52,10 +54,8 @@ export function createTrials(given: Settings, measure: Measure): Trials {
   const settings = undisturbed(given);
   const played = new Map<string, Promise<Outcome[]>>();
 
-  function play(chat: ChatKind, tuning: Tuning): Promise<Outcome[]> {
-    const tuned = mergeSettings(settings, settingsFor(chat, tuning), {
-      [CHATS[chat].platform]: { pace: 'fixed' },
-    });
+  function play(chat: ChatKind, tuning: PacedTuning): Promise<Outcome[]> {
+    const tuned = mergeSettings(settings, settingsFor(chat, tuning));
     return Promise.all(
       seedsOf(settings).map((seed) =>
         measure(CHATS[chat].platform, mergeSettings(tuned, { simulation: { seed } })),
@@ -65,8 +65,9 @@ export function createTrials(given: Settings, measure: Measure): Trials {
 
   return {
     settings,
-    run(chat, tuning) {
-      const key = `${chat} ${tuning.edit_rate_limit} ${tuning.chunk_size}`;
+    run(chat, wanted) {
+      const tuning: PacedTuning = { pace: 'fixed', ...wanted };
+      const key = `${chat} ${tuning.pace} ${tuning.edit_rate_limit} ${tuning.chunk_size}`;
       const outcomes = played.get(key) ?? play(chat, tuning);
       played.set(key, outcomes);
       return outcomes;
@@ -97,7 +98,9 @@ export function sweep(
   key: keyof Tuning,
   onPoint?: () => void,
 ): Promise<SweepPoint[]> {
-  const present = tuningOf(chat, trials.settings);
+  const { pace } = trials.settings[CHATS[chat].platform];
+  // Only the fixed pace has a rate to vary.
+  const present = { ...tuningOf(chat, trials.settings), ...(key === 'chunk_size' && { pace }) };
   return Promise.all(
     valuesToSweep(chat, key, trials.settings).map(async (value) => {
       const outcomes = await trials.run(chat, { ...present, [key]: value });

@@ -101,6 +101,9 @@ export const TELEGRAM: PlatformRow<
     format: 'html',
     rich_chunk_size: chunk_size < MESSAGE_CAP ? chunk_size : UNFOLDED_SIZE,
   }),
+  withoutEffect: ({ format }) => ({
+    rich_chunk_size: format !== 'rich' && 'No effect unless format is rich.',
+  }),
   firstDefaults: EVERYTHING_SHOWN,
   presets: [
     {
