@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { Client, GatewayIntentBits } from 'discord.js';
 import { Bot } from 'grammy';
 import { chat, expectAccessible, messagesIn, pickFile, verdict } from './testing/app.ts';
 import { test } from './testing/command.ts';
@@ -62,4 +63,31 @@ test("someone's bot is watched on the mocks", async ({ page, streamscope }) => {
     await page.getByRole('button', { name: 'Back to the simulation' }).click();
     await expect(messagesIn(chat(page))).toHaveText([/Edited/]);
   });
+});
+
+test('a Discord bot is written to, its embed is drawn, and its button is pressed', async ({
+  page,
+  streamscope,
+}) => {
+  const { url } = await streamscope.start([]);
+  const intents = [GatewayIntentBits.Guilds, GatewayIntentBits.GuildMessages];
+  const bot = new Client({ intents, rest: { api: new URL('/api', url).href } });
+  const allow = { type: 2, style: 3, label: 'Allow', custom_id: 'allow' };
+  bot.on('messageCreate', async (message) => {
+    if (message.author.bot) return;
+    const embeds = [{ title: 'Run the tests?', description: '`npm test`' }];
+    await message.reply({ embeds, components: [{ type: 1, components: [allow] }] });
+  });
+  bot.on('interactionCreate', (press) => press.update({ content: 'Allowed.', components: [] }));
+  try {
+    await bot.login('any');
+    await page.getByRole('textbox', { name: 'Message to the bot' }).fill('test it');
+    await page.keyboard.press('Enter');
+    const messages = messagesIn(chat(page, 'Discord'));
+    await expect(messages).toHaveText([/Run the tests\?\s*npm test/]);
+    await page.getByRole('button', { name: 'Allow', exact: true }).click();
+    await expect(messages).toHaveText([/Allowed\.\s*Run the tests/]);
+  } finally {
+    await bot.destroy();
+  }
 });

@@ -17,13 +17,14 @@ import { say, watch, watchNewest } from './feed.ts';
 export function BotBar(): ReactNode {
   const { hasBot, watching, unsimulated, problems, ending } = useBots();
   if (!hasBot) return null;
+  const problem = problems.find(({ platform }) => platform === watching?.platform);
   return (
     <section aria-label="Your bot" className={styles.bar}>
       {ending && <Notice tone="danger">{ending}. Reload to connect again.</Notice>}
       {watching && unsimulated.length > 0 && (
         <Notice>Refused as not simulated: {unsimulated.join(', ')}.</Notice>
       )}
-      {watching && problems.map((problem) => <Notice key={problem}>{problem}</Notice>)}
+      {problem && <Notice>{problem.why}</Notice>}
       <div className={styles.row}>
         <strong>
           <Bot size={16} aria-hidden /> Your bot

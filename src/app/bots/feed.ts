@@ -76,8 +76,9 @@ export function press(label: string, messageId?: MessageId): void {
 
 /** The bot's newest chat, or else one in which it can be written to. */
 export function watchNewest(): void {
-  const { chats, usualChats, connected } = useBots.getState();
-  const reachable = usualChats.find(({ platform }) => connected.includes(platform));
+  const { chats, usualChats, connected, problems } = useBots.getState();
+  const inUse = [...connected, ...problems.map(({ platform }) => platform)];
+  const reachable = usualChats.find(({ platform }) => inUse.includes(platform));
   watch(chats.at(-1) ?? reachable ?? usualChats[0]);
 }
 

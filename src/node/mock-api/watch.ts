@@ -58,7 +58,10 @@ export function serveWatcher(socket: WebSocket, { chats, inboxes, unsimulated }:
       chats: chats.all.map(({ address }) => address),
       usualChats: USUAL_CHATS,
       connected: PLATFORMS.filter((platform) => inboxes[platform].isConnected),
-      problems: PLATFORMS.flatMap((platform) => inboxes[platform].problem ?? []),
+      problems: PLATFORMS.flatMap((platform) => {
+        const why = inboxes[platform].problem;
+        return why ? [{ platform, why }] : [];
+      }),
       unsimulated: [...unsimulated],
       watched: chat && watching?.patch(chat),
     };

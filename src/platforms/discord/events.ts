@@ -69,10 +69,9 @@ export class Events implements Inbox {
   }
 
   get problem(): string | undefined {
-    const missed = [...this.interactions.values()].find(
-      ({ at, isAnswered }) => !isAnswered && Date.now() - at > ACKNOWLEDGE_MS,
-    );
-    const late = missed && `The bot did not acknowledge ${missed.name} within Discord's 3 seconds.`;
+    const last = [...this.interactions.values()].at(-1);
+    const isMissed = last && !last.isAnswered && Date.now() - last.at > ACKNOWLEDGE_MS;
+    const late = isMissed && `The bot did not acknowledge ${last.name} within Discord's 3 seconds.`;
     return [this.#problem, late].filter(Boolean).join(' ') || undefined;
   }
 
@@ -161,6 +160,7 @@ export class Events implements Inbox {
 
   #deliver(prompt: Prompt): void {
     const { chatId, userId = USER_ID, text } = prompt;
+    this.#problem = undefined;
     if (!this.#channelIds.has(chatId)) {
       this.#channelIds.add(chatId);
       this.dispatch('CHANNEL_CREATE', textChannelOf(chatId), INTENTS.Guilds);

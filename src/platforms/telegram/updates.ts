@@ -192,6 +192,7 @@ export class Updates implements Inbox {
       this.#withheld = `The bot was not sent the ${kind}, because its allowed_updates leaves that out.`;
       return;
     }
+    this.#withheld = undefined;
     this.#queue.push({ update_id, [kind]: fields });
     this.#events.emit('change');
     this.webhook.flush();

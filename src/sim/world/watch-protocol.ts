@@ -25,8 +25,8 @@ export interface WatchUpdate {
   usualChats: ChatAddress[];
   /** The platforms on which a bot waits for the user's messages. */
   connected: Platform[];
-  /** Why something that the user did has not reached the bot, a sentence each. */
-  problems: string[];
+  /** Why something that the user did has not reached the bot, in a sentence. */
+  problems: { platform: Platform; why: string }[];
   /** What the bot asked for that is not simulated. */
   unsimulated: string[];
   /** Absent until the page watches a chat. */
