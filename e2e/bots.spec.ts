@@ -73,10 +73,10 @@ test('a Discord bot is written to, its embed is drawn, and its button is pressed
   const intents = [GatewayIntentBits.Guilds, GatewayIntentBits.GuildMessages];
   const bot = new Client({ intents, rest: { api: new URL('/api', url).href } });
   const allow = { type: 2, style: 3, label: 'Allow', custom_id: 'allow' };
-  bot.on('messageCreate', async (message) => {
+  bot.on('messageCreate', (message) => {
     if (message.author.bot) return;
     const embeds = [{ title: 'Run the tests?', description: '`npm test`' }];
-    await message.reply({ embeds, components: [{ type: 1, components: [allow] }] });
+    void message.reply({ embeds, components: [{ type: 1, components: [allow] }] });
   });
   bot.on('interactionCreate', (press) => press.update({ content: 'Allowed.', components: [] }));
   try {
