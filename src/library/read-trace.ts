@@ -163,6 +163,7 @@ const content = v.object({
   entities: v.array(entity),
   blocks: layout(DEEPEST_LAYOUT),
   isRtl: yesOrNo,
+  cap: v.optional(count),
   payload: text,
   length: count,
   buttons: v.optional(v.array(v.array(text))),

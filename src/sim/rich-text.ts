@@ -149,3 +149,7 @@ export function sliceOf({ text, entities }: RichText, { start, end }: Range): Ri
     entities: own.map((entity) => ({ ...entity, offset: entity.offset - start })),
   };
 }
+
+/** Said wherever a rich message is shown or judged. */
+export const RICH_IS_MODELLED =
+  'What the mock does with rich messages is modelled on published observations, and is not checked against the real service.';

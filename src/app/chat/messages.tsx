@@ -8,6 +8,7 @@ import { shorten } from '../../core/text.ts';
 import { countOf } from '../../core/units.ts';
 import { CLIENTS } from '../../platforms/clients.ts';
 import { MESSAGE_CAPS } from '../../platforms/index.ts';
+import { RICH_IS_MODELLED } from '../../sim/rich-text.ts';
 import type { MessageContent, Trace } from '../../sim/trace/trace.ts';
 import { PressButton } from '../../platforms/ui/client.ts';
 import { press, RUN_KEY } from '../bots/feed.ts';
@@ -34,7 +35,7 @@ interface MessageTagProps {
 function MessageTag(props: MessageTagProps): ReactNode {
   const { platform, content, note, name, selected, onSelect } = props;
   const [showsPayload, setShowsPayload] = useState(false);
-  const cap = MESSAGE_CAPS[platform];
+  const cap = content.cap ?? MESSAGE_CAPS[platform];
   return (
     <div className={styles.annotation}>
       <div className={styles.tag} data-selected={selected}>
@@ -44,6 +45,7 @@ function MessageTag(props: MessageTagProps): ReactNode {
             <span style={{ width: `${(100 * content.length) / cap}%` }} />
           </span>
           {content.length} / {cap} · {note}
+          {content.blocks && <span title={RICH_IS_MODELLED}>· rich, modelled</span>}
         </button>
         <IconButton
           icon={Code}
@@ -76,7 +78,7 @@ function bringIntoSight(element: HTMLElement | null): void {
 /** A click selects, unless it was meant for a control or ended a drag over the text. */
 function Selectable({ as, children }: { as: Selection; children: ReactNode }): ReactNode {
   function onClick({ target, currentTarget }: MouseEvent): void {
-    const control = target instanceof Element && target.closest('a, button, [role]');
+    const control = target instanceof Element && target.closest('a, button, summary, [role]');
     if (control === currentTarget && getSelection()?.type !== 'Range') select(as);
   }
   return (

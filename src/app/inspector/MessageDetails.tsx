@@ -18,7 +18,7 @@ export function MessageDetails({ run, linked, id }: DetailsProps & { id: Message
   const reply = last && replies[last.reply];
   if (!last || !reply) return null;
   const { content } = last;
-  const cap = MESSAGE_CAPS[platform];
+  const cap = content.cap ?? MESSAGE_CAPS[platform];
   const place = reply.messageIds.indexOf(id) + 1;
   const deletion = history.find((change) => change.kind === 'delete');
   const edits = history.filter(({ kind }) => kind === 'edit').length;

@@ -4,6 +4,7 @@ import { shorten } from '../../core/text.ts';
 import { CLIENTS } from '../../platforms/clients.ts';
 import { MESSAGE_CAPS, PLATFORM_NAMES, PLATFORM_ROWS, PLATFORMS } from '../../platforms/index.ts';
 import chat from '../chat/ChatPane.module.css';
+import { textOnPage } from '../chat/text/entity-tree.ts';
 import { RichTextView } from '../chat/text/RichTextView.tsx';
 import { NoChat, SourceBars } from '../layout/ChatsPane.tsx';
 import { firstPlatform, setView, useWork } from '../state/open-work.ts';
@@ -153,7 +154,7 @@ export function MessagePane({ preview, hasWidths }: MessagePaneProps): ReactNode
             label={`${PLATFORM_NAMES[platform]} chat`}
             className={chat.column}
             matchesOf={(message, drawn) =>
-              alignCopy(readMessage(platform, message).content.text, drawn)
+              alignCopy(textOnPage(readMessage(platform, message).content), drawn)
             }
           >
             {(message, index) => {

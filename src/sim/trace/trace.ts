@@ -91,6 +91,8 @@ export interface MessageContent extends RichText {
   payload: string;
   /** What counts against the platform's cap. */
   length: number;
+  /** Present where this kind of message has another cap than the platform's usual one. */
+  cap?: number;
   /** Rows of button labels. */
   buttons?: string[][];
   /** Attached files, which a reader would have to open. Their contents do not count as shown. */

@@ -1,10 +1,12 @@
-import { ChevronDown } from 'lucide-react';
-import { Fragment, memo, useEffect, useRef, useState, type ReactNode } from 'react';
+import { Fragment, memo, useState, type ReactNode } from 'react';
 import type { Entity, EntityType, RichText } from '../../../sim/rich-text.ts';
+import { BlocksView } from './BlocksView.tsx';
 import { CodeBlock } from './CodeBlock.tsx';
-import { entityTree, type TextNode } from './entity-tree.ts';
+import { blockTree, entityTree, type TextNode } from './entity-tree.ts';
+import { ExpandableQuote } from './ExpandableQuote.tsx';
+import { Formula } from './Formula.tsx';
 import { linkTarget } from './link-target.ts';
-import { markedText, type TextMark, type Passage } from './marked-text.tsx';
+import { isFlagged, markedText, type TextMark, type Passage } from './marked-text.tsx';
 import styles from './RichText.module.css';
 
 function Spoiler({ children }: { children: ReactNode }): ReactNode {
@@ -26,40 +28,6 @@ function Spoiler({ children }: { children: ReactNode }): ReactNode {
     >
       <span>{children}</span>
     </span>
-  );
-}
-
-function ExpandableQuote({ children }: { children: ReactNode }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  const [overflows, setOverflows] = useState(false);
-  const body = useRef<HTMLDivElement>(null);
-
-  useEffect(() => {
-    const text = body.current;
-    const frame = text?.parentElement;
-    if (!text || !frame || isOpen) return undefined;
-    const observer = new ResizeObserver(() => setOverflows(text.offsetHeight > frame.offsetHeight));
-    observer.observe(text);
-    return () => observer.disconnect();
-  }, [isOpen]);
-
-  return (
-    <blockquote className={styles.quote} dir="auto">
-      <div className={isOpen ? undefined : styles.collapsed} data-overflows={overflows}>
-        <div ref={body}>{children}</div>
-      </div>
-      {overflows && (
-        <button
-          type="button"
-          className={styles.expander}
-          aria-label={isOpen ? 'Collapse quote' : 'Expand quote'}
-          aria-expanded={isOpen}
-          onClick={() => setOpen(!isOpen)}
-        >
-          <ChevronDown size={18} aria-hidden />
-        </button>
-      )}
-    </blockquote>
   );
 }
 
@@ -112,10 +80,13 @@ const DRAW: Record<EntityType, (drawing: Drawing) => ReactNode> = {
   text_mention: mention,
   mention,
   date_time: mention,
-  marked: ({ children }) => <mark>{children}</mark>,
+  marked: ({ children }) => <span className={styles.marked}>{children}</span>,
   subscript: ({ children }) => <sub>{children}</sub>,
   superscript: ({ children }) => <sup>{children}</sup>,
-  math: ({ children }) => <code className={styles.code}>{children}</code>,
+  math: ({ text, range, marks }) => {
+    const formula = <Formula latex={text.slice(range.start, range.end)} />;
+    return isFlagged(marks, range) ? <mark className={styles.flagged}>{formula}</mark> : formula;
+  },
   reference: ({ children }) => children,
   anchor_link: mention,
   // The emoji in the text is what a client shows until it has the custom one.
@@ -168,5 +139,12 @@ export const RichTextView = memo(function RichTextView({
   content,
   marks = [],
 }: RichTextViewProps): ReactNode {
-  return drawNodes(entityTree(content), content.text, marks);
+  if (!content.blocks) return drawNodes(entityTree(content), content.text, marks);
+  return (
+    <BlocksView
+      content={content}
+      drawText={(range) => drawNodes(blockTree(content, range), content.text, marks)}
+      isFlagged={(range) => isFlagged(marks, range)}
+    />
+  );
 });

@@ -1,5 +1,11 @@
-import type { Range } from '../../../core/range.ts';
-import type { Entity, EntityType, RichText } from '../../../sim/rich-text.ts';
+import { partitionPoint, type Range } from '../../../core/range.ts';
+import {
+  blocksIn,
+  endOf,
+  type Entity,
+  type EntityType,
+  type RichText,
+} from '../../../sim/rich-text.ts';
 
 /** A stretch of the text: plain, or an entity around its children. */
 export interface TextNode extends Range {
@@ -18,7 +24,10 @@ const BLOCKS: ReadonlySet<EntityType> = new Set([
 ]);
 
 /** Nests the entities, and fills the stretches between them with plain nodes. */
-export function entityTree({ text, entities }: RichText): TextNode[] {
+export function entityTree(
+  { text, entities }: RichText,
+  whole: Range = { start: 0, end: text.length },
+): TextNode[] {
   const blockEnds = new Set(
     entities.filter(({ type }) => BLOCKS.has(type)).map(({ offset, length }) => offset + length),
   );
@@ -54,5 +63,27 @@ export function entityTree({ text, entities }: RichText): TextNode[] {
     return [...nodes, ...plain(position, range.end)];
   }
 
-  return nodesIn({ start: 0, end: text.length });
+  return nodesIn(whole);
+}
+
+/** The same for one block of a rich message, whose layout draws the quotes. */
+export function blockTree({ text, entities }: RichText, block: Range): TextNode[] {
+  const firstFrom = (at: number): number => partitionPoint(entities, ({ offset }) => offset < at);
+  const own = entities.slice(firstFrom(block.start), firstFrom(block.end));
+  return entityTree(
+    { text, entities: own.filter(({ type }) => !type.endsWith('blockquote')) },
+    block,
+  );
+}
+
+/** A message's text with spaces for what the page does not hold as text: formulas, and the marks of its layout. */
+export function textOnPage({ text, entities, blocks }: RichText): string {
+  if (!blocks) return text;
+  const units = Array.from({ length: text.length }, () => ' ');
+  for (const { start, end } of blocksIn(blocks).filter((block) => !block.blocks)) {
+    for (let at = start; at < Math.min(end, text.length); at++) units[at] = text.charAt(at);
+  }
+  for (const entity of entities)
+    if (entity.type === 'math') units.fill(' ', entity.offset, endOf(entity));
+  return units.join('');
 }

@@ -36,3 +36,7 @@ export function markedText({ text, range, marks }: Passage): ReactNode {
   const rest = text.slice(position, range.end);
   return pieces.length > 0 ? [...pieces, rest] : rest;
 }
+
+export function isFlagged(marks: readonly TextMark[], { start, end }: Range): boolean {
+  return marks.some((mark) => mark.kind === 'flagged' && mark.start < end && start < mark.end);
+}

@@ -21,6 +21,7 @@ interface History {
   followedMs?: number;
   edits: number;
   length: number;
+  cap?: number;
   isDeleted: boolean;
 }
 
@@ -51,7 +52,7 @@ function historiesOf({ changes }: Trace): History[] {
     history.changedMs = at;
     if (change.kind === 'edit') history.edits++;
     if (change.kind === 'delete') history.isDeleted = true;
-    else history.length = change.content.length;
+    else Object.assign(history, { length: change.content.length, cap: change.content.cap });
   }
   return [...histories.values()];
 }
@@ -66,7 +67,10 @@ function messageMark(history: History, replyEndMs: number, { platform, replies }
     endMs: followedMs ?? replyEndMs,
     title,
     label: joinFacts(title, edits > 0 && countOf(edits, 'edit')),
-    detail: joinFacts(countOf(edits, 'edit'), `length ${length} of ${MESSAGE_CAPS[platform]}`),
+    detail: joinFacts(
+      countOf(edits, 'edit'),
+      `length ${length} of ${history.cap ?? MESSAGE_CAPS[platform]}`,
+    ),
     why: `Sent at ${formatDuration(sentMs)}, ${fate} at ${formatDuration(changedMs)}.`,
     reply,
     target: { kind: 'message', id },

@@ -32,7 +32,7 @@ import {
   type TelegramParameters,
   type ReplyMarkup,
 } from './parameters.ts';
-import { readRich, receiveRichMessage, richContentOf, richPayloadOf } from './rich/receive.ts';
+import { readRich, receiveRichMessage, richPayloadOf } from './rich/receive.ts';
 
 const CHAT_ACTION =
   /^(typing|choose_sticker|find_location|upload_(photo|document)|(upload|record)_(video|voice|video_note))$/i;
@@ -82,9 +82,9 @@ function withText(
 ): Plan | Answer {
   const { text: payload, parse_mode: parseMode, entities } = request;
   if (request.isRich) {
-    const { faults, message, length } = receiveRich({ json: payload, isDraft: method === 'draft' });
+    const { faults, message } = receiveRich({ json: payload, isDraft: method === 'draft' });
     if (faults[0]) return { ...failure(400, faults[0].error), invalidPayload: true };
-    return plan({ ...message, payload, length });
+    return plan(message);
   }
   const received = receiveText({ text: payload, parseMode, entities, method });
   if (!received.ok) return { ...failure(400, received.description), invalidPayload: true };
@@ -338,7 +338,22 @@ function telegramClient(wire: Wire): TelegramApi {
       return v.parse(sentMessage, body).result;
     },
     editMessageText: (chat_id, message_id, text, other, signal?: AbortSignal) =>
-      call('editMessageText', { chat_id, message_id, text, ...other }, signal),
+      call(
+        'editMessageText',
+        {
+          chat_id,
+          message_id,
+          [typeof text === 'string' ? 'text' : 'rich_message']: text,
+          ...other,
+        },
+        signal,
+      ),
+    async sendRichMessage(chat_id, rich_message, other, signal?: AbortSignal) {
+      const body = await call('sendRichMessage', { chat_id, rich_message, ...other }, signal);
+      return v.parse(sentMessage, body).result;
+    },
+    sendRichMessageDraft: (chat_id, draft_id, rich_message, other, signal?: AbortSignal) =>
+      call('sendRichMessageDraft', { chat_id, draft_id, rich_message, ...other }, signal),
     deleteMessage: (chat_id, message_id, signal?: AbortSignal) =>
       call('deleteMessage', { chat_id, message_id }, signal),
     sendChatAction: (chat_id, action, other, signal?: AbortSignal) =>
@@ -370,9 +385,8 @@ export const TELEGRAM_MOCK: MockRow = {
   typingMs: TYPING_MS,
   read: (text, dialect) =>
     dialect ? readRich(text) : receive({ text, parseMode: 'HTML', method: 'send' }),
-  contentOf(body) {
-    const { payload, plain } = body;
-    if ('dialect' in body && body.dialect) return richContentOf(payload);
+  contentOf({ payload, plain, dialect }) {
+    if (dialect) return receiveRichMessage({ json: payload, isDraft: true }).message;
     const parseMode = plain ? undefined : 'HTML';
     const received = receiveTelegramText({ text: payload, parseMode, method: 'draft' });
     const { text, entities } = received.ok ? received : { text: payload, entities: [] };

@@ -93,7 +93,7 @@ describe('a limit', () => {
     (message) => {
       expect(receive(message)).toMatchObject({
         faults: [],
-        length: 17_498,
+        message: { length: 17_498 },
         changes: [{ kind: 'cut', range: { start: 17_498 } }],
       });
     },

@@ -1,13 +1,12 @@
 import { isObject, parseIfJson, tryParseJson, type JsonObject } from '../../../../core/json.ts';
 import type { Range } from '../../../../core/range.ts';
 import { MappedText } from '../../../../sim/markup/reading.ts';
-import type { RichText } from '../../../../sim/rich-text.ts';
 import type { MessageContent } from '../../../../sim/trace/trace.ts';
 import type { MockRow } from '../../../../sim/world/mock.ts';
 import type { RichBlock } from '../../rich-message.ts';
 import { BlockReader, type BlockOptions } from './blocks.ts';
 import { Converter } from './elements.ts';
-import { Findings, type Place, type RichChange, type RichFault } from './findings.ts';
+import { Findings, RICH_LIMITS, type Place, type RichChange, type RichFault } from './findings.ts';
 import { Tree } from './html.ts';
 import { layOut } from './layout.ts';
 import { addMarkdown } from './markdown.ts';
@@ -20,9 +19,7 @@ export interface RichDelivery {
   faults: RichFault[];
   changes: RichChange[];
   /** What the reader sees, or would see of the sound parts if the message were not refused. */
-  message: RichText;
-  /** What counts against the cap. */
-  length: number;
+  message: MessageContent;
   /** The `rich_message` of the Message that Telegram returns. */
   returned: { blocks: RichBlock[]; is_rtl?: true };
 }
@@ -87,8 +84,13 @@ export function receiveRichMessage({
   return {
     faults,
     changes,
-    message: { ...layOut(blocks), ...(isRtl && { isRtl }) },
-    length: reader.counts.characters,
+    message: {
+      ...layOut(blocks),
+      ...(isRtl && { isRtl }),
+      payload: json,
+      length: reader.counts.characters,
+      cap: RICH_LIMITS.characters,
+    },
     returned: { blocks, ...(isRtl && { is_rtl: isRtl }) },
   };
 }
@@ -136,10 +138,4 @@ export function readRich(json: string): ReturnType<MockRow['read']> {
   if (faults[0]) throw new Error(faults[0].error);
   const map = mapToBlocks(message.text, json);
   return { message, sourceRange: (range) => map.sourceRange(range) };
-}
-
-/** Telegram has accepted this message, so it shows even if the mock would have refused it. */
-export function richContentOf(json: string): MessageContent {
-  const { message, length } = receiveRichMessage({ json, isDraft: true });
-  return { ...message, payload: json, length };
 }
