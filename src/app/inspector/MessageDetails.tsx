@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { MessageId } from '../../core/stream/transport.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
 import { MESSAGE_CAPS } from '../../platforms/index.ts';
+import { RICH_IS_MODELLED } from '../../sim/rich-text.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Bar, Facts, Listing, Section } from './parts/blocks.tsx';
 import { Entities } from './parts/excerpts.tsx';
@@ -35,6 +36,7 @@ export function MessageDetails({ run, linked, id }: DetailsProps & { id: Message
         `It was sent at ${formatDuration(linked.at)} and took ${countOf(edits, 'edit')}.`,
         deletion &&
           `${deletion.byUser ? 'A user' : 'The bot'} deleted it at ${formatDuration(deletion.at)}.`,
+        content.blocks && RICH_IS_MODELLED,
       ]}
       settings={['chunk_size']}
     >

@@ -1,4 +1,3 @@
-import * as v from 'valibot';
 import { numberOf, objectOf } from '../../../core/json.ts';
 import type { CallKind } from '../../../core/stream/transport.ts';
 import type { MessageContent } from '../../../sim/trace/trace.ts';
@@ -14,6 +13,7 @@ import {
   type MockRow,
 } from '../../../sim/world/mock.ts';
 import { asSent, Upload, type WireRequest, type Wire } from '../../../sim/world/wire.ts';
+import { telegramApiOver } from '../bot-clients.ts';
 import { telegramTransport, type TelegramApi } from '../transport.ts';
 import {
   badRequest,
@@ -322,45 +322,13 @@ function createMock(parts: MockParts): Mock {
   };
 }
 
-const sentMessage = v.object({ result: v.object({ message_id: v.number() }) });
-
 /** A stand-in for grammY: it turns calls into wire requests, and refusals into grammY's errors. */
 function telegramClient(wire: Wire): TelegramApi {
-  async function call(method: string, body: object, signal?: AbortSignal): Promise<unknown> {
+  return telegramApiOver(async (method, body, signal) => {
     const response = await wire({ method: 'POST', path: `/${method}`, body: asSent(body) }, signal);
-    if (response.status === 200) return response.body;
+    if (response.status === 200) return objectOf(response.body).result;
     throw Object.assign(new Error(`Call to '${method}' failed`), response.body);
-  }
-
-  return {
-    async sendMessage(chat_id, text, other, signal?: AbortSignal) {
-      const body = await call('sendMessage', { chat_id, text, ...other }, signal);
-      return v.parse(sentMessage, body).result;
-    },
-    editMessageText: (chat_id, message_id, text, other, signal?: AbortSignal) =>
-      call(
-        'editMessageText',
-        {
-          chat_id,
-          message_id,
-          [typeof text === 'string' ? 'text' : 'rich_message']: text,
-          ...other,
-        },
-        signal,
-      ),
-    async sendRichMessage(chat_id, rich_message, other, signal?: AbortSignal) {
-      const body = await call('sendRichMessage', { chat_id, rich_message, ...other }, signal);
-      return v.parse(sentMessage, body).result;
-    },
-    sendRichMessageDraft: (chat_id, draft_id, rich_message, other, signal?: AbortSignal) =>
-      call('sendRichMessageDraft', { chat_id, draft_id, rich_message, ...other }, signal),
-    deleteMessage: (chat_id, message_id, signal?: AbortSignal) =>
-      call('deleteMessage', { chat_id, message_id }, signal),
-    sendChatAction: (chat_id, action, other, signal?: AbortSignal) =>
-      call('sendChatAction', { chat_id, action, ...other }, signal),
-    sendMessageDraft: (chat_id, draft_id, text, other, signal?: AbortSignal) =>
-      call('sendMessageDraft', { chat_id, draft_id, text, ...other }, signal),
-  };
+  });
 }
 
 /** What most bots do first, faults included. */
