@@ -85,6 +85,8 @@ describe.each(PLATFORMS)('what a programmer meant literally stays so on %s', (pl
     '****-****-1234, ***-***-1234, -_- and >_<',
     '__radd__, __format__, __sizeof__ and __restrict__',
     '[a-z](foo|bar), [1, 2](3) and [text](url)',
+    '[a-z](x*_y_*), [0-9](a\\)\\:) and [a](b&amp;c)',
+    '<a href="?a&amp;b" title="\\*"> and <img alt=\'*x*\'>',
     '[INFO] up\n\n[INFO]: started',
     'the <br> tag, and <summary> or </details> alone',
     '[^1]: footnote',

@@ -64,6 +64,13 @@ const WILDCARD_NAME = anyOf(
   /_\*(?<=(?<![\w*])[A-Z][A-Z\d_]{0,40}\*)(?!\*)_?/,
 );
 
+/** What follows brackets and is no address, path or file's name: `[a-z](foo|bar)`, `[1, 2](3)`. */
+const NOT_A_TARGET = /\]\((?![A-Z<])(?:[^\s/#:.()\\`]|\\\S){1,80}\)/;
+
+/** An HTML tag with a quoted value, such as `<a href="?a&amp;b" title="*">`. */
+const HTML_TAG =
+  /<(?=[^<>\n]{1,390}>)[A-Za-z][\w-]*(?: +[\w:.@-]+)* +[\w:.@-]+=(?:"[^"<>\n]*"|'[^'<>\n]*')[^<>\n]*>/;
+
 /** Text in which nothing is markup. */
 export const LITERAL = anyOf(
   BARE_URL,
@@ -73,6 +80,8 @@ export const LITERAL = anyOf(
   BACKSLASH,
   DUNDER,
   WILDCARD_NAME,
+  NOT_A_TARGET,
+  HTML_TAG,
 );
 
 /** Discord's token for a user, a role, a channel, a time, an emoji or a command. */
@@ -82,8 +91,7 @@ export const CHAT_TOKEN =
 export const NEVER_A_LINK = anyOf(
   // The brackets index something: `on[name](event)`, `grid[row][col]`.
   /(?<=[A-Za-z\d\])])\[[^[\]]{0,200}\]\((?!<?\w+:)|(?<=[A-Za-z\d])\[\w{1,200}\](?!\()/,
-  // What follows is no address, path or file's name: `[a-z](foo|bar)`, `[1, 2](3)`.
-  /\[[^[\]]{0,200}\]\((?![A-Z<])[^\s/#:.()]{1,80}\)/,
+  new RegExp(String.raw`\[[^[\]]{0,200}${NOT_A_TARGET.source}`),
 );
 
 // The rest match at the start of a run of `*` or `_`.

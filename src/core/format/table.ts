@@ -7,7 +7,7 @@ import type { Row } from './source-window.ts';
 /** Monospaced columns that a phone shows without wrapping. An estimate: it varies by device. */
 const PHONE_COLUMNS = 42;
 const GUTTER = '  ';
-/** A longer heading, link targets included, labels only the first row, or a table could far outgrow its source. */
+/** A longer heading or link target is in the first row alone, or a table could far outgrow its source. */
 const LONGEST_REPEATED_LABEL = 80;
 
 /** A code span, an escaped character, or the pipe that ends a cell. */
@@ -170,16 +170,14 @@ export function labelledRow(
     const cell = cells[column] ?? [];
     const [first = []] = cell;
     const [heading = []] = header[column] ?? [];
-    const length = heading.reduce((sum, { text, href }) => sum + text.length + href.length, 0);
+    const { length } = textOf(heading);
     at = first[0]?.start ?? at;
     if (length > 0 && (isFirst || (cell.length > 0 && length <= LONGEST_REPEATED_LABEL))) {
-      const label = heading.map(({ text, style, href }) => ({
-        text,
-        style,
-        href,
-        start: at,
-        end: at,
-      }));
+      const label = heading.map(({ text, style, href }) =>
+        isFirst || href.length <= LONGEST_REPEATED_LABEL
+          ? { text, style, href, start: at, end: at }
+          : addedSpan(text, at, style & ~LINK),
+      );
       const colon = /[:：]$/.test(heading.at(-1)?.text ?? '') ? '' : ':';
       const gap = colon + (cell.length > 0 ? ' ' : '');
       labelled.push([[...label, ...(gap ? [addedSpan(gap, at)] : []), ...first], ...cell.slice(1)]);

@@ -107,8 +107,7 @@ function platformSettings(platform: Platform): fc.Arbitrary<Partial<PlatformSett
     tail_window: size,
     max_chunks: oneOf(0, 0, 0, 3, 10),
     send_delay_ms: oneOf(0, 100, 2000),
-    // It starts with a word: after a line of ones, the verdict takes `1 steps` for one more of them.
-    footer: oneOf('', '', 'took {seconds}s · {steps} steps'),
+    footer: oneOf('', '', '{steps} steps · {seconds}s'),
     show_thinking: fc.boolean(),
     tool_output: oneOf('full', 'summary', 'off'),
     // Long enough that faults at these rates cannot add up to an outage.

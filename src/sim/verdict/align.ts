@@ -39,12 +39,16 @@ const COST = {
   /** Added words, and once more for each line's run of them: a note is likelier than scattered words. */
   addedWord: 1,
   addedRun: 1.5,
+  /** Each of a line's first words, where they end the source and added words follow. */
+  beforeFooter: 1.1,
 } as const;
 const LETTERS_PER_WORD = 5;
 /** Explanations that cost this much more than the best are dropped. Above the longest jump. */
 const BEAM_COST = 10;
 const BEAM_SIZE = 12;
 const MOST_HOPS = 6;
+/** How many of a footer's first words may happen to be the source's last. */
+const FOOTER_WORDS = 3;
 /** A line that follows the source for this many letters is no note. */
 const SURE_LETTERS = 48;
 /** A word this long may be a piece of a longer one, and is most unlikely to be added. */
@@ -84,6 +88,8 @@ class Search {
   readonly #shown: Shown;
   #next: Path[] = [];
   #word = 0;
+  /** The first word of its line. */
+  #lineStart = 0;
   #letters = '';
 
   constructor(source: Source, shown: Shown) {
@@ -97,6 +103,7 @@ class Search {
     this.#word = word;
     this.#letters = wordAt(this.#shown.words, word);
     const opensLine = this.#shown.opensLine[word] === 1;
+    if (opensLine) this.#lineStart = word;
     const isExcused = this.#shown.excused[word] === 1;
 
     const [best] = paths;
@@ -194,7 +201,7 @@ class Search {
   #add(path: Path, isAllowed: boolean, opensLine: boolean): void {
     const wasInRun = path.inAddedRun && !opensLine;
     const own = this.#letters.length < PIECE_LETTERS ? COST.addedWord : BEAM_COST;
-    const cost = isAllowed ? COST.allowance : own + (wasInRun ? 0 : COST.addedRun);
+    const cost = isAllowed ? COST.allowance : own + (wasInRun ? 0 : this.#runCost(path));
     this.#offer({
       cost: path.cost + cost,
       at: path.at,
@@ -204,6 +211,13 @@ class Search {
       inAddedRun: wasInRun || !isAllowed,
       trail: trailOf(path, this.#word),
     });
+  }
+
+  /** A footer that starts with the source's last word is no cheaper for being read as a part of it. */
+  #runCost({ at }: Path): number {
+    const before = this.#word - this.#lineStart;
+    const mayBeFooter = before <= FOOTER_WORDS && this.#source.nextText(at) === this.#source.length;
+    return COST.addedRun + (mayBeFooter ? before * COST.beforeFooter : 0);
   }
 
   #offer(path: Path): void {

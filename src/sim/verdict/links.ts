@@ -11,6 +11,8 @@ import { readWords } from './words.ts';
 const FOLLOWABLE = /^(?:https?:\/\/|mailto:)./i;
 const WRITTEN_ADDRESS = /(?:https?:\/\/|(?<![\w.+-])[\w.+-]{1,64}@)[^\s<>"\]]+/gi;
 const MOST_TRAILING_MARKS = 3;
+/** Once definitions have made the addresses this much longer than the text, each is owed only once. */
+const MOST_REPEATED = 4096;
 
 function linksInChat({ pages }: Alignment, { inChat }: Pairing): Link[] {
   return pages.flatMap(({ start, content }) =>
@@ -68,7 +70,10 @@ export function withLinks(
   const stuckAt = new Map(alterations.map((each) => [each.source.start, each]));
 
   const replaced = new Set<Alteration | undefined>();
+  const addresses = new Map<string, string>();
+  let addressLength = 0;
   const found = links.flatMap((link): Alteration[] => {
+    addressLength += link.url.length;
     const letters = shownAt.subarray(link.start, link.end).filter(Boolean);
     const [first, last = 0] = [letters[0], letters.at(-1)];
     const label: Range = { start: (first ?? 1) - 1, end: last };
@@ -81,8 +86,11 @@ export function withLinks(
     const tail = pairing.pieces.get(link.end);
     const stray = stuckAt.get(link.end) ?? stuckAt.get(tail?.end ?? -1);
     if (!wrong) {
-      const address = canonicalAddress(link.url);
-      const isKept = over.length > 0 || spelledOut.has(link.end) || written.has(address);
+      const address = addresses.get(link.url) ?? canonicalAddress(link.url);
+      addresses.set(link.url, address);
+      const isRepeat = addressLength > link.start + MOST_REPEATED && linked.has(address);
+      const isKept =
+        over.length > 0 || spelledOut.has(link.end) || written.has(address) || isRepeat;
       if (isKept || link.isBare || stray || !FOLLOWABLE.test(link.url)) return [];
       // A label whose letters are unpaired is missing or need not be shown, and so is its address.
       const isLetterless = readWords(source.slice(link.start, link.end)).letters === '';

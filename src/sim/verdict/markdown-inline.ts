@@ -24,7 +24,7 @@ const TOKEN = new RegExp(
     /(?<ticks>`+)/,
     /(?<run>\*+|_+|~+)/,
     /(?<url>https?:\/\/(?:[^\s<>`*[\]\\|&\u3000-\u303f\uff00-\uffef]|&(?!#?\w+;))*(?<![_~.,:;!?"')]))/,
-    /(?<autolink><(?:[a-z][a-z\d+.-]{1,31}:(?!:)[^\s<>]*|[^\s<>@]{1,64}@[^\s<>]+)>)/,
+    /(?<autolink><(?:[a-z][a-z\d+.-]{1,31}:(?!:)[^\s<>]*|[^\s<>@\\]{1,64}@[^\s<>]+)>)/,
     /(?<token><(?:t|a?:\w{2,32}|\/[^<>:\n]{1,98}):-?\d+(?::\w)?>|<(?:@[!&]?|#)\d+>)/,
     /(?<tag><\/?(?<name>[a-z][a-z\d]*)(?:\s[^<>]{0,500})?\/?>|<!--[^<>]*-->)/,
     /(?<entity>&#?\w{1,32};)/,
@@ -36,7 +36,7 @@ const TOKEN = new RegExp(
 );
 
 const TARGET =
-  /\(\s*(?:<(?<angled>[^<>\n]*)>|(?<target>(?:[^\s()\\]|\\.|\((?:[^\s()]|\([^\s()]*\))*\))*))(?:\s+(?:"(?:[^"\\]|\\.)*"|'[^']*'|\([^()]*\)))?\s*\)/y;
+  /\(\s*(?:<(?<angled>(?:[^<>\n\\]|\\.)*)>|(?!<)(?<target>(?:[^\s()\\]|\\.|\((?:[^\s()]|\([^\s()]*\))*\))*))(?:\s+(?:"(?:[^"\\]|\\.)*"|'[^']*'|\([^()]*\)))?\s*\)/y;
 const CUT_TARGET = /(?:\([^\n]{0,2000}|\[[^\]\n]{0,999})?$/y;
 const CUT_TAG = /<(?=https?[^\s<>]*$)|<\/?[a-z]{0,10}(?= ?\/?$)/i;
 const REFERENCE = /\[((?:[^[\]\\]|\\.){0,999})\]/y;
@@ -78,6 +78,15 @@ const PLAINLY_BOLD = /(?<![\w*])\*{2,3}(?:\p{L}|[\d`[])/uy;
 /** A run of `*`, `_` or `~`. `left` counts its characters that have no partner yet. */
 interface Run extends Range {
   left: number;
+  /** A pair of another kind opened before it and closed after it, so CommonMark leaves it unpaired. */
+  isCrossed?: boolean;
+  /** It pairs up only by CommonMark's reading. */
+  mayPair?: boolean;
+}
+
+/** CommonMark reads a number that is no character's as the replacement character. */
+function meaningOf(entity: string): string {
+  return unescapeAll(entity).replace(/^&#(?:\d{1,7}|x[\da-f]{1,6});$/i, '\ufffd');
 }
 
 export function labelKey(label: string): string {
@@ -103,6 +112,8 @@ class InlineReader {
   readonly #runs: Run[] = [];
   readonly #openers: Record<string, Run[]> = {};
   readonly #brackets: Range[] = [];
+  /** Where the last link starts that is no image. */
+  #lastLink = -1;
   #tickRuns: Map<number, number[]> | undefined;
 
   constructor(expected: Expected, text: string, offset: number, context: InlineContext) {
@@ -116,9 +127,9 @@ class InlineReader {
     for (let at = 0, match; (match = matchAt(TOKEN, this.#text, at));) {
       at = this.#token(match) ?? match.index + match[0].length;
     }
-    for (const { start, end, left } of this.#runs) {
+    for (const { start, end, left, mayPair } of this.#runs) {
       const isMarkup = left === 0 && matchAt(PLAINLY_BOLD, this.#text, start) !== null;
-      if (left < end - start) this.#add({ kind: 'style', start, end, isMarkup });
+      if (left < end - start || mayPair) this.#add({ kind: 'style', start, end, isMarkup });
       else this.#addIfUnfinished({ start, end });
     }
     for (const bracket of this.#brackets) this.#addIfUnfinished(bracket);
@@ -155,7 +166,7 @@ class InlineReader {
     else if (opener) this.#brackets.push(range);
     else if (url) this.#bareAddress(range, url);
     else if (token) this.#add({ kind: 'token', start, end });
-    else if (entity) this.#add({ kind: 'entity', start, end, means: unescapeAll(entity) });
+    else if (entity) this.#add({ kind: 'entity', start, end, means: meaningOf(entity) });
     else if (escape && !matchAt(IN_WINDOWS_PATH, this.#text, start)) {
       this.#add({ kind: 'optional', start, end: start + 1 });
     } else if (autolink) {
@@ -197,7 +208,7 @@ class InlineReader {
 
   #run({ start, end }: Range): void {
     const text = this.#text;
-    const run = { start, end, left: end - start };
+    const run: Run = { start, end, left: end - start };
     const openers = (this.#openers[text.charAt(start)] ??= []);
     const canClose = /\S/.test(text.charAt(start - 1)) && !matchAt(NEVER_CLOSES, text, start);
     for (let opener; canClose && run.left > 0 && (opener = openers.at(-1));) {
@@ -205,10 +216,20 @@ class InlineReader {
       opener.left -= paired;
       run.left -= paired;
       if (opener.left === 0) openers.pop();
+      const outer = openers.at(-1);
+      if (outer && opener.isCrossed) outer.mayPair = true;
+      this.#cross(opener);
     }
     const canOpen = /\S/.test(text.charAt(end)) && !matchAt(NEVER_OPENS, text, start);
     if (canOpen && run.left > 0) openers.push(run);
     this.#runs.push(run);
+  }
+
+  #cross(opener: Run): void {
+    for (const others of Object.values(this.#openers)) {
+      const last = others.at(-1);
+      if (last && last.start > opener.start) last.isCrossed = true;
+    }
   }
 
   #tag({ start, end }: Range, name: string | undefined): number {
@@ -234,7 +255,8 @@ class InlineReader {
       return isCall ? undefined : { url, end: at + 1 + inline[0].length };
     }
     const { targets } = this.#context;
-    if (targets.size === 0) return undefined;
+    const holdsLink = opener.start < this.#lastLink && text[opener.start] === '[';
+    if (targets.size === 0 || holdsLink) return undefined;
     const label = at - opener.end > LONGEST_LABEL ? '' : text.slice(opener.end, at);
     const own = targets.get(labelKey(label));
     const [reference = '', name = ''] = matchAt(REFERENCE, text, at + 1) ?? [];
@@ -256,6 +278,7 @@ class InlineReader {
     this.#add({ kind: 'style', ...opener });
     this.#add({ kind: 'address', start: at, end, url, isMarkup });
     if (target) this.#addLink({ start: opener.end, end: at }, url, false);
+    if (this.#text[opener.start] === '[') this.#lastLink = opener.start;
     return end;
   }
 }

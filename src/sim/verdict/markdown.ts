@@ -35,6 +35,12 @@ const FENCE_LINE = /^[ \t>]*(`{3,}|~{3,})(?![`~])[ \t]*([^`\s]*)[ \t]*$/;
 const GLUED_CLOSER = /(?<=[^`\s])`{3,}[ \t]*$/;
 /** How many lines are searched for the ends of a block within a block. */
 const NESTING_REACH = 60;
+/** How many lines are searched for the item around a fence, and for the end of a fence that leaves it. */
+const ITEM_REACH = 400;
+const ITEM = /[ \t]*(?:[-*+]|\d{1,9}[.)]) {1,4}(?=\S)/y;
+const QUOTE_MARKS = /^(?:[ \t]*> ?)+/;
+const CODE_INDENT = 4;
+const TAB_STOP = 4;
 const DELIMITER_ROW = /^[ \t>]*(?=[^|]*\|)(?=[^-]*-)[|:-][|: \t-]*$/;
 const ENDS_TABLE = /^[ \t>]*(?:$|#{1,6} |(?:[-*+]|\d{1,9}[.)]) [^|]*$|[-*_]{3,}\s*$)/;
 const CELL_PIPE = /\\.|\|/g;
@@ -82,11 +88,64 @@ function isClosedTwice(lines: readonly Line[], from: number): boolean {
   return fences.length === 2 && fences.every(closes);
 }
 
+/** The column that some text ends in. */
+function widthOf(text: string): number {
+  let column = 0;
+  for (const character of text) column += character === '\t' ? TAB_STOP - (column % TAB_STOP) : 1;
+  return column;
+}
+
+/** A line's indent inside its quotes. A blank line has every indent. */
+function indentOf(line: string): number {
+  const text = line.replace(QUOTE_MARKS, '');
+  const start = text.search(/\S/);
+  return start < 0 ? Infinity : widthOf(text.slice(0, start));
+}
+
+/** The indent of the content of the list item that a line starts or lies in, or 0. */
+function itemIndentAt(lines: readonly Line[], first: number): number {
+  let least = Infinity;
+  for (const { text } of lines.slice(Math.max(first - ITEM_REACH, 0), first + 1).reverse()) {
+    const indent = widthOf(matchAt(ITEM, text.replace(QUOTE_MARKS, ''), 0)?.[0] ?? '');
+    if (indent > 0 && indent <= least) return indent;
+    least = Math.min(least, indentOf(text));
+    if (least === 0) break;
+  }
+  return 0;
+}
+
+/**
+ * Whether a fence's block goes on at line `from`, which lies outside its item or its indent. It does
+ * only if the next fence closes it, or may yet have come.
+ */
+function closesLater(
+  lines: readonly Line[],
+  from: number,
+  fence: string,
+  closerIndent: number | undefined,
+): boolean | undefined {
+  const ahead = lines.slice(from - 1, from + ITEM_REACH).map(({ text }) => text);
+  const at = ahead.findIndex((text, index) => index > 0 && text.includes(fence));
+  const [before = '', closer] = at < 0 ? [] : ahead.slice(at - 1);
+  if (closer === undefined) return undefined;
+  if (!closer.trimEnd().endsWith(fence)) return false;
+  if (closerIndent !== undefined) return indentOf(closer) === closerIndent;
+  return GLUED_CLOSER.test(closer) || !/^[\s>]*$|[:：][*_]*\s*$/.test(before);
+}
+
 /** The lines of the code block that `fence` opens on line `first`, and the number of the line after its end. */
-function fencedAt(lines: readonly Line[], first: number, fence: string): [Line[], number] {
+function fencedAt(
+  lines: readonly Line[],
+  first: number,
+  fence: string,
+  isUnfinished = false,
+): [Line[], number] {
   const opener = lines[first]?.text ?? '';
   const isQuoted = /^[ \t]*>/.test(opener);
   const mayNest = /(?:markdown|md)\s*$/i.test(opener);
+  const itemIndent = itemIndentAt(lines, first);
+  const ownIndent = indentOf(opener) - itemIndent >= CODE_INDENT ? indentOf(opener) : undefined;
+  let leastIndent = ownIndent ?? itemIndent;
   const body: Line[] = [];
   for (let line, depth = 0; (line = lines[first + 1 + body.length]); body.push(line)) {
     const next = first + 2 + body.length;
@@ -96,6 +155,11 @@ function fencedAt(lines: readonly Line[], first: number, fence: string): [Line[]
     if (ticks.startsWith(fence) && !isDeeper && (isQuoted || !line.text.includes('>'))) {
       if (language) depth += Number(mayNest || isClosedTwice(lines, next));
       else if (depth-- === 0) return [body, next];
+    }
+    if (indentOf(line.text) < leastIndent) {
+      if (!(closesLater(lines, next - 1, fence, ownIndent) ?? isUnfinished))
+        return [body, next - 1];
+      leastIndent = 0;
     }
     const glued = line.text.search(GLUED_CLOSER);
     if (depth === 0 && glued >= 0 && glued === line.text.indexOf(fence)) {
@@ -109,16 +173,23 @@ function fencedAt(lines: readonly Line[], first: number, fence: string): [Line[]
 function outdented(lines: readonly Line[], container: string): Range[] {
   const quotes = container.split('>').length - 1;
   const marks = new RegExp(String.raw`(?:[ \t]*>){0,${quotes}}`, 'y');
-  const widest = container.length - container.lastIndexOf('>') - 1;
-  const starts = lines.map(({ text }) => skip(marks, text, 0));
-  const width = lines.reduce((least, { text }, index) => {
-    const indent = text.slice(starts[index]).search(/\S/);
-    return indent < 0 ? least : Math.min(least, indent);
-  }, widest);
-  return lines.map(({ start, end }, index) => ({
-    start: Math.min(end, start + (starts[index] ?? 0) + width),
-    end,
-  }));
+  const widest = widthOf(container.slice(container.lastIndexOf('>') + 1));
+  const indents = lines.map(({ text }) => {
+    const from = skip(marks, text, 0);
+    const to = skip(/\s*/y, text, from);
+    return { from, spaces: text.slice(from, to), isBlank: to === text.length };
+  });
+  const width = indents.reduce(
+    (least, { spaces, isBlank }) => (isBlank ? least : Math.min(least, widthOf(spaces))),
+    widest,
+  );
+  return lines.map(({ start, end }, index) => {
+    const { from = 0, spaces = '' } = indents[index] ?? {};
+    let taken = Math.min(width, spaces.length);
+    if (spaces.includes('\t'))
+      while (taken > 0 && widthOf(spaces.slice(0, taken - 1)) >= width) taken--;
+    return { start: start + from + taken, end };
+  });
 }
 
 /** A pipe in a code span parts cells only if the row has too few without it. */
@@ -212,7 +283,7 @@ class MarkdownReader {
 
   #fence(opener: Line, first: number, fence: string): number {
     const { expected } = this;
-    const [body, next] = fencedAt(this.#lines, first, fence);
+    const [body, next] = fencedAt(this.#lines, first, fence, expected.isUnfinished);
     const column = opener.text.indexOf(fence);
     const start = opener.start + column;
     const end = this.#lines[next - 1]?.end ?? opener.end;

@@ -2,7 +2,7 @@ import type { Range } from '../../core/range.ts';
 import { rangeOfMatch } from '../markup/scan.ts';
 import { rangeOf, type RichText } from '../rich-text.ts';
 import { blankOut } from './expected.ts';
-import { unescapeAll } from './words.ts';
+import { readWords, unescapeAll } from './words.ts';
 
 // HTML that was sent without a parse mode shows its tags. That is one fault, so the rest of the
 // verdict reads such a message as if its HTML had been parsed.
@@ -23,9 +23,14 @@ export interface RawHtml {
   addresses: string[];
 }
 
+/** A tag is known by its letters, since a bot may have read the escapes and line breaks in it. */
+function keyOf(html: string): string {
+  return html.includes('=') ? readWords(html).letters : html;
+}
+
 /** The tags and entities that a source has itself, which prove nothing when the chat shows them. */
 export function htmlIn(source: string): Set<string> {
-  return new Set(source.match(TAG_OR_ENTITY));
+  return new Set(source.match(TAG_OR_ENTITY)?.map(keyOf));
 }
 
 export function rawHtmlIn(
@@ -36,7 +41,9 @@ export function rawHtmlIn(
   const code = entities.filter(({ type }) => type === 'pre' || type === 'code').map(rangeOf);
   // In a message that was parsed, an entity was escaped twice, which alters the text.
   const evidence = payload === text ? TAG_OR_ENTITY : TAG;
-  const first = [...blankOut(text, code).matchAll(evidence)].find(([found]) => !own.has(found));
+  const first = [...blankOut(text, code).matchAll(evidence)].find(
+    ([found]) => !own.has(keyOf(found)),
+  );
   if (!first) return undefined;
   return {
     range: rangeOfMatch(first),

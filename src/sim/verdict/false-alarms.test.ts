@@ -1,0 +1,64 @@
+import { tests as examples } from 'commonmark-spec';
+import { describe, expect, test } from 'vitest';
+import { readBack } from '../../core/format/testing/read-back.ts';
+import { formatMessages } from '../../library/format-messages.ts';
+import { PLATFORMS } from '../../platforms/index.ts';
+import { kindsOf, verdictOn } from './testing/chat-log.ts';
+
+const problemsIn = (platform, markdown) =>
+  verdictOn(
+    markdown,
+    formatMessages(markdown, { platform }).map((payload) => readBack(platform, payload)),
+  ).problems;
+
+describe.each(PLATFORMS)("the formatter's output for %s passes", (platform) => {
+  test('on every CommonMark example', () => {
+    const failing = examples.filter(
+      ({ markdown }) => problemsIn(platform, markdown.replaceAll('→', '\t')).length > 0,
+    );
+    expect(failing.map(({ number }) => number)).toEqual([]);
+  });
+
+  test.each([
+    'Text:\n\n    ```js\n    let a = 1;\n\nThat is **all**.\n\n- one\n- two',
+    'Text:\n\n    ```\n    let a = 1;\n\nThat is **all**.',
+    'a\n\n    ```sh\n    ls\n\nNext **x**:\n\n```js\nb\n```\n\nEnd *y*',
+    '1. Run:\n   ```sh\n   ls\n\nThat is **all**.',
+    '1. a\n    ```sh\n    ls\n\nNext **x**:\n```\nb\n```\n\nEnd *y*',
+    '- a\n\t```sh\n\tls\n\t\tb\n- c *d*',
+    '- ```sh\n  a\n- *b*',
+    '> - a\n>   ```\n>   b\n>\n> c **d**',
+    '1. a\n   ```sh\nls *a*\n  b\n```\nc *d*',
+  ])('where text leaves the indent of a fence: %j', (markdown) => {
+    expect(problemsIn(platform, markdown)).toEqual([]);
+  });
+
+  test.each([900, 2000, 50_000])('where an address of %i characters is used often', (length) => {
+    const markdown = `${'See [it][a]. '.repeat(200)}\n\n[a]: https://example.com/${'x'.repeat(length)}`;
+    expect(problemsIn(platform, markdown)).toEqual([]);
+  });
+});
+
+test('code that leaves its item is still compared as code if a fence closes it', () => {
+  expect(kindsOf(verdictOn('1. a\n   ```\nls *a*\n```', ['1. a\nls a']))).toEqual(['altered']);
+});
+
+test('an address that is used a few times is owed each time', () => {
+  const url = 'https://example.com/a';
+  const entities = [{ type: 'text_link' as const, offset: 0, length: 3, url }];
+  const verdict = verdictOn(`[one][a] and [two][a]\n\n[a]: ${url}`, [
+    { text: 'one and two', entities },
+  ]);
+  expect(kindsOf(verdict)).toEqual(['altered']);
+});
+
+test.each([
+  ['1. 1️⃣1️⃣1️⃣1️⃣', '1️⃣1️⃣1️⃣1️⃣'],
+  ['1. 1 1 1', '1 1 1'],
+  ['1. 1', '1'],
+])('a footer may start with the last word of %j', (source, shown) => {
+  const kindsWith = (...messages) => kindsOf(verdictOn(`Votes\n\n${source}`, messages));
+  expect(kindsWith(`Votes\n\n${shown}\n\n1 steps · 3s`)).toEqual([]);
+  expect(kindsWith(`Votes\n\n${shown}`, '1 steps · 3s')).toEqual([]);
+  expect(kindsWith(`Votes\n\n${shown} steps`)).toEqual(['altered']);
+});
