@@ -1,3 +1,8 @@
+/** With the slash that is all of an empty path. */
+const ORIGIN = /^([a-z]+:\/\/[^/?#]*)(?:\/(?=[?#]|$))?/i;
+/** Escapes make one character at most nine. */
+const MOST_GROWTH = 9;
+
 /** One spelling for all that lead to the same place. */
 export function canonicalAddress(url: string): string {
   return url
@@ -8,10 +13,12 @@ export function canonicalAddress(url: string): string {
         return escapes;
       }
     })
-    .replace(/^[a-z]+:\/\/[^/?#]*/i, (origin) => origin.toLowerCase())
-    .replace(/^mailto:|(?<=^[a-z]+:\/\/[^/?#]*)\/(?=[?#]|$)/gi, '');
+    .replace(ORIGIN, (_, origin: string) => origin.toLowerCase())
+    .replace(/^mailto:/i, '');
 }
 
 export function sameAddress(a: string, b: string): boolean {
+  const [shorter, longer] = [Math.min(a.length, b.length), Math.max(a.length, b.length)];
+  if (longer > MOST_GROWTH * shorter + 'mailto:'.length) return false;
   return a === b || canonicalAddress(a) === canonicalAddress(b);
 }
