@@ -71,6 +71,7 @@ export function withLinks(
 
   const replaced = new Set<Alteration | undefined>();
   const addresses = new Map<string, string>();
+  const kept = new Set<string>();
   let addressLength = 0;
   const found = links.flatMap((link): Alteration[] => {
     addressLength += link.url.length;
@@ -88,9 +89,9 @@ export function withLinks(
     if (!wrong) {
       const address = addresses.get(link.url) ?? canonicalAddress(link.url);
       addresses.set(link.url, address);
-      const isRepeat = addressLength > link.start + MOST_REPEATED && linked.has(address);
-      const isKept =
-        over.length > 0 || spelledOut.has(link.end) || written.has(address) || isRepeat;
+      const isKept = over.length > 0 || spelledOut.has(link.end) || written.has(address);
+      if (isKept) kept.add(address);
+      if (kept.has(address) && addressLength > link.start + MOST_REPEATED) return [];
       if (isKept || link.isBare || stray || !FOLLOWABLE.test(link.url)) return [];
       // A label whose letters are unpaired is missing or need not be shown, and so is its address.
       const isLetterless = readWords(source.slice(link.start, link.end)).letters === '';

@@ -111,7 +111,7 @@ const repeated = (most: number) =>
 /** A block of each kind, long enough for checkpoints inside it. */
 const longBlock = fc
   .tuple(
-    fc.constantFrom(
+    fc.constantFrom<[string, string]>(
       ['', ''],
       ['', ' '],
       ['', '\n'],
@@ -141,7 +141,7 @@ export const nested = joined(
   fc
     .tuple(
       fc.array(
-        fc.constantFrom(
+        fc.constantFrom<[string, string]>(
           ['> ', '> '],
           ['>', '>'],
           ['> ', ''],
