@@ -62,6 +62,7 @@ function createCallLogger(log: RunLog): (event: CallEvent) => void {
     if (!outcome.ok && outcome.failure === 'gone' && message) {
       return chat.delete(cause, message, { byUser: true });
     }
+    if (!outcome.ok && outcome.failure === 'moved') return chat.leaveBehind(cause, cause.at);
     if (!outcome.ok && outcome.failure !== 'not_modified') return;
     if (call.kind === 'typing') return chat.showTyping(cause, mock.typingMs);
     if (call.kind === 'delete') return message && chat.delete(cause, message);

@@ -170,7 +170,7 @@ test.for(BOTH)(
     }
     await stream(mocks, source, { settings, onEvent: watch });
     const trace = mocks.traceOf(platform, id);
-    expect(failures).toEqual(new Set(['flood', 'transient', 'gone']));
+    expect(failures).toEqual(new Set(['flood', 'unknown', 'gone']));
     expect(wordsIn(trace)).toEqual(wordsOf(ANSWER));
     expect(trace.verdict.problems).toEqual([]);
   },

@@ -83,6 +83,15 @@ function withoutDefaultIdle(settings: Settings, platform: RunOptions['platform']
   return { ...settings, [platform]: { ...own, idle_timeout_ms: 0 } };
 }
 
+/** The bot has a Stop button, or answers its prompt, only where a fault is there to refuse that. */
+function extrasFor({ simulation }: Settings): { stopButton?: string; replyTo?: number } {
+  const has = (action: string): boolean => simulation.faults.some((fault) => fault.do === action);
+  return {
+    ...(has('bad_buttons') && { stopButton: 'stop' }),
+    ...(has('no_history') && { replyTo: 1 }),
+  };
+}
+
 /** The bot under test, wired to the mock. A reply's `replyTo` is the index of its prompt. */
 function createBot(
   world: World,
@@ -94,7 +103,7 @@ function createBot(
     transportFor({ chatId, replyTo }) {
       const reply = Number(replyTo);
       const wire: Wire = (request, signal) => world.request(request, { reply, signal });
-      return mock.connect(wire, chatId, reply + 1);
+      return mock.connect(wire, chatId, reply + 1, extrasFor(settings));
     },
     createSender: (own) =>
       settings.simulation.bot === 'streamscope'
@@ -102,6 +111,8 @@ function createBot(
             ...own,
             clock,
             row,
+            // A recorded interruption stopped the model, and was no signal to the bot.
+            waitsAfterAbort: true,
             settings: withoutDefaultIdle(settings, platform),
           })
         : createNaiveSender({

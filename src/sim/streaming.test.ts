@@ -67,9 +67,9 @@ describe('strategies', () => {
   });
 
   test('a placeholder that a flood wait held up gives way to the newest text', async () => {
-    const faults = [{ on: 'typing', nth: 1, do: 'flood', seconds: 3 }];
+    const faults = [{ on: 'send', nth: 1, do: 'flood', seconds: 3 }];
     const trace = await play(streamed(LONG, 0), { faults });
-    expect(callsOf(trace, 'send')[0].payload).toMatch(/^Sentence s0/);
+    expect(callsOf(trace, 'send')[1].payload).toMatch(/^Sentence s0/);
   });
 
   test('the footer counts the steps of text that marks no tool ranges', async () => {

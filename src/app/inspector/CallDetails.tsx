@@ -119,6 +119,9 @@ const CAN_MEET: Partial<Record<Fault['do'], (call: TraceCall) => boolean>> = {
   parse_error: ({ request: { body } }) => 'parse_mode' in body || 'entities' in body,
   too_old: ({ kind }) => kind === 'edit',
   deleted: ({ kind }) => kind === 'edit' || kind === 'delete',
+  migrated: ({ request: { body } }) => Number(body.chat_id) < 0,
+  bad_buttons: ({ kind }) => kind === 'send' || kind === 'edit',
+  no_history: ({ kind, nth, request: { body } }) => kind === 'send' && nth === 1 && 'nonce' in body,
 };
 
 function AddFault({ call }: { call: TraceCall }): ReactNode {

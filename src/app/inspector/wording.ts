@@ -47,6 +47,11 @@ export const FAULT_EFFECTS: Record<Fault['do'], string> = {
   parse_error: 'has its markup refused',
   too_old: 'finds the message too old to edit',
   deleted: 'finds the message deleted',
+  restart: 'lands, but meets a server error',
+  blocked: 'finds the bot shut out of the chat',
+  migrated: 'finds the group upgraded to a supergroup',
+  bad_buttons: 'has its buttons refused',
+  no_history: 'may not answer the prompt',
 };
 
 /** `flood_wait` becomes `Flood wait`. */

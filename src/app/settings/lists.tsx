@@ -143,6 +143,11 @@ const ACTIONS: Record<Fault['do'], { means: string; isTimed?: true }> = {
   parse_error: { means: 'The markup is refused.' },
   too_old: { means: 'The message can no longer be edited.' },
   deleted: { means: 'Someone has deleted the message.' },
+  restart: { means: 'A 5xx, though the call is carried out.' },
+  blocked: { means: 'From now on, every call gets a 403.' },
+  migrated: { means: 'The Telegram group becomes a supergroup with a new id.' },
+  bad_buttons: { means: 'From now on, buttons are refused. The bot has a Stop button for this.' },
+  no_history: { means: 'Discord refuses a reply to the prompt, which the bot makes for this.' },
 };
 
 export function FaultsSetting({ setting }: { setting: Setting<Fault[]> }): ReactNode {

@@ -4,6 +4,9 @@ import { oneOf, type Schema } from './fields.ts';
 export const CALL_KINDS = ['send', 'edit', 'delete', 'typing', 'draft'] as const;
 
 export const FAULT_TARGETS = [...CALL_KINDS, 'final', 'any'] as const;
+/** From the call that it hits, each of these refuses every call that can meet it. */
+export const LASTING_FAULTS = ['blocked', 'migrated', 'bad_buttons', 'no_history'] as const;
+export type LastingFault = (typeof LASTING_FAULTS)[number];
 export const FAULT_ACTIONS = [
   'flood',
   'server_error',
@@ -13,6 +16,8 @@ export const FAULT_ACTIONS = [
   'parse_error',
   'too_old',
   'deleted',
+  'restart',
+  ...LASTING_FAULTS,
 ] as const;
 export const LIMIT_MODELS = ['measured', 'optimistic', 'none'] as const;
 

@@ -30,6 +30,8 @@ export const DECISION_KINDS = [
   'format_fallback',
   'replace',
   'draft_fallback',
+  'drop_extra',
+  'migrate',
   'source_error',
   'give_up',
 ] as const;
@@ -84,10 +86,18 @@ export interface Undelivered {
   why: string;
 }
 
-/** Something that did not go as asked, though no text was lost. */
+/** Something that did not go as asked. Text that was lost is listed in `undelivered`. */
 export interface ReplyWarning {
-  kind: 'hook_failed';
+  kind:
+    | 'hook_failed'
+    | 'keyboard_dropped'
+    | 'reply_dropped'
+    | 'may_be_doubled'
+    | 'chat_migrated'
+    | 'chat_unreachable';
   why: string;
+  /** On `chat_migrated`: the chat's new id, which `messageIds` belong to. */
+  chatId?: number;
 }
 
 /** What a source says of itself, where its format has it. */

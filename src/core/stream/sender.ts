@@ -35,6 +35,8 @@ export interface SenderOptions {
   /** Replies to the same chat must be given the same `SharedChat`. */
   chat?: SharedChat;
   words?: Words;
+  /** An abort stops only the source, and flood waits are still sat out. */
+  waitsAfterAbort?: boolean;
   /** Gets every delta, phase change, decision and call. If it throws, the reply is still delivered, and then rejects with that error. */
   onEvent?: (event: StreamEvent) => unknown;
 }
@@ -88,6 +90,7 @@ export function createMachineRun(options: SenderOptions & { firstKey?: number })
     if (effect.type === 'wake') return chat.wakeAt(effect.at);
     if (effect.type === 'queue')
       return chat.bot.queue(chat, effect.rank, settings.calls_per_second);
+    if (effect.type === 'pause_bot') return chat.bot.pauseUntil(effect.until);
     if (effect.type === 'event') return report(effect.event);
     chat.bot.spend();
     // Typing takes no turn, or the reply that has waited longest would lose its place every 4 s.
@@ -111,7 +114,8 @@ export function createMachineRun(options: SenderOptions & { firstKey?: number })
       feed({ type: 'start', first });
     },
     take: (delta) => feed({ type: 'delta', delta }),
-    end: (ending) => feed({ type: 'end', ending }),
+    end: (ending) =>
+      feed({ type: 'end', ending, endsWaits: ending === 'aborted' && !options.waitsAfterAbort }),
     breakOff: (delta) => feed({ type: 'break', delta }),
     finished,
   };

@@ -25,6 +25,7 @@ export class SharedBot {
   #turn: { chat: BotMember; rank: Rank } | undefined;
   /** The `calls_per_second` of the reply that queued last. */
   #rate = 0;
+  #floodUntil = -Infinity;
   #hasTimer = false;
 
   constructor(clock: Clock) {
@@ -33,8 +34,9 @@ export class SharedBot {
 
   /** `rate` is the asking reply's `calls_per_second`. */
   budgetFor(chat: BotMember, rate: number): BotBudget {
-    if (rate === 0) return IDLE_BOT;
     const now = this.#clock.now();
+    if (this.#floodUntil > now) return { turnAt: {}, floodUntil: this.#floodUntil };
+    if (rate === 0) return IDLE_BOT;
     const freeAt = Math.max(now, this.#freeAt(rate));
     const turnAt: Partial<Record<Rank, number>> = {};
     const admitted = this.#turn?.chat === chat ? RANKS.indexOf(this.#turn.rank) : -1;
@@ -54,6 +56,10 @@ export class SharedBot {
     this.#queues[rank].set(chat, this.budgetFor(chat, rate).turnAt[rank] ?? this.#clock.now());
     this.#rate = rate;
     this.#setTimer();
+  }
+
+  pauseUntil(time: number): void {
+    this.#floodUntil = Math.max(this.#floodUntil, time);
   }
 
   spend(): void {

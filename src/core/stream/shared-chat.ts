@@ -70,8 +70,8 @@ export function createChatRegistry(clock: Clock): ChatRegistry {
   function sweep(): void {
     sweptAt = clock.now();
     for (const [key, chat] of chats) {
-      const { lastCallAt, flood, learned } = chat.budget;
-      const ends = [flood?.until, learned?.until, ...Object.values(lastCallAt)];
+      const { lastCallAt, flood, fleetingFloodUntil, learned } = chat.budget;
+      const ends = [flood?.until, fleetingFloodUntil, learned?.until, ...Object.values(lastCallAt)];
       const quietSince = Math.max(...ends.map((end) => end ?? -Infinity));
       if (chat.isEmpty && sweptAt > quietSince + SLOWDOWN_MS) chats.delete(key);
     }

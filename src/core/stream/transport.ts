@@ -33,16 +33,30 @@ export type Call =
 
 export type CallKind = Call['kind'];
 
+/** Calls that store no message. They have flood limits of their own, so their 429 holds up no other. */
+export function isFleeting(kind: CallKind): boolean {
+  return kind === 'typing' || kind === 'draft';
+}
+
 export type Failure =
   /** A 429. */
   | 'flood'
-  /** Certainly not carried out, and worth another try: a 5xx, or no connection. */
+  /** The client library kept the call back by its own count of the limits. Nothing was sent. */
+  | 'held'
+  /** Certainly not carried out, and worth another try: there was no connection. */
   | 'transient'
-  /** No response: it may or may not have been carried out. */
+  /** No response, or a 5xx: it may or may not have been carried out. */
   | 'unknown'
   | 'bad_markup'
   /** The body's `dialect` cannot be used here, but its fallback may. */
   | 'unsupported'
+  | 'bad_buttons'
+  /** It may not answer `replyTo`. The transport leaves that out from now on. */
+  | 'bad_reply'
+  /** The chat has the id `movedTo` now. The transport calls that from now on. */
+  | 'moved'
+  /** The bot may not write in this chat at all. */
+  | 'unreachable'
   | 'not_modified'
   /** The message exists but cannot be changed. */
   | 'locked'
@@ -65,6 +79,9 @@ export interface CallFailure {
   status: number;
   description: string;
   retryAfterMs?: number;
+  /** The 429 is for all the bot's chats. */
+  isGlobal?: boolean;
+  movedTo?: number;
 }
 
 export type CallOutcome = CallSuccess | CallFailure;

@@ -7,9 +7,10 @@ import type { Settings } from '../../core/settings/schema.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
 import { countOf } from '../../core/units.ts';
 import { systemClock } from '../../library/system-clock.ts';
-import { chatName, PLATFORM_ROWS } from '../../platforms/index.ts';
+import { byPlatform, chatName, PLATFORM_ROWS } from '../../platforms/index.ts';
 import { MOCKS } from '../../platforms/mocks.ts';
 import type { PlayedReply, RunLog } from '../../sim/trace/trace.ts';
+import { BotLimit } from '../../sim/world/limits.ts';
 import type { Inbox } from '../../sim/world/server-row.ts';
 import type { ChatAddress } from '../../sim/world/watch-protocol.ts';
 import type { WireRequest, WireResponse } from '../../sim/world/wire.ts';
@@ -79,7 +80,7 @@ export class MockChat {
   readonly #world: World;
   #waitsUntil = 0;
 
-  constructor(address: ChatAddress, given: Settings) {
+  constructor(address: ChatAddress, given: Settings, bot?: BotLimit) {
     this.address = address;
     const { platform, id } = address;
     const chosen = chatWithId(PLATFORM_ROWS[platform], id).settings;
@@ -89,6 +90,7 @@ export class MockChat {
       settings: { ...given, [platform]: { ...given[platform], ...chosen } },
       clock: this.clock,
       origin: ORIGIN,
+      bot,
       epochMs: Date.now(),
     });
     this.#world.log.replies.push(this.reply);
@@ -143,6 +145,8 @@ export class MockChat {
 export class Chats {
   readonly #byName = new Map<string, MockChat>();
   readonly #settings: Settings;
+  /** All calls to one platform are taken for one bot's. */
+  readonly #bots = byPlatform((_, platform) => new BotLimit(MOCKS[platform].botLimit, systemClock));
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -158,7 +162,7 @@ export class Chats {
 
   /** What a chat looks like before it is opened. */
   empty(address: ChatAddress): MockChat {
-    return new MockChat(address, this.#settings);
+    return new MockChat(address, this.#settings, this.#bots[address.platform]);
   }
 
   open(address: ChatAddress): MockChat {

@@ -58,13 +58,22 @@ export interface TelegramApi {
 }
 
 /** Only an inline keyboard: a message sent with any other kind cannot be edited. */
-export type TelegramOptions = TransportOptions<{ inline_keyboard: readonly (readonly object[])[] }>;
+export interface TelegramOptions extends TransportOptions<{
+  inline_keyboard: readonly (readonly object[])[];
+}> {
+  /** Answers for a business account: the incoming message's `business_connection_id`. */
+  businessConnectionId?: string;
+  /** Answers in a channel's direct messages: the incoming message's `direct_messages_topic.topic_id`. */
+  directMessagesTopicId?: number;
+}
 
 /** The Bot API's error body, which grammY's `GrammyError` repeats. */
 const refusal = v.object({
   error_code: v.number(),
   description: v.string(),
-  parameters: v.optional(v.object({ retry_after: v.optional(v.number()) })),
+  parameters: v.optional(
+    v.object({ retry_after: v.optional(v.number()), migrate_to_chat_id: v.optional(v.number()) }),
+  ),
 });
 
 /** Every 400 has the same code, so only its words tell the cases apart. */
@@ -74,6 +83,11 @@ const BAD_REQUESTS: [RegExp, Failure][] = [
   [/RICH_MESSAGE_|can't parse InputRich|rich message must|list must be/, 'bad_markup'],
   [/message to (edit|delete) not found|MESSAGE_ID_INVALID/, 'gone'],
   [/message can't be (edited|deleted)/, 'locked'],
+  [/keyboard|BUTTON_|reply.markup/i, 'bad_buttons'],
+  [/message to be replied|REPLY_(TO|MESSAGE)_/, 'bad_reply'],
+  [/chat not found|rights to send|need administrator rights|CHAT_WRITE_FORBIDDEN/, 'unreachable'],
+  [/message thread not found|TOPIC_(CLOSED|DELETED)|topic must be specified/, 'unreachable'],
+  [/business connection not found|BUSINESS_(PEER|CONNECTION)_/, 'unreachable'],
 ];
 
 function toFailure(error: unknown): CallFailure {
@@ -83,9 +97,16 @@ function toFailure(error: unknown): CallFailure {
     const retryAfterMs = (parameters?.retry_after ?? 1) * 1000;
     return { ok: false, failure: 'flood', status, description, retryAfterMs };
   }
-  const known = BAD_REQUESTS.find(([words]) => words.test(description))?.[1];
-  const failure = status >= 500 ? 'transient' : (known ?? 'refused');
-  return { ok: false, failure, status, description };
+  const movedTo = parameters?.migrate_to_chat_id;
+  if (movedTo) return { ok: false, failure: 'moved', status, description, movedTo };
+  return { ok: false, failure: failureOf(status, description), status, description };
+}
+
+function failureOf(status: number, description: string): Failure {
+  // A server that restarts fails the calls in flight with a 500, also those that it has carried out.
+  if (status >= 500) return 'unknown';
+  if (status === 401 || status === 403) return 'unreachable';
+  return BAD_REQUESTS.find(([words]) => words.test(description))?.[1] ?? 'refused';
 }
 
 /**
@@ -105,19 +126,27 @@ function missing(method: string): Promise<never> {
   return Promise.reject({ error_code: 404, description: `the client has no ${method}` });
 }
 
+function impossible(description: string): Promise<never> {
+  return Promise.reject({ error_code: 400, description });
+}
+
 /** Carries one reply to one Telegram chat through a grammY `Api`. */
 export function telegramTransport(
   api: TelegramApi,
-  chatId: Chat,
+  givenChatId: Chat,
   options: TelegramOptions = {},
 ): Transport {
   const {
-    replyTo,
     threadId,
+    businessConnectionId,
+    directMessagesTopicId,
     stopButton,
     stopLabel = STOP_LABEL,
     replyKey = randomReplyKey(),
   } = options;
+  let chatId = givenChatId;
+  let { replyTo } = options;
+  const account = { business_connection_id: businessConnectionId };
   const topic = { message_thread_id: threadId === undefined ? undefined : Number(threadId) };
   const keyboards = {
     streaming: { inline_keyboard: [[{ text: stopLabel, callback_data: stopButton }]] },
@@ -132,6 +161,7 @@ export function telegramTransport(
 
   function lookOf(body: MessageBody): object {
     return {
+      ...account,
       ...parseModeOf(body),
       link_preview_options: body.dialect ? undefined : { is_disabled: !options.linkPreviews },
       reply_markup: body.buttons && keyboards[body.buttons],
@@ -142,6 +172,7 @@ export function telegramTransport(
     const isAnswer = chunk === 0 && replyTo !== undefined;
     return {
       ...topic,
+      direct_messages_topic_id: directMessagesTopicId,
       reply_parameters: isAnswer
         ? { message_id: Number(replyTo), allow_sending_without_reply: true }
         : undefined,
@@ -152,15 +183,25 @@ export function telegramTransport(
   function request(call: Exclude<Call, { kind: 'send' }>, signal: AbortSignal): Promise<unknown> {
     switch (call.kind) {
       case 'typing':
-        return api.sendChatAction(chatId, 'typing', topic, signal);
+        return directMessagesTopicId === undefined
+          ? api.sendChatAction(chatId, 'typing', { ...account, ...topic }, signal)
+          : impossible("a channel's direct messages have no typing action");
       case 'edit': {
         const { messageId, body } = call;
         const content = richMessageOf(body) ?? body.payload;
         return api.editMessageText(chatId, Number(messageId), content, lookOf(body), signal);
       }
-      case 'delete':
-        return api.deleteMessage(chatId, Number(call.messageId), signal);
+      case 'delete': {
+        const id = Number(call.messageId);
+        if (businessConnectionId === undefined) return api.deleteMessage(chatId, id, signal);
+        return (
+          api.deleteBusinessMessages?.(businessConnectionId, [id], signal) ??
+          missing('deleteBusinessMessages')
+        );
+      }
       case 'draft': {
+        // A draft cannot name the account, so it would show in the user's own chat with the bot.
+        if (businessConnectionId !== undefined) return impossible('a business chat has no drafts');
         const other = { ...topic, ...parseModeOf(call.body), can_stop: call.body.buttons && true };
         const rich = richMessageOf(call.body);
         const user = Number(chatId);
@@ -179,6 +220,19 @@ export function telegramTransport(
     return api.sendRichMessage?.(chatId, rich, other, signal) ?? missing('sendRichMessage');
   }
 
+  /** Each change of address is made once, so that the machine's next try cannot fail the same way. */
+  function readdress(outcome: CallFailure): CallFailure {
+    const { failure, movedTo } = outcome;
+    if (failure !== 'moved' && failure !== 'bad_reply') return outcome;
+    if (failure === 'moved' && (chatId !== givenChatId || movedTo === chatId))
+      return { ...outcome, failure: 'unreachable' };
+    if (failure === 'bad_reply' && replyTo === undefined) return { ...outcome, failure: 'refused' };
+    chatId = movedTo ?? chatId;
+    // In a new supergroup, the same number would be another message's.
+    replyTo = undefined;
+    return outcome;
+  }
+
   return {
     platform: 'telegram',
     get buttonSets() {
@@ -194,7 +248,7 @@ export function telegramTransport(
         const message = await send(call.body, other, signal);
         return { ok: true, messageId: message.message_id };
       } catch (error) {
-        const outcome = toFailure(error);
+        const outcome = readdress(toFailure(error));
         return refusesRich(call, outcome) ? { ...outcome, failure: 'unsupported' } : outcome;
       }
     },

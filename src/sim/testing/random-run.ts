@@ -72,10 +72,14 @@ const inputs = fc.oneof<fc.WeightedArbitrary<RunInput>[]>(
   },
 );
 
-/** Telegram cannot tell a repeated send from a new one, so no bot recovers from one that it never heard back from. */
+/**
+ * Telegram cannot tell a repeated send from a new one, so no bot recovers from one that landed
+ * without its knowing. The crowd runs check that these, and a chat that is shut, are reported.
+ */
 function isRecoverable(platform: Platform, fault: Fault): boolean {
   const maySend = ['send', 'final', 'any'].includes(fault.on);
-  return platform === 'discord' || !maySend || fault.do !== 'timeout_delivered';
+  const landsUnseen = fault.do === 'timeout_delivered' || fault.do === 'restart';
+  return fault.do !== 'blocked' && (platform === 'discord' || !maySend || !landsUnseen);
 }
 
 function faultsOn(platform: Platform): fc.Arbitrary<Fault[]> {

@@ -1,4 +1,5 @@
 import type { Range } from '../../core/range.ts';
+import { isFleeting } from '../../core/stream/transport.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
 import type { Problem, TraceCall, Warning } from '../trace/trace.ts';
 
@@ -9,15 +10,25 @@ const MARKUP_REFUSAL = /can't parse entities|ENTITIES_TOO_LONG/;
 interface FloodWait extends Range {
   reply: number;
   call: number;
+  /** A 429 on typing or a draft holds only those. */
+  holds: 'all' | 'fleeting';
 }
 
 /** The waits that the bot was told of, in the order in which it was told. */
-export function floodWaitsOf(calls: readonly TraceCall[]): FloodWait[] {
+function floodWaitsOf(calls: readonly TraceCall[]): FloodWait[] {
   return calls
-    .flatMap(({ doneAt, retryAfter, reply }, call) =>
+    .flatMap(({ doneAt, retryAfter, reply, kind }, call): FloodWait[] =>
       retryAfter === undefined
         ? []
-        : [{ start: doneAt, end: doneAt + retryAfter * 1000, reply, call }],
+        : [
+            {
+              start: doneAt,
+              end: doneAt + retryAfter * 1000,
+              reply,
+              call,
+              holds: isFleeting(kind) ? 'fleeting' : 'all',
+            },
+          ],
     )
     .sort((a, b) => a.start - b.start);
 }
@@ -27,14 +38,15 @@ export function earlyRetriesOf(calls: readonly TraceCall[]): Problem[] {
   const waits = floodWaitsOf(calls);
   const runs: { first: TraceCall; call: number; earlyMs: number; count: number }[] = [];
   let known = 0;
-  let until = -Infinity;
+  const ends = { all: -Infinity, fleeting: -Infinity };
   for (const [index, call] of calls.entries()) {
     for (let wait; (wait = waits[known]); known++) {
       // Within one instant, only the reply that got the 429 can be said to have known of it.
       const cameFirst = wait.start === call.at && wait.reply === call.reply && wait.call < index;
       if (wait.start >= call.at && !cameFirst) break;
-      until = Math.max(until, wait.end);
+      ends[wait.holds] = Math.max(ends[wait.holds], wait.end);
     }
+    const until = isFleeting(call.kind) ? Math.max(ends.all, ends.fleeting) : ends.all;
     if (call.at >= until - SLACK_MS) continue;
     const run = runs.at(-1);
     if (run && run.call + run.count === index) run.count++;

@@ -52,6 +52,15 @@ export class Chat {
     this.#changes.push({ ...cause, ...by, reply, kind: 'delete', messageId });
   }
 
+  /** Takes away the messages that the cause's reply had sent by `time`, when the chat moved. */
+  leaveBehind(cause: Cause, time: number): void {
+    for (const message of this.#messages.values()) {
+      if (message.reply === cause.reply && message.sentAt <= time) {
+        this.delete(cause, message, { byUser: true });
+      }
+    }
+  }
+
   showTyping(cause: Cause, forMs: number): void {
     this.#changes.push({ ...cause, kind: 'typing', until: cause.at + forMs });
   }

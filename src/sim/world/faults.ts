@@ -1,6 +1,6 @@
 import type { SimulationSettings } from '../../core/settings/schema.ts';
-import type { Fault } from '../../core/settings/world.ts';
-import type { MockCall } from './mock.ts';
+import { LASTING_FAULTS, type Fault, type LastingFault } from '../../core/settings/world.ts';
+import type { FaultAnswers, MockCall } from './mock.ts';
 
 /** MurmurHash3's finaliser: each bit of the input flips about half the bits of the output. */
 function scramble(value: number): number {
@@ -19,8 +19,18 @@ export function draw(seed: number, purpose: string, callNumber: number): number 
 /** How long a `flood` or a `slow` lasts, unless it says. */
 export const FAULT_SECONDS = 5;
 
-function canApply(fault: Fault, call: MockCall, hasTarget: boolean): boolean {
-  const { kind, markupRefusal, isUnmetered } = call;
+export function isLasting(action: Fault['do'] | undefined): action is LastingFault {
+  return LASTING_FAULTS.some((lasting) => lasting === action);
+}
+
+function canApply(
+  fault: Fault,
+  call: MockCall,
+  hasTarget: boolean,
+  answers: FaultAnswers,
+): boolean {
+  const { kind, markupRefusal, isUnmetered, rest } = call;
+  if (isLasting(fault.do)) return answers.lasting[fault.do]?.(rest) !== undefined;
   switch (fault.do) {
     case 'flood':
       return !isUnmetered;
@@ -43,10 +53,10 @@ interface Circumstances {
 }
 
 /** Counts each call, and gives its number within its kind and the first fault that hits it. */
-export function createFaultPicker({
-  faults,
-  seed,
-}: SimulationSettings): (call: MockCall, now: Circumstances) => { nth: number; fault?: Fault } {
+export function createFaultPicker(
+  { faults, seed }: SimulationSettings,
+  answers: FaultAnswers,
+): (call: MockCall, now: Circumstances) => { nth: number; fault?: Fault } {
   const counts = { send: 0, edit: 0, delete: 0, typing: 0, draft: 0, final: 0, any: 0 };
   const isDue = ({ on, nth, rate = 0, do: action }: Fault): boolean =>
     nth === undefined ? draw(seed, `${action} on ${on}`, counts[on]) < rate : nth === counts[on];
@@ -55,7 +65,8 @@ export function createFaultPicker({
     const targets: Fault['on'][] = isFinal ? [call.kind, 'any', 'final'] : [call.kind, 'any'];
     for (const target of targets) counts[target]++;
     const fault = faults.find(
-      (each) => targets.includes(each.on) && isDue(each) && canApply(each, call, hasTarget),
+      (each) =>
+        targets.includes(each.on) && isDue(each) && canApply(each, call, hasTarget, answers),
     );
     return { nth: counts[call.kind], fault };
   };

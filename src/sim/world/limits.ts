@@ -1,4 +1,5 @@
-import type { Limits, LimitWindow } from '../../core/settings/world.ts';
+import type { Clock } from '../../core/clock.ts';
+import { CALL_KINDS, type Limits, type LimitWindow } from '../../core/settings/world.ts';
 import type { CallKind } from '../../core/stream/transport.ts';
 import { levelsOf, type Load } from '../trace/levels.ts';
 import type { BudgetTrack } from '../trace/trace.ts';
@@ -106,4 +107,35 @@ export class Budget {
   #costOf(growth: number): number {
     return this.limit.cost?.[growth >= HEAVY_GROWTH ? 'heavy' : 'light'] ?? 1;
   }
+}
+
+/** The limit that all of one bot's chats share. It has its own clock, since each chat has one. */
+export class BotLimit {
+  readonly #budget: Budget;
+  readonly #clock: Clock;
+
+  constructor(limit: FloodLimit, clock: Clock) {
+    this.#budget = new Budget(limit);
+    this.#clock = clock;
+  }
+
+  get label(): string {
+    return this.#budget.limit.label;
+  }
+
+  /** Counts a call and gives 0, or else gives the seconds until there is room for it. */
+  admit(): number {
+    const now = this.#clock.now();
+    if (!this.#budget.fits(0, now)) return (this.#budget.refillsAt(now) - now) / 1000;
+    this.#budget.spend(0, now);
+    return 0;
+  }
+}
+
+export function botLimit(
+  calls: number,
+  evidence: Pick<FloodLimit, 'confidence' | 'source'>,
+): FloodLimit {
+  const label = `${calls} calls a second over all the bot's chats`;
+  return { ...evidence, label, capacity: calls, seconds: 1, on: CALL_KINDS };
 }

@@ -1,8 +1,15 @@
 import type { JsonObject } from '../../core/json.ts';
 import type { ChatKind } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
+import type { LastingFault } from '../../core/settings/world.ts';
 import type { ChatId } from '../../core/stream/channel.ts';
-import type { CallKind, MessageId, Transport, MessageBody } from '../../core/stream/transport.ts';
+import type {
+  CallKind,
+  MessageId,
+  Transport,
+  TransportOptions,
+  MessageBody,
+} from '../../core/stream/transport.ts';
 import type { RichText } from '../rich-text.ts';
 import type { TraceCall, MessageContent } from '../trace/trace.ts';
 import type { Cause, Chat } from './chat.ts';
@@ -70,12 +77,30 @@ export interface Mock {
   limitHeaders(budgets: readonly Budget[], now: number): WireResponse['headers'];
 }
 
+/** A platform's answers to the faults that are not the same everywhere. */
+export interface FaultAnswers {
+  /** The refusal of a request under a lasting fault. Undefined where it does not meet that fault. */
+  lasting: Partial<Record<LastingFault, (request: WireRequest) => Answer | undefined>>;
+  /** The 5xx for a call that was carried out. */
+  restart: Answer;
+  /** The 429 of the limit on the whole bot. */
+  botFlood(seconds: number): Answer;
+}
+
 /** What the simulator knows of a platform. Nothing in it may come from the formatter. */
 export interface MockRow {
   create(parts: MockParts): Mock;
   /** The real transport, over a stand-in for the platform's client library. */
-  connect(wire: Wire, chatId: ChatId, replyKey: number): Transport;
+  connect(
+    wire: Wire,
+    chatId: ChatId,
+    replyKey: number,
+    options?: Omit<TransportOptions<never>, 'keyboard'>,
+  ): Transport;
   measuredLimits(chat: ChatKind): readonly FloodLimit[];
+  /** The limit that all of a bot's chats share. */
+  botLimit: FloodLimit;
+  faults: FaultAnswers;
   /** Responses tell what is left of each limit, and a bot waits on that. */
   hasLimitHeaders: boolean;
   /** How long the typing status shows. */

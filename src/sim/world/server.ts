@@ -1,11 +1,12 @@
 import type { Clock } from '../../core/clock.ts';
-import type { Fault } from '../../core/settings/world.ts';
+import type { Fault, LastingFault } from '../../core/settings/world.ts';
+import { isFleeting } from '../../core/stream/transport.ts';
 import { formatDuration } from '../../core/units.ts';
 import type { RunLog, TraceCall } from '../trace/trace.ts';
 import type { Cause, Chat } from './chat.ts';
-import { FAULT_SECONDS } from './faults.ts';
-import { Budget, limitsOf } from './limits.ts';
-import { isAnswer, type Answer, type MockCall, type Mock } from './mock.ts';
+import { FAULT_SECONDS, isLasting } from './faults.ts';
+import { Budget, limitsOf, type BotLimit } from './limits.ts';
+import { isAnswer, type Answer, type FaultAnswers, type MockCall, type Mock } from './mock.ts';
 
 /** A call that has reached the platform. */
 interface Delivery {
@@ -24,10 +25,23 @@ export class Server {
   readonly #clock: Clock;
   readonly #log: RunLog;
   #budgets: Budget[] | undefined;
-  /** Until this time, the last 429 stands and every call is refused. */
-  #blockedUntil = -Infinity;
+  readonly #faults: FaultAnswers;
+  readonly #bot: BotLimit | undefined;
+  /** Until when the last 429 stands: one on a message for every call, any other for typing and drafts. */
+  readonly #blockedUntil = { all: -Infinity, fleeting: -Infinity };
+  /** When each lasting fault began. */
+  readonly #lasting = new Map<LastingFault, number>();
 
-  constructor(parts: { mock: Mock; chat: Chat; clock: Clock; log: RunLog }) {
+  constructor(parts: {
+    mock: Mock;
+    chat: Chat;
+    clock: Clock;
+    log: RunLog;
+    faults: FaultAnswers;
+    bot?: BotLimit;
+  }) {
+    this.#faults = parts.faults;
+    this.#bot = parts.bot;
     this.#mock = parts.mock;
     this.#chat = parts.chat;
     this.#clock = parts.clock;
@@ -35,15 +49,42 @@ export class Server {
   }
 
   receive(delivery: Delivery): void {
-    const refusal = this.#inject(delivery) ?? this.#refuseIfBlocked(delivery);
+    const refusal =
+      this.#refuseOverBotLimit(delivery) ??
+      this.#inject(delivery) ??
+      this.#refuseForGood(delivery) ??
+      this.#refuseIfBlocked(delivery);
     if (refusal) this.#respond(delivery, refusal);
     else this.#attempt(delivery, 0);
+  }
+
+  #refuseOverBotLimit({ call, entry }: Delivery): Answer | undefined {
+    const seconds = call.isUnmetered ? 0 : this.#bot?.admit();
+    if (!seconds) return undefined;
+    entry.limitHit = `${this.#bot?.label}: no room for ${formatDuration(seconds * 1000)}.`;
+    return this.#faults.botFlood(seconds);
+  }
+
+  #refuseForGood(delivery: Delivery): Answer | undefined {
+    const { call, entry, fault } = delivery;
+    if (isLasting(fault?.do) && !this.#lasting.has(fault.do)) {
+      this.#lasting.set(fault.do, this.#clock.now());
+    }
+    for (const [action, since] of this.#lasting) {
+      const refusal = this.#faults.lasting[action]?.(call.rest);
+      if (!refusal) continue;
+      entry.fault = action;
+      // The chat that is shown is the reader's, and what this reply had written stays in the old one.
+      if (action === 'migrated') this.#chat.leaveBehind(this.#causeOf(delivery), since);
+      return refusal;
+    }
+    return undefined;
   }
 
   #inject(delivery: Delivery): Answer | undefined {
     const { call, fault } = delivery;
     const target = this.#chat.find(call.messageId);
-    if (fault?.do === 'flood') return this.#flood(fault.seconds ?? FAULT_SECONDS);
+    if (fault?.do === 'flood') return this.#flood(call, fault.seconds ?? FAULT_SECONDS);
     if (fault?.do === 'server_error') return this.#mock.serverError();
     if (fault?.do === 'parse_error') return call.markupRefusal;
     if (fault?.do === 'too_old' && target) target.locked = true;
@@ -54,7 +95,8 @@ export class Server {
   }
 
   #refuseIfBlocked({ call, entry }: Delivery): Answer | undefined {
-    const leftMs = this.#blockedUntil - this.#clock.now();
+    const { all, fleeting } = this.#blockedUntil;
+    const leftMs = (isFleeting(call.kind) ? Math.max(all, fleeting) : all) - this.#clock.now();
     if (leftMs <= 0 || call.isUnmetered) return undefined;
     entry.limitHit = `The wait of an earlier 429 still had ${formatDuration(leftMs)} to run.`;
     return this.#mock.flood(leftMs / 1000);
@@ -74,23 +116,26 @@ export class Server {
       .sort((a, b) => b.seconds - a.seconds);
     if (!wait) {
       for (const budget of budgets) budget.spend(plan.growth, now);
-      return this.#respond(delivery, plan.carryOut(this.#causeOf(delivery)));
+      const answer = plan.carryOut(this.#causeOf(delivery));
+      const restart = { ...this.#faults.restart, messageId: answer.messageId };
+      return this.#respond(delivery, delivery.fault?.do === 'restart' ? restart : answer);
     }
 
     entry.limitHit = `${wait.label}: no room for ${formatDuration(wait.seconds * 1000)}.`;
     if (wait.cost) entry.heavy = true;
     const totalSeconds = waitedSeconds + wait.seconds;
     if (totalSeconds > this.#mock.patienceSeconds(call.kind)) {
-      return this.#respond(delivery, this.#flood(wait.seconds));
+      return this.#respond(delivery, this.#flood(call, wait.seconds));
     }
     entry.stalled = { start: entry.stalled?.start ?? now, end: now + wait.seconds * 1000 };
     this.#clock.at(entry.stalled.end, () => this.#attempt(delivery, totalSeconds));
   }
 
-  #flood(seconds: number): Answer {
+  #flood({ kind }: MockCall, seconds: number): Answer {
     const answer = this.#mock.flood(seconds);
     const until = this.#clock.now() + (answer.retryAfter ?? seconds) * 1000;
-    this.#blockedUntil = Math.max(this.#blockedUntil, until);
+    const scope = isFleeting(kind) ? 'fleeting' : 'all';
+    this.#blockedUntil[scope] = Math.max(this.#blockedUntil[scope], until);
     return answer;
   }
 

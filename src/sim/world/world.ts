@@ -12,6 +12,7 @@ import { emptyLog } from '../trace/run-log.ts';
 import type { RunLog, TraceCall } from '../trace/trace.ts';
 import { Chat } from './chat.ts';
 import { createFaultPicker, FAULT_SECONDS, draw } from './faults.ts';
+import type { BotLimit } from './limits.ts';
 import { isAnswer, type Answer, type MockCall, type Remember, type MockRow } from './mock.ts';
 import { Server } from './server.ts';
 import { NoResponseError, type WireRequest, type WireResponse } from './wire.ts';
@@ -29,6 +30,8 @@ export interface WorldOptions {
   /** The Unix time, in ms, at which the clock shows 0. */
   epochMs?: number;
   remember?: Remember;
+  /** Given where the bot has other chats. One chat's own limits keep it far below this one. */
+  bot?: BotLimit;
 }
 
 /** One chat on a mock platform, and the network in front of it. */
@@ -55,8 +58,10 @@ export function createWorld(options: WorldOptions): World {
   const log = emptyLog(options);
   const chat = new Chat(log.changes);
   const mock = options.mock.create({ chat, epochMs, remember, now: () => clock.now() });
-  const server = new Server({ mock, chat, clock, log });
-  const pickFault = createFaultPicker(settings.simulation);
+  const { faults } = options.mock;
+  const bot = settings.simulation.limits === 'measured' ? options.bot : undefined;
+  const server = new Server({ mock, chat, clock, log, faults, bot });
+  const pickFault = createFaultPicker(settings.simulation, faults);
   let refusal: InputError | undefined;
 
   function travelMs({ kind, nth }: TraceCall, direction: 'out' | 'back'): number {

@@ -19,7 +19,6 @@ import {
   adoptPlan,
   currentView,
   finish,
-  giveUpOnLongFlood,
   isDrafting,
   isSameBody,
   isSameView,
@@ -30,6 +29,7 @@ import {
 } from './plan.ts';
 import { takeOutcome } from './outcomes.ts';
 import { isHeavy } from './adaptive.ts';
+import { giveUpOnWait } from './floods.ts';
 import { lighten } from './lighten.ts';
 import { findWait, rankOf, spend, TYPING_INTERVAL_MS, type Wait } from './pace.ts';
 import { explainCall } from './reasons.ts';
@@ -37,7 +37,7 @@ import { explainCall } from './reasons.ts';
 export type MachineEvent =
   | { type: 'start'; first?: StreamDelta }
   | { type: 'delta'; delta: StreamDelta }
-  | { type: 'end'; ending: 'aborted' | 'stopped' }
+  | { type: 'end'; ending: 'aborted' | 'stopped'; endsWaits?: boolean }
   /** The text so far is finished, and the reply goes on in another run. */
   | { type: 'break'; delta: ContentDelta }
   | { type: 'outcome'; outcome: CallOutcome }
@@ -91,6 +91,7 @@ export function step(
   }
   if (event.type === 'delta' && !reply.ending) takeDelta(turn, event.delta);
   if (event.type === 'end' && !reply.ending) endReply(turn, { kind: event.ending });
+  if (event.type === 'end' && event.endsWaits) reply.isAborted = true;
   if (event.type === 'outcome') takeOutcome(turn, event.outcome);
   else if (reply.phase !== 'idle' && !reply.inFlight) advance(turn);
 
@@ -190,7 +191,7 @@ function advance(turn: Turn): void {
 
   const planned = reply.due ?? (reply.ending ? recheckStrayEdits(turn) : refreshDraft(turn));
   if (planned) {
-    if (giveUpOnLongFlood(turn) || mustWait(turn, planned.call.kind)) return;
+    if (giveUpOnWait(turn, planned.call.kind) || mustWait(turn, planned.call.kind)) return;
     const next = lighten(turn, planned);
     if (!isHeavy(turn, next) || !mustWait(turn, next.call.kind, true)) makeCall(turn, next);
   } else if (reply.ending && !reply.slots.some((slot) => slot.strayEdit)) {
@@ -201,7 +202,7 @@ function advance(turn: Turn): void {
 /** Repeats the typing action until answer text shows. Returns whether it made a call. */
 function keepTyping(turn: Turn): boolean {
   const { reply, chat, now } = turn;
-  if (reply.contentShown || reply.ending) return false;
+  if (reply.contentShown || reply.ending || reply.isTypingRefused) return false;
   const repeatAt = (chat.lastCallAt.typing ?? -Infinity) + TYPING_INTERVAL_MS;
   if (repeatAt > now) {
     wakeAt(turn, repeatAt);

@@ -1,12 +1,19 @@
 /** What the machine does when a call has succeeded or failed. */
 
 import { detach } from '../../text.ts';
-import { formatDuration } from '../../units.ts';
-import type { Call, CallFailure, CallOutcome, Failure, MessageId } from '../transport.ts';
-import { countCall, isAdaptive, learnFromFlood, lengthInChat } from './adaptive.ts';
-import { gapMs, paceSetting, slowdownOf, SLOWDOWN_MS } from './pace.ts';
-import { finish, reconcile } from './plan.ts';
-import { announce, decide, emit, forgetMessage, settleSend, updateSlot } from './state.ts';
+import { isFleeting } from '../transport.ts';
+import type {
+  ButtonSet,
+  Call,
+  CallFailure,
+  CallOutcome,
+  Failure,
+  MessageId,
+} from '../transport.ts';
+import { countCall, lengthInChat } from './adaptive.ts';
+import { countFailure, waitForClient, waitOutFlood } from './floods.ts';
+import { finish, isDrafting, reconcile } from './plan.ts';
+import { decide, emit, forgetMessage, settleSend, updateSlot, warn } from './state.ts';
 import type { Attempt, Turn } from './state.ts';
 
 export function takeOutcome(turn: Turn, outcome: CallOutcome): void {
@@ -16,6 +23,7 @@ export function takeOutcome(turn: Turn, outcome: CallOutcome): void {
   const { call } = inFlight;
   reply.inFlight = undefined;
   chat.busy = false;
+  if (!outcome.ok && outcome.failure === 'held') return waitForClient(turn, call.kind, outcome);
   emit(turn, { type: 'call', at: inFlight.at, doneAt: now, call, outcome });
 
   if (outcome.ok && outcome.exhaustedForMs) {
@@ -68,19 +76,40 @@ function confirm(turn: Turn, attempt: Attempt, sentId?: MessageId): void {
 
 type CallOf<Kind> = Extract<Call, { kind: Kind }>;
 
-/** The wait after a 429 whose `retry_after` is missing or zero. */
-const SHORTEST_FLOOD_WAIT_MS = 100;
+/** After a 429 on drafts that is longer than this, edits show the text sooner. */
+const LONGEST_DRAFT_PAUSE_MS = 30_000;
+const GATEWAY_TIMEOUT = 504;
 /** A guess: an unanswered edit may still land for this many more timeouts. */
 const STRAY_EDIT_TIMEOUTS = 2;
 
 function takeFailure(turn: Turn, attempt: Attempt, outcome: CallFailure): void {
   const { call, chunk } = attempt;
   const { failure } = outcome;
+  const { reply } = turn;
   const isRetryable = failure === 'transient' || failure === 'unknown';
 
-  if (failure === 'flood') return waitOutFlood(turn, attempt, outcome);
-  if (call.kind === 'typing')
+  if (failure === 'flood') {
+    waitOutFlood(turn, attempt, outcome);
+    const hidesDraft = (outcome.retryAfterMs ?? 0) > LONGEST_DRAFT_PAUSE_MS;
+    if (isFleeting(call.kind) && hidesDraft && isDrafting(turn)) fallBackToRollover(turn, outcome);
+    return;
+  }
+  if (failure === 'moved') return followMove(turn, outcome);
+  // Some chats take messages but no typing action, so a reply's first message is always tried.
+  const isFirstTyping = call.kind === 'typing' && reply.slots.length === 0;
+  if (failure === 'unreachable' && call.kind !== 'delete' && !isFirstTyping) {
+    return leaveChat(turn, call, outcome);
+  }
+  if (call.kind === 'typing') {
+    reply.isTypingRefused = failure === 'refused';
     return noteFailure(turn, call, outcome, 'The reply goes on without it.');
+  }
+  if (failure === 'bad_reply') return dropReply(turn, outcome);
+  // Not every refusal of a keyboard says so, and the finished text is worth one try without it.
+  const mayBeButtons = failure === 'bad_buttons' || (failure === 'refused' && reply.ending);
+  if (mayBeButtons && 'body' in call && call.body.buttons) {
+    return dropButtons(turn, call.body.buttons, outcome);
+  }
   if (call.kind === 'delete' && !isRetryable) {
     noteFailure(turn, call, outcome, 'The message has to stay.');
     return forgetMessage(turn, call.messageId);
@@ -96,15 +125,15 @@ function takeFailure(turn: Turn, attempt: Attempt, outcome: CallFailure): void {
   if (call.kind === 'edit' && (failure === 'locked' || failure === 'gone')) {
     return replaceMessage(turn, call, outcome);
   }
-  if ('chunk' in call && !isRetryable && turn.reply.ending) return loseChunk(turn, call, outcome);
+  if ('chunk' in call && !isRetryable && reply.ending) return loseChunk(turn, call, outcome);
 
-  if (call.kind === 'send' && failure === 'unknown') takeUnknownSend(turn, attempt, call);
+  if (call.kind === 'send' && failure === 'unknown') takeUnknownSend(turn, attempt, call, outcome);
   else if (call.kind === 'edit' && failure === 'unknown') takeUnknownEdit(turn, call, outcome);
   else noteFailure(turn, call, outcome, 'The next try carries everything.');
 
-  // Even a 5xx may have been carried out, and a platform that drops repeats must get the same send.
-  const isUnsettled = call.kind === 'send' && isRetryable && !turn.reply.slots[call.chunk];
-  turn.reply.unsettledSend = isUnsettled && turn.platform.dropsRepeatedSends ? attempt : undefined;
+  // A platform that drops repeats must get the same send again.
+  const isUnsettled = call.kind === 'send' && isRetryable && !reply.slots[call.chunk];
+  reply.unsettledSend = isUnsettled && turn.platform.dropsRepeatedSends ? attempt : undefined;
   countFailure(turn, attempt.at, { backOff: true });
 }
 
@@ -117,38 +146,43 @@ function noteFailure(turn: Turn, call: Call, outcome: CallFailure, consequence: 
   });
 }
 
-function waitOutFlood(turn: Turn, { call, at }: Attempt, { retryAfterMs = 0 }: CallFailure): void {
-  const { chat, now, platform } = turn;
-  if (call.kind !== 'typing') countFailure(turn, at, { backOff: false });
-
-  const waitMs = Math.max(retryAfterMs, SHORTEST_FLOOD_WAIT_MS);
-  const until = now + waitMs;
-  chat.flood = { from: now, until };
-  chat.floodedMs += waitMs;
-
-  announce(turn, { waitUntil: until });
-  decide(turn, {
-    kind: 'flood_wait',
-    why: `${platform.name} answered the ${call.kind} with 429, retry_after ${formatDuration(retryAfterMs)}. No call goes to this chat until then; the next one carries the newest text.`,
-    setting: paceSetting(turn, call.kind),
-    gate: 'flood',
-    until,
-  });
-  if (isAdaptive(turn, call.kind)) learnFromFlood(turn, waitMs);
-  else slowDown(turn, until);
+/** Nothing more can reach the chat, so the reply ends without waiting for its source. */
+function leaveChat(turn: Turn, call: Call, { description }: CallFailure): void {
+  const why = `The bot cannot write in this chat: the ${call.kind} was refused (${description}).`;
+  turn.reply.ending ??= { kind: 'error', at: turn.now, error: why };
+  warn(turn, { kind: 'chat_unreachable', why });
+  finish(turn, { why });
 }
 
-function slowDown(turn: Turn, floodUntil: number): void {
-  const { chat, settings } = turn;
-  const gapBeforeMs = gapMs(turn);
-  chat.slowdown = { factor: slowdownOf(turn) * 2, until: floodUntil + SLOWDOWN_MS };
-  if (gapMs(turn) > gapBeforeMs) {
-    decide(turn, {
-      kind: 'slow_down',
-      why: `edit_rate_limit ${settings.edit_rate_limit} drew a 429, so the gap between edits grows from ${formatDuration(gapBeforeMs)} to ${formatDuration(gapMs(turn))} until ${formatDuration(SLOWDOWN_MS)} pass without another.`,
-      setting: 'edit_rate_limit',
-    });
+/** The old chat's messages can no longer be changed, so the new chat gets the whole reply. */
+function followMove(turn: Turn, { movedTo }: CallFailure): void {
+  const { reply } = turn;
+  const why = `The group has become a supergroup with a new id, so the whole reply goes there.`;
+  reply.slots = [];
+  reply.stale = [];
+  reply.firstDirtyChunk = 0;
+  warn(turn, { kind: 'chat_migrated', why, chatId: movedTo });
+  decide(turn, { kind: 'migrate', why });
+}
+
+function dropReply(turn: Turn, { description }: CallFailure): void {
+  const why = `The message may not answer replyTo (${description}), so it goes as an ordinary one.`;
+  warn(turn, { kind: 'reply_dropped', why });
+  decide(turn, { kind: 'drop_extra', why, chunk: 0 });
+}
+
+function dropButtons(turn: Turn, buttons: ButtonSet, { description }: CallFailure): void {
+  const { reply } = turn;
+  const name = buttons === 'streaming' ? 'Stop button' : 'keyboard';
+  const why = `The message was refused with its ${name} (${description}), so it goes without.`;
+  reply.refusedButtons = [...reply.refusedButtons, buttons];
+  if (reply.unsettledSend?.call.kind === 'send') {
+    const { call } = reply.unsettledSend;
+    const body = { ...call.body, buttons: undefined };
+    reply.unsettledSend = { ...reply.unsettledSend, call: { ...call, body } };
   }
+  warn(turn, { kind: 'keyboard_dropped', why });
+  decide(turn, { kind: 'drop_extra', why });
 }
 
 /** The new plan is reconciled like any other, so the messages that stand are edited to match it. */
@@ -224,20 +258,33 @@ function takeUnknownEdit(turn: Turn, call: CallOf<'edit'>, outcome: CallFailure)
   const earlier = turn.reply.slots[call.chunk]?.strayEdit;
   // Of two stray edits, the earlier is the one that could undo the finished text.
   const body = earlier && earlier.until > turn.now ? earlier.body : call.body;
-  updateSlot(turn, call.chunk, { body: undefined, strayEdit: { body, until } });
+  // A server that has answered with an error is done with the edit.
+  const mayStillLand = outcome.status === 0 || outcome.status === GATEWAY_TIMEOUT;
+  const strayEdit = mayStillLand ? { body, until } : earlier;
+  updateSlot(turn, call.chunk, { body: undefined, strayEdit });
   noteFailure(turn, call, outcome, "The message's content is now unknown.");
 }
 
-function takeUnknownSend(turn: Turn, { chunk }: Attempt, call: CallOf<'send'>): void {
+function takeUnknownSend(
+  turn: Turn,
+  { chunk }: Attempt,
+  call: CallOf<'send'>,
+  { status, description }: CallFailure,
+): void {
   const { settings, platform } = turn;
   // A placeholder holds no answer text, so sending it again cannot double any.
   const holdsAnswer = chunk !== undefined && chunk.source.end > chunk.source.start;
-  const isSkipped = settings.on_unknown_send === 'skip' && holdsAnswer;
+  const isSafeRetry = platform.dropsRepeatedSends && status > 0;
+  const isSkipped = settings.on_unknown_send === 'skip' && holdsAnswer && !isSafeRetry;
+  const failed = status === 0 ? 'got no response' : `met a server error (${description})`;
   if (isSkipped) {
-    const lost =
-      'Its send got no response, and on_unknown_send is skip: it may or may not be in the chat.';
+    const lost = `Its send ${failed}, and on_unknown_send is skip: it may or may not be in the chat.`;
     updateSlot(turn, call.chunk, { lost });
     settleSend(turn);
+  } else if (!platform.dropsRepeatedSends) {
+    const what = holdsAnswer ? `message ${call.chunk + 1}` : 'the placeholder';
+    const why = `The send of ${what} ${failed} and was made again, so the chat may have it twice.`;
+    warn(turn, { kind: 'may_be_doubled', why });
   }
   const resend = platform.dropsRepeatedSends
     ? 'its nonce makes that safe'
@@ -247,35 +294,8 @@ function takeUnknownSend(turn: Turn, { chunk }: Attempt, call: CallOf<'send'>): 
     : `It is sent again; ${resend}`;
   decide(turn, {
     kind: 'unknown_send',
-    why: `The send of message ${call.chunk + 1} got no response, so it may or may not be in the chat. ${policy} (on_unknown_send: ${settings.on_unknown_send}).`,
+    why: `The send of message ${call.chunk + 1} ${failed}, so it may or may not be in the chat. ${policy} (on_unknown_send: ${settings.on_unknown_send}).`,
     setting: 'on_unknown_send',
     chunk: call.chunk,
   });
-}
-
-const FIRST_BACK_OFF_MS = 500;
-const LONGEST_BACK_OFF_MS = 10_000;
-/** Flood waits do not count toward the deadline, so an endless run of 429s needs its own limit. */
-const LONGEST_RUN_OF_FLOODS_MS = 3_600_000;
-
-/**
- * Counts a failed call and sets the time of the next try. Previews are retried without end; the
- * finished text until its deadline.
- */
-function countFailure(turn: Turn, calledAt: number, { backOff }: { backOff: boolean }): void {
-  const { reply, chat, settings, now } = turn;
-  const { since = calledAt, floodedMsBefore = chat.floodedMs, failures = 0 } = reply.outage ?? {};
-  const floodedMs = chat.floodedMs - floodedMsBefore;
-  const deadline = reply.ending ? since + floodedMs + settings.final_deadline_ms : Infinity;
-
-  const backOffMs = backOff ? Math.min(FIRST_BACK_OFF_MS * 2 ** failures, LONGEST_BACK_OFF_MS) : 0;
-  const retryAt = Math.min(now + backOffMs, deadline);
-  reply.outage = { since, floodedMsBefore, failures: failures + 1, retryAt };
-
-  if (backOff && now >= deadline) {
-    const why = `Calls kept failing past final_deadline_ms (${settings.final_deadline_ms}).`;
-    finish(turn, { why, setting: 'final_deadline_ms' });
-  } else if (reply.ending && floodedMs > LONGEST_RUN_OF_FLOODS_MS) {
-    finish(turn, { why: `Every call for ${formatDuration(floodedMs)} was answered with 429.` });
-  }
 }

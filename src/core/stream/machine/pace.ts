@@ -1,7 +1,7 @@
 import { clamp } from '../../range.ts';
 import { formatDuration } from '../../units.ts';
 import type { Decision, GateName } from '../events.ts';
-import type { CallKind } from '../transport.ts';
+import { isFleeting, type CallKind } from '../transport.ts';
 import {
   adaptiveTime,
   describeWindows,
@@ -52,11 +52,16 @@ interface Gate {
 
 const floodWait: Gate = {
   name: 'flood',
-  opensAt: ({ chat }) => chat.flood?.until,
+  opensAt: ({ chat, bot }, kind) =>
+    Math.max(
+      chat.flood?.until ?? -Infinity,
+      bot.floodUntil ?? -Infinity,
+      (isFleeting(kind) ? chat.fleetingFloodUntil : undefined) ?? -Infinity,
+    ),
   explain: (turn, kind, wait) => ({
     kind: 'flood_wait',
     setting: paceSetting(turn, kind),
-    why: `The ${kind} waits ${wait} more for the chat's retry_after to run out.`,
+    why: `The ${kind} waits ${wait} more for a retry_after to run out.`,
   }),
 };
 

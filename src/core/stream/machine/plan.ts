@@ -6,7 +6,7 @@
 import type { Chunk, Composer, Layout, ReplyText } from '../../chunk/chunk.ts';
 import { answerOf, commonPrefixLength } from '../../recording/snapshot.ts';
 import { hiddenToolActivity, maskToolActivity, sliceWithout } from '../../secrets/tool-activity.ts';
-import { countOf, formatDuration } from '../../units.ts';
+import { countOf } from '../../units.ts';
 import { closingOf, layOutOrNote } from '../ending-note.ts';
 import type { Decision, Undelivered } from '../events.ts';
 import { ALL_CHUNKS, ruleOf } from '../strategies.ts';
@@ -97,7 +97,8 @@ function bodyOf({ reply, buttonSets }: Turn, chunk: Chunk, index: number): Messa
   const buttons = reply.ending ? 'finished' : 'streaming';
   const isLast = chunk === reply.plan?.chunks.at(-1) && !reply.ending?.continues;
   const body = chunk.dialect ? { payload, plain, dialect: chunk.dialect } : { payload, plain };
-  return isLast && buttonSets.includes(buttons) ? { ...body, buttons } : body;
+  const hasButtons = buttonSets.includes(buttons) && !reply.refusedButtons.includes(buttons);
+  return isLast && hasButtons ? { ...body, buttons } : body;
 }
 
 /** Whether a chunk of the plan must go as plain text that has no room for its links' addresses. */
@@ -166,8 +167,6 @@ function deletionOf({ id }: Pick<Slot, 'id'> = {}): PlannedCall | undefined {
   return id === undefined ? undefined : { call: { kind: 'delete', messageId: id } };
 }
 
-const LONGEST_FLOOD_WAIT_MS = 600_000;
-
 /** Where the slot's confirmed text first differs from the chunk, moved back to a word's start. */
 function confirmedEnd(content: string, { source }: Chunk, slot: Slot | undefined): number {
   if (slot?.confirmed?.start !== source.start) return source.start;
@@ -220,19 +219,9 @@ export function finish(turn: Turn, failure?: Pick<Decision, 'why' | 'setting'>):
     error: reply.ending?.error,
     cutoff: reply.ending?.cutoff,
     undelivered,
-    warnings: [],
+    warnings: [...reply.warnings],
     cuts: chunks.flatMap(({ cut }) => cut ?? []),
     omitted,
   };
   emit(turn, { type: 'done', at: now, result });
-}
-
-/** Gives up on a finished reply whose flood wait is too long. Returns whether it did. */
-export function giveUpOnLongFlood(turn: Turn): boolean {
-  const { reply, chat, now } = turn;
-  if (!reply.ending || !chat.flood || chat.flood.until <= now) return false;
-  const waitMs = chat.flood.until - Math.max(chat.flood.from, reply.startedAt);
-  if (waitMs <= LONGEST_FLOOD_WAIT_MS) return false;
-  finish(turn, { why: `The chat must wait ${formatDuration(waitMs)}, which is over 10 minutes.` });
-  return true;
 }

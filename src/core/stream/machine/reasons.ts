@@ -30,8 +30,8 @@ function explainEdit(turn: Turn, planned: PlannedCall, index: number): Reason {
   const update = `Message ${index + 1} gets ${describeBody(turn, planned)}`;
   if (!reply.slots[index]?.body) {
     return {
-      why: `${update}. An earlier edit got no response, so its content is unknown and this edit cannot be skipped.`,
-      setting: 'call_timeout_ms',
+      why: `${update}. An earlier edit may or may not have landed, so its content is unknown and this edit cannot be skipped.`,
+      setting: reply.slots[index]?.strayEdit && 'call_timeout_ms',
     };
   }
   if (isAdaptive(turn, 'edit')) {

@@ -6,7 +6,7 @@ import { EMPTY_SNAPSHOT, type Snapshot } from '../../recording/snapshot.ts';
 import type { PlatformSettings } from '../../settings/schema.ts';
 import type { Words } from '../../words.ts';
 import type { Ending } from '../ending-note.ts';
-import type { Decision, Phase, StreamEvent } from '../events.ts';
+import type { Decision, Phase, ReplyWarning, StreamEvent } from '../events.ts';
 import type { Arrangement, Strategy } from '../strategies.ts';
 import type { ButtonSet, Call, CallKind, MessageBody, MessageId } from '../transport.ts';
 
@@ -29,6 +29,8 @@ export interface ChatBudget {
   exhaustedUntil: Readonly<Partial<Record<CallKind, number>>>;
   /** The latest wait that a 429 asked for. */
   flood?: { from: number; until: number };
+  /** The end of the latest wait that holds only typing and drafts. */
+  fleetingFloodUntil?: number;
   /** All flood waits so far, added up. */
   floodedMs: number;
   /** After a 429 the fixed rate is divided by `factor` for a while. */
@@ -47,6 +49,8 @@ export type Rank = (typeof RANKS)[number];
 export interface BotBudget {
   /** When a call of each rank can expect its turn. Absent where it may go at once. */
   turnAt: Readonly<Partial<Record<Rank, number>>>;
+  /** The end of a wait that a 429 asked of the whole bot. */
+  floodUntil?: number;
 }
 
 export const IDLE_BOT: BotBudget = { turnAt: {} };
@@ -141,6 +145,11 @@ export interface ReplyState {
   settledSends: number;
   lastSendAt?: number;
   outage?: Outage;
+  refusedButtons: readonly ButtonSet[];
+  isTypingRefused?: boolean;
+  /** The bot has aborted the reply, before or after its source ended. */
+  isAborted?: boolean;
+  warnings: readonly ReplyWarning[];
 
   contentShown: boolean;
   /** What has been reported already, so that each is said once. */
@@ -158,6 +167,8 @@ export function initialState(strategy: Strategy): ReplyState {
     stale: [],
     refused: {},
     settledSends: 0,
+    refusedButtons: [],
+    warnings: [],
     contentShown: false,
     announced: { splits: 0 },
   };
@@ -177,6 +188,7 @@ export type Effect =
   | { type: 'wake'; at: number }
   /** Asks to be woken when it is this chat's turn among the bot's. */
   | { type: 'queue'; rank: Rank }
+  | { type: 'pause_bot'; until: number }
   | { type: 'event'; event: StreamEvent };
 
 /**
@@ -197,6 +209,12 @@ export function emit(turn: Turn, event: StreamEvent): void {
 
 export function decide(turn: Turn, decision: Omit<Decision, 'at'>): void {
   emit(turn, { type: 'decision', at: turn.now, ...decision });
+}
+
+export function warn({ reply }: Turn, warning: ReplyWarning): void {
+  if (reply.warnings.every(({ why }) => why !== warning.why)) {
+    reply.warnings = [...reply.warnings, warning];
+  }
 }
 
 export function announce(turn: Turn, news: Partial<ReplyState['announced']>): void {

@@ -1,4 +1,4 @@
-import { slidingLimit, WRITES } from '../../../sim/world/limits.ts';
+import { botLimit, slidingLimit, WRITES } from '../../../sim/world/limits.ts';
 
 /** The longest message that a bot may send, markup included. */
 export const MESSAGE_CAP = 2000;
@@ -18,3 +18,8 @@ export const CHANNEL_LIMITS = WRITES.map((kind) =>
     },
   ),
 );
+
+export const BOT_LIMIT = botLimit(50, {
+  confidence: 'documented',
+  source: "The global limit in Discord's page on rate limits.",
+});

@@ -21,7 +21,8 @@ import {
   type Interaction,
   type Operation,
 } from './interactions.ts';
-import { TYPING_MS, CHANNEL_LIMITS } from './limits.ts';
+import { FAULT_ANSWERS } from './faults.ts';
+import { BOT_LIMIT, TYPING_MS, CHANNEL_LIMITS } from './limits.ts';
 import { readDiscord, parseDiscord } from './markup/parse.ts';
 import {
   createMessage,
@@ -137,7 +138,7 @@ function createMock(parts: MockParts): Mock {
   };
 }
 
-const rateLimitBody = v.object({ retry_after: v.number() });
+const rateLimitBody = v.object({ retry_after: v.number(), global: v.boolean() });
 
 /** A stand-in for discord.js with `rejectOnRateLimit` and no retries: the machine decides. */
 function discordClient(wire: Wire): DiscordRest {
@@ -147,10 +148,16 @@ function discordClient(wire: Wire): DiscordRest {
       const { status, headers } = response;
       if (v.is(rateLimitBody, response.body)) {
         const retryAfter = response.body.retry_after * 1000;
-        throw Object.assign(new Error('Rate limited'), { retryAfter });
+        throw Object.assign(new Error('Rate limited'), {
+          retryAfter,
+          global: response.body.global,
+        });
       }
       if (status >= 400)
-        throw Object.assign(new Error(`HTTP ${status}`), response.body, { status });
+        throw Object.assign(new Error(`HTTP ${status}`), response.body, {
+          status,
+          rawError: response.body,
+        });
       return {
         headers: { get: (name) => headers[name] ?? null },
         json: () => Promise.resolve(response.body),
@@ -161,9 +168,11 @@ function discordClient(wire: Wire): DiscordRest {
 
 export const DISCORD_MOCK: MockRow = {
   create: createMock,
-  connect: (wire, chatId, replyKey) =>
-    discordTransport(discordClient(wire), String(chatId), { replyKey }),
+  connect: (wire, chatId, replyKey, options) =>
+    discordTransport(discordClient(wire), String(chatId), { ...options, replyKey }),
   measuredLimits: () => CHANNEL_LIMITS,
+  botLimit: BOT_LIMIT,
+  faults: FAULT_ANSWERS,
   hasLimitHeaders: true,
   typingMs: TYPING_MS,
   read(payload) {

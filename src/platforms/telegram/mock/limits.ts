@@ -1,4 +1,10 @@
-import { slidingLimit, HEAVY_GROWTH, WRITES, type FloodLimit } from '../../../sim/world/limits.ts';
+import {
+  botLimit,
+  slidingLimit,
+  HEAVY_GROWTH,
+  WRITES,
+  type FloodLimit,
+} from '../../../sim/world/limits.ts';
 
 /** The longest message, in characters, once its markup is read. */
 export const MESSAGE_CAP = 4096;
@@ -67,3 +73,8 @@ export const GROUP_LIMITS: FloodLimit[] = [
   },
   ...DRAFTS_AND_TYPING,
 ];
+
+export const BOT_LIMIT = botLimit(30, {
+  confidence: 'inferred',
+  source: 'The Bot FAQ says about 30 messages a second, of broadcasts. Here every call counts.',
+});

@@ -24,7 +24,8 @@ import {
   success,
   tooManyRequests,
 } from './answers.ts';
-import { TYPING_MS, GROUP_LIMITS, PRIVATE_LIMITS } from './limits.ts';
+import { FAULT_ANSWERS, supergroupIdOf } from './faults.ts';
+import { BOT_LIMIT, TYPING_MS, GROUP_LIMITS, PRIVATE_LIMITS } from './limits.ts';
 import { receiveTelegramText, hasMarkup, receive } from './markup/receive.ts';
 import {
   readParameters,
@@ -39,6 +40,8 @@ const CHAT_ACTION =
 
 const CAPTION_CAP = 1024;
 const TOPIC_BLUE = 0x6fb9f0;
+/** The ids of channels' direct messages chats go down from here. */
+const LAST_DIRECT_MESSAGES_ID = -2_002_147_483_649;
 
 export interface TelegramState extends MockParts {
   receiveText: typeof receiveTelegramText;
@@ -98,7 +101,9 @@ function confirm(state: TelegramState, message: StoredMessage, request: Request)
   const inline_keyboard = keyboardOf(request);
   const [file] = message.content.documents ?? [];
   const ids = { file_id: `file-${message.id}`, file_unique_id: `${message.id}` };
+  const { business_connection_id } = request.body;
   const fields = {
+    ...(!!business_connection_id && { business_connection_id }),
     ...(topic && { message_thread_id: topic, is_topic_message: true }),
     ...(inline_keyboard && { reply_markup: { inline_keyboard } }),
     ...(file && { document: { ...ids, file_name: file.name, file_size: file.bytes } }),
@@ -114,6 +119,9 @@ function topicOf({ message_thread_id: id = 0 }: Request): number | undefined {
 
 /** Refuses a message for a topic, or in reply to a message, that does not exist. */
 function checkPlace(state: TelegramState, request: Request): Answer | undefined {
+  if (request.chat_id <= LAST_DIRECT_MESSAGES_ID && !request.body.direct_messages_topic_id) {
+    return badRequest('channel direct messages topic must be specified');
+  }
   const topic = topicOf(request);
   if (topic && !state.topicIds.has(topic)) return badRequest('message thread not found');
   const { reply_to_message_id, allow_sending_without_reply, body } = request;
@@ -186,7 +194,11 @@ function createTopic(state: TelegramState, { name }: WireRequest['body']): Answe
 /** Without `content`, the text stays. An edit that names no keyboard removes it. */
 function edit(state: TelegramState, request: Request, content?: MessageContent): Plan | Answer {
   const message = state.chat.find(request.message_id);
-  if (!message) return badRequest('message to edit not found');
+  // A business account's messages are not in the bot's own chat with that user.
+  const account = readText(message?.wire?.business_connection_id);
+  if (!message || account !== readText(request.body.business_connection_id)) {
+    return badRequest('message to edit not found');
+  }
   if (message.locked) return badRequest("message can't be edited");
   const before = message.content;
   if (content && before.documents) return badRequest('there is no text in the message to edit');
@@ -290,7 +302,8 @@ function createMock(parts: MockParts): Mock {
     chatId ??= chat_id;
     const check = (): Plan | Answer => {
       if (chat_id === undefined) return badRequest('chat_id is empty');
-      if (chat_id !== chatId || chat_id === 0) return badRequest('chat not found');
+      const isKnown = chat_id === chatId || chat_id === supergroupIdOf(chatId);
+      if (!isKnown || chat_id === 0) return badRequest('chat not found');
       return method.check(state, { text: payload, ...given, chat_id, isRich, body });
     };
     const isMarkedUp = payload !== '' && (hasMarkup(parse_mode) || !!entities?.length);
@@ -346,9 +359,11 @@ function naiveHtml(markdown: string): string {
 
 export const TELEGRAM_MOCK: MockRow = {
   create: createMock,
-  connect: (wire, chatId, replyKey) =>
-    telegramTransport(telegramClient(wire), chatId, { replyKey }),
+  connect: (wire, chatId, replyKey, options) =>
+    telegramTransport(telegramClient(wire), chatId, { ...options, replyKey }),
   measuredLimits: (chat) => (chat === 'group' ? GROUP_LIMITS : PRIVATE_LIMITS),
+  botLimit: BOT_LIMIT,
+  faults: FAULT_ANSWERS,
   hasLimitHeaders: false,
   typingMs: TYPING_MS,
   read: (text, dialect) =>
