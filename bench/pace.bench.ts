@@ -1,8 +1,11 @@
+import type { Platform } from '../lib/core/platform.js';
 import type { Recording } from '../lib/core/recording/recording.js';
 import type { SettingsInput } from '../lib/core/settings/schema.js';
 import { simulate } from '../lib/library/simulate.js';
+import { PLATFORM_NAMES, PLATFORMS } from '../lib/platforms/index.js';
 import type { Trace } from '../lib/sim/trace/trace.js';
 import { readInput } from '../lib/sources/read-input.js';
+import { playCrowd, rush } from '../src/sim/testing/crowd.ts';
 import { SHAPES } from './answers.ts';
 import { atMost, figure, type Result } from './measure.ts';
 
@@ -116,6 +119,22 @@ async function workloads(): Promise<[Workload, Judge][]> {
   ];
 }
 
+/** `rate` is the bot's `calls_per_second`, where it is not the default. */
+async function load(platform: Platform, rate?: number): Promise<Result> {
+  const settings = { [platform]: { calls_per_second: rate } };
+  const answered = await playCrowd({ platform, settings, chats: rush(500, SHAPES.answers(2000)) });
+  const calls = answered.flatMap(({ trace }) => trace.calls);
+  const refused = (100 * calls.filter(({ status }) => status === 429).length) / calls.length;
+  const whole = answered.filter(({ trace }) => trace.verdict.ok).length;
+  const lastMs = Math.max(...answered.map(({ trace }) => trace.replies[0]?.doneAt ?? Infinity));
+  const isMet = refused < 2 && whole === answered.length;
+  return {
+    work: `500 chats at once on ${PLATFORM_NAMES[platform]}, ${rate === 0 ? 'calls_per_second 0' : 'the defaults'}`,
+    measured: `${figure(refused)}% of ${calls.length.toLocaleString('en-US')} calls refused, ${whole} answers whole, the last after ${figure(lastMs / 1000)} s`,
+    target: rate === 0 ? undefined : { text: '< 2%, all whole', isMet },
+  };
+}
+
 export default async function* suite(): AsyncGenerator<Result> {
   const all = await workloads();
   for (const [workload, judge] of all) yield row(workload, judge);
@@ -123,4 +142,5 @@ export default async function* suite(): AsyncGenerator<Result> {
     const tighter = { ...simulation, limits: TIGHTER };
     yield row({ name: `25% tighter: ${name}`, recording, simulation: tighter }, learns);
   }
+  for (const platform of PLATFORMS) yield* [await load(platform, 0), await load(platform)];
 }

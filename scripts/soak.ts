@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { drawCrowd, playCrowd, unreported } from '../src/sim/testing/crowd.ts';
 import { checkRun, drawRun } from '../src/sim/testing/random-run.ts';
 
 const { values } = parseArgs({
@@ -6,6 +7,9 @@ const { values } = parseArgs({
 });
 const runs = Number(values.runs);
 const from = Number(values.from);
+
+/** A crowd has about twenty chats, so one is played for every so many runs. */
+const RUNS_PER_CROWD = 20;
 
 const total = { failed: 0, exact: 0, messages: 0, plain: 0 };
 for (let done = 1; done <= runs; done++) {
@@ -17,6 +21,11 @@ for (let done = 1; done <= runs; done++) {
     total.failed++;
     console.log(`Seed ${seed}\n${failure}\n`);
   } else if (plain === 0) total.exact++;
+  if (seed % RUNS_PER_CROWD === 0) {
+    const faults = (await playCrowd(drawCrowd(seed))).flatMap(unreported);
+    if (faults.length > 0) console.log(`Seed ${seed}, the crowd\n${faults.join('\n')}\n`);
+    if (faults.length > 0 && !failure) total.failed++;
+  }
   if (done % 5000 === 0 || done === runs)
     console.log(`${done - total.failed} passed, ${total.failed} failed`);
 }

@@ -61,6 +61,7 @@ export class Server {
   #refuseOverBotLimit({ call, entry }: Delivery): Answer | undefined {
     const seconds = call.isUnmetered ? 0 : this.#bot?.admit();
     if (!seconds) return undefined;
+    delete entry.fault;
     entry.limitHit = `${this.#bot?.label}: no room for ${formatDuration(seconds * 1000)}.`;
     return this.#faults.botFlood(seconds);
   }
