@@ -17,6 +17,7 @@ import {
   WARNING_KINDS,
   type Trace,
 } from '../sim/trace/trace.ts';
+import { eachRecord } from '../sources/json-records.ts';
 import {
   earlierPaceFor,
   firstDefaultsFor,
@@ -227,6 +228,18 @@ const metrics = v.object({
   unfinished: v.optional(count),
 });
 
+const explanation = v.object({
+  findings: v.array(text),
+  advice: v.array(text),
+  unknowns: v.array(text),
+  cure: v.optional(v.object({ edit_rate_limit: v.pipe(ms, v.gtValue(0)), chunk_size: count })),
+  longestGapMs: v.nullable(ms),
+  floodModel: v.nullable(v.object({ floods: count, predicted: count, falseAlarms: count })),
+  chats: v.array(
+    v.object({ id: text, name: text, calls: count, floods: count, isShown: v.boolean() }),
+  ),
+});
+
 /** A trace, less the recording in it, which is checked as any saved recording is. */
 const traceSchema = v.object({
   version: v.literal(1),
@@ -245,6 +258,7 @@ const traceSchema = v.object({
   freezes: v.array(freeze),
   verdict,
   metrics,
+  explanation: v.optional(explanation),
 });
 
 function refuse(cause: string): never {
@@ -295,4 +309,11 @@ export function readTrace(json: unknown, recording: Recording): Trace {
   const trace = { ...result.output, origin: recording.origin, replies, freezes };
   checkLinks(trace);
   return trace;
+}
+
+/** The same for the file's text, which may have a title above its JSON. */
+export function readTraceText(file: string, recording: Recording): Trace {
+  const documents: unknown[] = [];
+  eachRecord(file, ({ value }) => void documents.push(value));
+  return readTrace(documents[0], recording);
 }

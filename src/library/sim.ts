@@ -8,6 +8,7 @@ import { maskTrace } from '../sim/trace/mask-trace.ts';
 import type { Trace } from '../sim/trace/trace.ts';
 import { readInput } from '../sources/read-input.ts';
 
+export { explainLog } from './explain/explain-log.ts';
 export { createRecorder, type Recorder } from './recorder.ts';
 export { parseTelegram } from '../platforms/telegram/mock/markup/parse.ts';
 

@@ -100,10 +100,11 @@ export function payloadKindOf({ as: name }: { as?: string }): PayloadKind | unde
   return kind;
 }
 
-export async function readRecordingOptions({
-  file,
-  options,
-}: Invocation<typeof RECORDING_OPTIONS>): Promise<{
+/** `screen` may refuse a text before its format is detected. */
+export async function readRecordingOptions(
+  { file, options }: Invocation<typeof RECORDING_OPTIONS>,
+  screen?: (text: string) => void,
+): Promise<{
   text: string;
   recording: Recording;
   platform: Platform;
@@ -113,6 +114,7 @@ export async function readRecordingOptions({
   const format = formatOf(options);
   const charsPerSecond = resolveSettings(settings).simulation.chars_per_second;
   const text = await readText(file);
+  if (!format) screen?.(text);
   const recording = await readInput(text, { charsPerSecond, format });
   return { text, recording, platform, settings };
 }

@@ -2,12 +2,13 @@ import { Clock, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RecordingOrigin } from '../../core/recording/recording.ts';
 import { countOf } from '../../core/units.ts';
+import { LOG_FORMAT } from '../../library/explain/log-format.ts';
 import { PAYLOAD_KINDS } from '../../platforms/debugger/detect.ts';
 import { useShowsLive } from '../state/live.ts';
 import { useReading } from '../state/results.ts';
 import { readInputAs } from '../state/work.ts';
 import { useWork } from '../state/open-work.ts';
-import { ANY_PAYLOAD } from '../worker/source.ts';
+import { ANY_PAYLOAD, asLog, logOptionsIn } from '../worker/source.ts';
 import styles from './InputPane.module.css';
 
 const TIMINGS: Record<RecordingOrigin['timing'], { label: string; means: string }> = {
@@ -33,7 +34,7 @@ export function FormatBar(): ReactNode {
       <label className={styles.readAs}>
         Read as
         <select
-          value={readAs ?? ''}
+          value={logOptionsIn(readAs) ? asLog() : (readAs ?? '')}
           disabled={showsLive}
           onChange={({ target }) => readInputAs(target.value || undefined)}
         >
@@ -45,6 +46,7 @@ export function FormatBar(): ReactNode {
               </option>
             ))}
           </optgroup>
+          <option value={asLog()}>{LOG_FORMAT.label}, to explain its freezes</option>
           <optgroup label="A ready payload, to debug">
             <option value={ANY_PAYLOAD}>Any payload: detect its kind</option>
             {Object.entries(PAYLOAD_KINDS).map(([id, label]) => (
@@ -55,7 +57,7 @@ export function FormatBar(): ReactNode {
           </optgroup>
         </select>
       </label>
-      {origin && <Timing origin={origin} />}
+      {origin && origin.format !== LOG_FORMAT.format && <Timing origin={origin} />}
       <p className={styles.fact}>
         <Lock size={12} aria-hidden />
         Paste or drop your own. It stays local.

@@ -1,3 +1,4 @@
+import { LOG_FORMAT } from '../../library/explain/log-format.ts';
 import { useLive, useShowsLive } from '../state/live.ts';
 import { useReading } from '../state/results.ts';
 import { useWork, type View } from '../state/open-work.ts';
@@ -30,7 +31,10 @@ export function useInputView(): InputView {
   const isPreview = useWork(({ view }) => view.workspace === 'preview');
   const isFile = useWork(({ input }) => input.name !== undefined);
   const readFormat = useReading(({ reading }) =>
-    reading.kind === 'recording' ? reading.origin.format : 'markdown',
+    // A log holds no reply, so it has only its source, as Markdown has.
+    reading.kind === 'recording' && reading.origin.format !== LOG_FORMAT.format
+      ? reading.origin.format
+      : 'markdown',
   );
   const showsLive = useShowsLive();
   const isLiveTerminal = useLive(({ cast }) => showsLive && cast !== '');

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { FAULT_ACTIONS, type Fault } from '../../core/settings/world.ts';
 import { formatDuration } from '../../core/units.ts';
 import { PLATFORM_NAMES } from '../../platforms/index.ts';
+import { blameForLimit } from '../../sim/trace/hold-ups.ts';
 import type { ChatChange, MessageContent, Trace, TraceCall } from '../../sim/trace/trace.ts';
 import { IS_REPLAY } from '../state/host.ts';
 import type { Run } from '../state/results.ts';
@@ -99,7 +100,7 @@ export function CallDetails({ run, linked, index }: DetailsProps & { index: numb
       settings={[
         fault && 'faults',
         decision?.setting,
-        limitHit !== undefined && 'edit_rate_limit',
+        limitHit !== undefined && blameForLimit(call).setting,
         limitHit !== undefined && 'limits',
       ]}
     >

@@ -1,5 +1,6 @@
 import { diffChars } from 'diff';
 import type { ReactNode } from 'react';
+import { blameForLimit } from '../../sim/trace/hold-ups.ts';
 import type { Diff, Finding, ProblemKind, WarningKind } from '../../sim/trace/trace.ts';
 import { contentOf } from '../state/linked.ts';
 import { TONE_ICONS } from '../ui/tone.ts';
@@ -16,7 +17,6 @@ import { FINDING_NAMES } from './wording.ts';
 const SETTINGS: Partial<Record<ProblemKind | WarningKind, SettingName[]>> = {
   missing: ['final_deadline_ms', 'on_unknown_send'],
   duplicate: ['on_unknown_send'],
-  flood: ['edit_rate_limit', 'limits'],
   truncated: ['max_chunks'],
 };
 
@@ -61,6 +61,7 @@ export function FindingDetails({
   const message = messages.find(({ id }) => id === shown?.messageId);
   const responsible: SettingName[] =
     isProblem && bot === 'naive' ? ['bot'] : (SETTINGS[kind] ?? []);
+  const refused = kind === 'flood' ? run.trace.calls[finding.call ?? -1] : undefined;
   const tone = isProblem ? 'danger' : 'warning';
   return (
     <Explanation
@@ -70,7 +71,9 @@ export function FindingDetails({
       title={FINDING_NAMES[kind]}
       tone={tone}
       why={[why]}
-      settings={[...responsible, faults.length > 0 && 'faults']}
+      settings={
+        refused ? [blameForLimit(refused).setting] : [...responsible, faults.length > 0 && 'faults']
+      }
     >
       {diffs && (
         <Section title="What changed">

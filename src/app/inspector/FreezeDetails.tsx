@@ -10,15 +10,15 @@ import { Facts } from './parts/blocks.tsx';
 import { Explanation, type DetailsProps } from './parts/Explanation.tsx';
 import { CallList } from './parts/links.tsx';
 import styles from './parts/parts.module.css';
-import type { SettingName } from './parts/SettingChips.tsx';
 
-const CAUSES: Record<FreezeCause, { name: string; tone: Tone; settings: SettingName[] }> = {
-  model: { name: 'The model had nothing new', tone: 'neutral', settings: [] },
-  throttle: { name: "The bot's own throttle", tone: 'warning', settings: ['edit_rate_limit'] },
-  flood: { name: 'A flood wait', tone: 'danger', settings: ['edit_rate_limit', 'limits'] },
-  network: { name: 'Slow or failed calls', tone: 'warning', settings: ['latency_ms', 'faults'] },
-  bot: { name: 'The bot held the text back', tone: 'warning', settings: ['strategy', 'bot'] },
-  unknown: { name: 'Not known', tone: 'neutral', settings: [] },
+/** A freeze that the first release saved has no title of its own. */
+const CAUSES: Record<FreezeCause, { name: string; tone: Tone }> = {
+  model: { name: 'The model had nothing new', tone: 'neutral' },
+  throttle: { name: "The bot's own throttle", tone: 'warning' },
+  flood: { name: 'A flood wait', tone: 'danger' },
+  network: { name: 'Slow or failed calls', tone: 'warning' },
+  bot: { name: 'The bot held the text back', tone: 'warning' },
+  unknown: { name: 'Not known', tone: 'neutral' },
 };
 
 export function FreezeDetails({
@@ -26,35 +26,31 @@ export function FreezeDetails({
   linked,
   freeze,
 }: DetailsProps & { freeze: Freeze }): ReactNode {
-  const { start, end, cause, why } = freeze;
-  const { name, tone, settings: usual } = CAUSES[cause];
+  const { start, end, cause, why, setting, unended, title = CAUSES[cause].name } = freeze;
   const isMeanwhile = ({ at, doneAt }: TraceCall): boolean => at <= end && doneAt >= start;
-  const calls = run.trace.calls.filter(isMeanwhile);
-  // No pace would have spared a wait that was injected.
-  const isInjected =
-    cause === 'flood' &&
-    calls.some(({ fault }) => fault === 'flood') &&
-    !calls.some(({ limitHit }) => limitHit);
-  const settings: SettingName[] = isInjected ? ['faults'] : usual;
+  const isTunable = setting === 'edit_rate_limit' || setting === 'chunk_size';
+  const length = unended ? 'that never ends' : `of ${formatDuration(end - start)}`;
   return (
     <Explanation
       run={run}
       linked={linked}
       icon={Snowflake}
-      title={`${cause === 'unknown' ? 'Pause' : 'Freeze'} of ${formatDuration(end - start)}`}
-      tone={tone}
+      title={`${cause === 'unknown' ? 'Pause' : 'Freeze'} ${length}`}
+      tone={CAUSES[cause].tone}
       why={[why]}
-      settings={settings}
+      settings={[setting]}
     >
-      <Facts of={{ Cause: name, From: formatDuration(start), Until: formatDuration(end) }} />
-      {settings.includes('edit_rate_limit') && !IS_REPLAY && (
+      <Facts
+        of={{ Cause: title, From: formatDuration(start), Until: !unended && formatDuration(end) }}
+      />
+      {isTunable && !IS_REPLAY && (
         <div className={styles.controls}>
           <Button
             icon={Gauge}
             size="small"
             onClick={() => setView({ workspace: 'tune', pane: 'plots' })}
           >
-            Find the best edit_rate_limit
+            Find the best {setting}
           </Button>
         </div>
       )}

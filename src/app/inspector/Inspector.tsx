@@ -34,6 +34,11 @@ function Details({ selection, ...props }: DetailsProps & { selection: Selection 
     case 'problem':
     case 'warning': {
       const finding = verdict[`${selection.kind}s`][selection.index];
+      const isFreeze = finding?.kind === 'freeze';
+      const freeze = freezes.find(
+        ({ start, reply }) => isFreeze && start === finding.at && reply === finding.reply,
+      );
+      if (freeze) return <FreezeDetails {...props} freeze={freeze} />;
       const isProblem = selection.kind === 'problem';
       return finding && <FindingDetails {...props} finding={finding} isProblem={isProblem} />;
     }

@@ -50,7 +50,10 @@ function FloodLimit({ budget }: { budget: BudgetTrack }): ReactNode {
   );
 }
 
-function sentenceOf({ verdict, openUntil, replies }: Trace): string {
+function sentenceOf({ verdict, openUntil, replies, explanation }: Trace): string {
+  if (explanation) {
+    return 'A log has only the calls. To find lost, altered, doubled or reordered text, run the bot under streamscope check.';
+  }
   if (replies.some(({ sourceUnknown }) => sourceUnknown)) {
     return "The model's text is not known, so only payloads, waits and leftovers are judged. To find lost, altered, doubled or reordered text, run the bot under streamscope check.";
   }
@@ -77,9 +80,15 @@ export function VerdictDetails({ run }: { run: Run }): ReactNode {
       <Undelivered run={run} />
       <Section
         title="Flood limits in force"
-        actions={<SettingChips trace={trace} names={['limits']} />}
+        actions={!trace.explanation && <SettingChips trace={trace} names={['limits']} />}
       >
-        {trace.budgets.length === 0 && <Note>None: the mock takes calls at any pace.</Note>}
+        {trace.budgets.length === 0 && (
+          <Note>
+            {trace.explanation
+              ? 'The log has too little to play against them.'
+              : 'None: the mock takes calls at any pace.'}
+          </Note>
+        )}
         {trace.budgets.map((budget, index) => (
           <FloodLimit key={index} budget={budget} />
         ))}

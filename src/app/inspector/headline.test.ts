@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { explainLog } from '../../library/explain/explain-log.ts';
 import { headlineOf } from './headline.ts';
 
 function verdictOf(problems, warnings = []) {
@@ -31,4 +33,21 @@ it('does not call an answer whole while the run goes on', () => {
 it('does not call an answer whole whose source is not known', () => {
   const { words } = headlineOf({ verdict: verdictOf([]), replies: [{ sourceUnknown: true }] });
   expect(words).toBe('valid calls, words not compared');
+});
+
+it('tells of a long freeze', () => {
+  const trace = {
+    verdict: verdictOf([], ['freeze']),
+    replies: [],
+    freezes: [{ start: 0, end: 16_600 }],
+  };
+  expect(headlineOf(trace)).toEqual({ words: 'whole answer, froze for 16.6 s', tone: 'warning' });
+});
+
+it('never gives a log a green tick, nor calls its calls valid', () => {
+  const quiet = readFileSync('fixtures/logs/ptb-info-1.log', 'utf8').split('\n').slice(0, 8);
+  expect(headlineOf(explainLog(quiet.join('\n')))).toEqual({
+    words: 'a log, words not compared',
+    tone: 'neutral',
+  });
 });

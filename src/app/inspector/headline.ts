@@ -1,3 +1,4 @@
+import { formatDuration } from '../../core/units.ts';
 import type { Trace, Verdict, WarningKind } from '../../sim/trace/trace.ts';
 import { linkedTo } from '../state/linked.ts';
 import { currentPlayhead, seek } from '../state/playback.ts';
@@ -17,8 +18,17 @@ export function gravestProblem({ problems }: Verdict): number {
   return firsts.find((index) => index >= 0) ?? 0;
 }
 
+/** Such as `froze for 16.6 s`, of the longest freeze that the verdict warns of. */
+function longFreezeOf({ verdict, freezes }: Trace): string | undefined {
+  const warned = new Set(verdict.warnings.map(({ kind, at }) => kind === 'freeze' && at));
+  if (!verdict.warnings.some(({ kind }) => kind === 'freeze')) return undefined;
+  const lengths = freezes.flatMap(({ start, end }) => (warned.has(start) ? end - start : []));
+  return `froze for ${formatDuration(Math.max(0, ...lengths))}`;
+}
+
 /** The verdict in a few words. A reply that was cut short is never called whole. */
-export function headlineOf({ verdict, openUntil, replies }: Trace): { words: string; tone: Tone } {
+export function headlineOf(trace: Trace): { words: string; tone: Tone } {
+  const { verdict, openUntil, replies, explanation, metrics } = trace;
   const { problems } = verdict;
   const gravest = problems[gravestProblem(verdict)];
   if (gravest) {
@@ -31,11 +41,19 @@ export function headlineOf({ verdict, openUntil, replies }: Trace): { words: str
     const isWaiting = newest?.arrivals.length === 0 && !newest.sourceUnknown;
     return { words: isWaiting ? 'waiting for the model' : 'no problem so far', tone: 'neutral' };
   }
+  const frozen = longFreezeOf(trace);
   if (replies.some(({ sourceUnknown }) => sourceUnknown)) {
+    if (frozen) return { words: `${frozen}, words not compared`, tone: 'warning' };
+    if (explanation) {
+      const isLimited = metrics.floods > 0;
+      const words = `${isLimited ? 'flood limit hit' : 'a log'}, words not compared`;
+      return { words, tone: isLimited ? 'warning' : 'neutral' };
+    }
     return { words: 'valid calls, words not compared', tone: 'neutral' };
   }
   const flaw = verdict.warnings.find(({ kind }) => NOT_WHOLE.includes(kind));
   if (flaw) return { words: FINDING_NAMES[flaw.kind].toLowerCase(), tone: 'warning' };
+  if (frozen) return { words: `whole answer, ${frozen}`, tone: 'warning' };
   return { words: 'whole answer', tone: 'ok' };
 }
 

@@ -5,6 +5,7 @@ import { BotBar } from '../bots/BotBar.tsx';
 import { ChatPane } from '../chat/ChatPane.tsx';
 import { CompareBar, PinButton } from '../compare/CompareBar.tsx';
 import { DebuggerPane } from '../debugger/DebuggerPane.tsx';
+import { LogPane } from '../inspector/LogPane.tsx';
 import { LiveBar } from '../live/LiveBar.tsx';
 import { openSample } from '../samples/open-sample.ts';
 import { OPENING_SAMPLE } from '../samples/samples.ts';
@@ -35,6 +36,7 @@ export function ChatsPane(): ReactNode {
   const isComparing = useRuns(({ pinned }) => pinned !== undefined);
   const showsBot = useRuns(({ watched }) => watched !== undefined);
   const isFixed = useIsRunFixed();
+  const log = useRuns(({ runs }) => runs.find(({ trace }) => trace.explanation));
 
   if (report) {
     const bar = (
@@ -54,6 +56,10 @@ export function ChatsPane(): ReactNode {
         </div>
       </Pane>
     );
+  }
+
+  if (log?.trace.explanation && !isComparing) {
+    return <LogPane run={log} explanation={log.trace.explanation} />;
   }
 
   const bar = (
@@ -137,7 +143,7 @@ export function NoChat(): ReactNode {
       actions={<Button onClick={() => void openSample(OPENING_SAMPLE)}>Open a sample</Button>}
     >
       Markdown, Claude Code's stream-json or transcripts, a Messages API stream, a terminal
-      recording, or a payload that Telegram refused. The format is detected.
+      recording, a bot's log, or a payload that Telegram refused. The format is detected.
     </EmptyState>
   );
 }

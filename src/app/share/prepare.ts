@@ -2,6 +2,7 @@ import type { Recording } from '../../core/recording/recording.ts';
 import { maskSecrets } from '../../core/secrets/find.ts';
 import { mapTexts } from '../../core/secrets/known.ts';
 import type { HiddenKind } from '../../core/secrets/recording.ts';
+import { LOG_FORMAT } from '../../library/explain/log-format.ts';
 import { resolveSettings } from '../../library/settings/resolve.ts';
 import { audienceOf } from '../../sim/trace/mask-trace.ts';
 import { inputName } from '../export/names.ts';
@@ -51,6 +52,7 @@ async function outgoingInput(
   const known = !isLive && text === input.text ? reading : undefined;
   if (known?.kind === 'payload') return asInput(outgoingText(input.text));
   const format = known?.kind === 'recording' ? known.origin.format : undefined;
+  if (format === LOG_FORMAT.format) return asInput(outgoingText(input.text));
   const [run] = useRuns.getState().simulated;
   // A trace's calls may be a real bot's, which its replies alone would not bring back.
   if (format === 'trace' && run?.trace.origin.format === 'trace') {

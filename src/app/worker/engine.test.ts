@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createEngine } from './engine.ts';
 
@@ -88,4 +89,16 @@ test('a long run reports rising progress', async () => {
   await simulate(engine, 'telegram', {});
   expect(reports[0]).toBeLessThan(0.5);
   expect(reports.at(-1)).toBeGreaterThan(0.5);
+});
+
+test("a bot's log is explained under any settings, and one with a refused text is offered too", async () => {
+  const engine = createEngine();
+  const text = readFileSync('fixtures/logs/discordpy-warn-1.log', 'utf8');
+  expect(await engine.read({ text, ...pace })).toMatchObject({ looksLike: undefined });
+  const run = await engine.simulate('telegram', { simulation: { bot: 'naive' } });
+  expect(run?.head).toMatchObject({ platform: 'discord', metrics: { floods: 2 } });
+  expect(await engine.read({ text: `${LOG}\n${LOG}`, ...pace })).toMatchObject({
+    origin: { format: 'call-log' },
+    looksLike: 'bot-log',
+  });
 });

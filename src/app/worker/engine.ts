@@ -3,8 +3,10 @@ import { InputError, messageOf } from '../../core/input-error.ts';
 import type { Platform } from '../../core/platform.ts';
 import type { Recording, RecordingOrigin } from '../../core/recording/recording.ts';
 import type { Settings, SettingsInput } from '../../core/settings/schema.ts';
+import { explainLog } from '../../library/explain/explain-log.ts';
+import { isBotLog } from '../../library/explain/is-bot-log.ts';
 import { createComposer } from '../../library/format-messages.ts';
-import { readTrace } from '../../library/read-trace.ts';
+import { readTraceText } from '../../library/read-trace.ts';
 import { resolveSettings } from '../../library/settings/resolve.ts';
 import { simulate } from '../../library/simulate.ts';
 import { measureHere } from '../../library/sweep/measure-here.ts';
@@ -17,9 +19,8 @@ import type { Trace } from '../../sim/trace/trace.ts';
 import { createVirtualClock, type VirtualClock } from '../../sim/virtual-clock.ts';
 import { detectFormat } from '../../sources/detect.ts';
 import { FORMATS, MARKDOWN } from '../../sources/formats.ts';
-import { eachRecord } from '../../sources/json-records.ts';
 import { readInput } from '../../sources/read-input.ts';
-import { ANY_PAYLOAD, type WorkerInput } from './source.ts';
+import { ANY_PAYLOAD, logOptionsIn, type WorkerInput } from './source.ts';
 import { splitTrace, type TracePart } from './trace-parts.ts';
 
 // oxlint-disable-next-line no-control-regex -- A colour begins with an escape character.
@@ -138,12 +139,19 @@ export function createEngine(): Engine {
       const looksLike = isText && !readAs ? payloadToOffer(text) : undefined;
       return { kind: 'recording', origin, looksLike };
     }
-    const documents: unknown[] = [];
-    eachRecord(text, ({ value }) => void documents.push(value));
-    const saved = readTrace(documents[0], recording);
+    const saved = readTraceText(text, recording);
     const { platform, settings } = saved;
     kept = { recording, saved };
     return { kind: 'recording', origin, saved: { platform, settings } };
+  }
+
+  function readLog(text: string, options: { chat?: string } = {}): ReadResult {
+    const saved = explainLog(text, options);
+    const { origin, platform, settings, calls } = saved;
+    kept = { recording: { origin, replies: saved.replies }, saved };
+    const hasRefusal = calls.some(({ status }) => status >= 400 && status < 429);
+    const looksLike = hasRefusal ? 'bot-log' : undefined;
+    return { kind: 'recording', origin, looksLike, saved: { platform, settings } };
   }
 
   async function read(source: WorkerInput): Promise<ReadResult> {
@@ -153,6 +161,8 @@ export function createEngine(): Engine {
       return live.replies[0] ? { kind: 'recording', origin: live.origin } : { kind: 'empty' };
     if (text.trim() === '') return { kind: 'empty' };
     try {
+      if (readAs ? logOptionsIn(readAs) : isBotLog(text))
+        return readLog(text, logOptionsIn(readAs));
       if (readAs === ANY_PAYLOAD) return readPayload(text);
       return isPayloadKind(readAs) ? readPayload(text, readAs) : await readRecording(source);
     } catch (error) {

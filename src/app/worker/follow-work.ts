@@ -10,6 +10,7 @@ import { useStatus, type Trouble } from '../state/status.ts';
 import { platformsOf, useWork, type OpenWork } from '../state/open-work.ts';
 import { connect, fetchTrace, type Connection } from './connection.ts';
 import type { ReadResult } from './engine.ts';
+import { adoptLog } from './saved-trace.ts';
 import { newestOnly } from './newest-only.ts';
 import type { WorkerInput } from './source.ts';
 
@@ -114,6 +115,7 @@ async function refresh(signal: AbortSignal): Promise<void> {
     useReading.setState({ text: workspace.input.text, reading });
     setSimulatedRuns(runs);
     useStatus.setState({ task: undefined });
+    if (useWork.getState().input === workspace.input) adoptLog(reading);
   } catch (error) {
     if (signal.aborted) return;
     endSession();

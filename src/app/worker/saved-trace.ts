@@ -1,7 +1,8 @@
+import { LOG_FORMAT } from '../../library/explain/log-format.ts';
 import { defaultSettings } from '../../library/settings/resolve.ts';
 import { overlayFor } from '../state/settings.ts';
 import { setUpOf, type Opening } from '../state/work.ts';
-import { useWork, type Input } from '../state/open-work.ts';
+import { changeWork, setView, useWork, type Input } from '../state/open-work.ts';
 import { withOwnWorker, type Connection } from './connection.ts';
 import type { ReadResult } from './engine.ts';
 
@@ -29,4 +30,12 @@ export async function withSavedSettings(opening: Opening): Promise<Opening> {
     scenario: { settings: overlayFor(settings, beneath) },
     view: { ...view, chats: platform },
   };
+}
+
+/** A log that has just been read brings its chat and its pace, for Tune, and shows its explanation. */
+export function adoptLog(reading: ReadResult): void {
+  const isLog = reading.kind === 'recording' && reading.origin.format === LOG_FORMAT.format;
+  if (!isLog || !reading.saved || useWork.getState().scenario) return;
+  changeWork({ scenario: { settings: overlayFor(reading.saved.settings) } });
+  setView({ workspace: 'replay', pane: 'chat', side: 'inspector', chats: reading.saved.platform });
 }

@@ -1,4 +1,4 @@
-import type { RecordedReply, Recording } from '../../core/recording/recording.ts';
+import type { Arrival, RecordedReply, Recording } from '../../core/recording/recording.ts';
 import { snapshotAfter } from '../../core/recording/snapshot.ts';
 import { CALL_KINDS } from '../../core/settings/world.ts';
 import { countOf } from '../../core/units.ts';
@@ -31,12 +31,34 @@ function cutAt(reply: RecordedReply, length: number): RecordedReply {
   };
 }
 
+const STAND_IN = { seconds: 80, charsPerSecond: 300 };
+
+/** Plain prose that streams for longer than the longest flood window. */
+function standInReply(): RecordedReply {
+  const { seconds, charsPerSecond } = STAND_IN;
+  const arrivals: Arrival[] = [];
+  for (let keep = 0, n = 1; keep < seconds * charsPerSecond; n++) {
+    const add = `This is sentence ${n} of a long answer.${n % 8 === 0 ? '\n\n' : ' '}`;
+    const at = Math.round((1000 * (keep + add.length)) / charsPerSecond);
+    arrivals.push({ at, phase: 'content', content: { keep, add } });
+    keep += add.length;
+  }
+  arrivals.push({ at: arrivals.at(-1)?.at ?? 0, phase: 'final' });
+  return { prompt: '', startAt: 0, arrivals };
+}
+
 /**
  * A sweep plays its input dozens of times. Of a long one it takes the longest replies, which press
  * hardest on the limits, each at its own time. `note` says so.
  */
 export function partToSweep(recording: Recording): { recording: Recording; note?: string } {
   const { replies } = recording;
+  if (replies.every(({ arrivals }) => arrivals.length === 0)) {
+    return {
+      recording: { origin: recording.origin, replies: [standInReply()] },
+      note: `This input does not hold the model's text, so the sweep plays a made-up answer of ${STAND_IN.seconds} s.`,
+    };
+  }
   const longest = replies
     .map((reply) => ({ reply, length: snapshotAfter(reply.arrivals).content.length }))
     .sort((a, b) => b.length - a.length)

@@ -11,6 +11,7 @@ import {
 } from './advice.ts';
 import { sustainedRates } from './bounds.ts';
 import { CHATS, type Tuning } from './chats.ts';
+import { ASSUMPTIONS, secondsBetweenEdits } from './snippets.ts';
 import { isFlooding, RATES, type Outcome, type Trials } from './sweep.ts';
 
 export interface Recommendation {
@@ -20,6 +21,10 @@ export interface Recommendation {
   holds: boolean;
   /** What the simulations showed, a sentence each. */
   findings: string[];
+  /** The recommended rate, as most bots set it. */
+  secondsBetweenEdits: number;
+  /** What the bot must do besides, for the advice to hold. */
+  assumptions: string;
 }
 
 type FloodsAt = (rate: number) => Promise<boolean>;
@@ -94,5 +99,7 @@ export async function recommend(trials: Trials, chat: ChatKind): Promise<Recomme
     advice: { edit_rate_limit: rate, chunk_size: chunkSize },
     holds: clean !== undefined && !overrun,
     findings,
+    secondsBetweenEdits: secondsBetweenEdits(rate.value),
+    assumptions: ASSUMPTIONS,
   };
 }

@@ -4,6 +4,7 @@ import { mergeSettings } from '../settings/resolve.ts';
 import type { Advice } from './advice.ts';
 import { CHATS, settingsFor } from './chats.ts';
 import { recommendedTuning, type Recommendation } from './recommend.ts';
+import { describePace } from './snippets.ts';
 
 function asComment(paragraphs: string[]): string {
   const lines = paragraphs.flatMap((text) => text.match(/\S.{0,88}(?=\s|$)|\S+/g) ?? []);
@@ -19,7 +20,7 @@ function explain({ reason, limit }: Advice): string[] {
  * recommendation rests on, so that it can stand in for the file that they came from.
  */
 export function recommendationYaml(recommendation: Recommendation, given: SettingsInput): string {
-  const { chat, advice, findings, holds } = recommendation;
+  const { chat, advice, findings, holds, assumptions } = recommendation;
   const { name, platform } = CHATS[chat];
   const simulation = { ...given.simulation, bot: undefined, faults: undefined };
   // A rate makes the pace fixed, unless the given settings name another.
@@ -31,6 +32,8 @@ export function recommendationYaml(recommendation: Recommendation, given: Settin
   );
   document.commentBefore = asComment([
     `${name}: ${holds ? 'recommended settings' : 'no settings keep within the limits'}, for --platform ${platform}.`,
+    describePace(advice.edit_rate_limit.value),
+    assumptions,
     ...findings,
   ]);
 

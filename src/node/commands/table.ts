@@ -42,6 +42,16 @@ export const COMMANDS = new Map<string, CommandEntry>(
       ],
       load: () => import('./check.ts'),
     },
+    explain: {
+      usage: 'explain LOG',
+      summary: "Read a bot's log; print its freezes, their cause and what to set",
+      notes: [
+        'It reads python-telegram-bot, grammY, Telegraf, discord.py, and one JSON line for each call.',
+        'LOG may be - for standard input.',
+        'Exit status 1: a freeze is longer than --max-freeze.',
+      ],
+      load: () => import('./explain.ts'),
+    },
     format: {
       usage: 'format FILE',
       summary: 'Print the messages that a reply becomes',

@@ -43,6 +43,20 @@ describe('streamscope tune', () => {
     });
   });
 
+  it("takes a saved trace's own chat, and states its assumptions", async () => {
+    const group = await streamscope('simulate', SHORT, '--set', 'telegram.chat=group', '--json');
+    const trace = temporaryFile(group.output);
+    const { output } = await streamscope('tune', trace);
+    expect(loadSettings(output).settings.telegram).toMatchObject({
+      chat: 'group',
+      edit_rate_limit: 0.3,
+    });
+    expect(output).toContain('Leave at least 3.4 s between edits');
+    expect(output).toContain('shares one throttle');
+    const asked = await streamscope('tune', trace, '--chat', 'private', '--json');
+    expect(JSON.parse(asked.output)).toMatchObject({ chat: 'private', secondsBetweenEdits: 1.2 });
+  });
+
   it('fails where no settings hold, and refuses an unknown chat', async () => {
     const limits = 'simulation.limits=[{calls: 1, seconds: 600}]';
     const hopeless = await streamscope('tune', SHORT, '--set', limits, '--json');

@@ -4,6 +4,7 @@ import type { Range } from '../../core/range.ts';
 import { rangeOfMatch } from '../../sim/markup/scan.ts';
 import type { RichText } from '../../sim/rich-text.ts';
 import type { WireRequest } from '../../sim/world/wire.ts';
+import type { LogLines } from './calls/sighting.ts';
 import type { PayloadKind } from './detect.ts';
 import type { Edit } from './edits.ts';
 
@@ -52,7 +53,7 @@ export interface Examination<Kind extends Payload = Payload> {
 export type KnownError = [kind: string, pattern: RegExp, why: string];
 
 export const NOT_THE_TEXT = 'The text is not the cause.';
-export const FLOOD = `The bot made too many calls, and must wait as long as it is told to. ${NOT_THE_TEXT}`;
+export const FLOOD = `The bot made too many calls, and must wait as long as it is told to. ${NOT_THE_TEXT} To find the pace that cures it, run streamscope explain on this log, or let the app detect its format.`;
 
 /** What the debugger knows of one platform. */
 export interface Debugger<Kind extends Payload = Payload> {
@@ -81,6 +82,8 @@ export interface Debugger<Kind extends Payload = Payload> {
   /** If the text's field has a common name, what shows that a log is of this platform. */
   logSign?: RegExp;
   howToLog: string;
+  /** How its clients log their calls. */
+  logLines: LogLines;
   errors: KnownError[];
   /** Where a library puts the words of any other error. */
   otherError: RegExp;

@@ -48,7 +48,8 @@ export function isOwnBot({ phases, settings }: RunLog): boolean {
   return phases.length > 0 && settings.simulation.bot === 'streamscope';
 }
 
-function blameForLimit({ fault, heavy, status }: TraceCall): Blame {
+/** For a call that the platform refused with a 429, or stalled. */
+export function blameForLimit({ fault, heavy, status }: TraceCall): Blame {
   const cause = 'flood';
   const held =
     status === 429 ? 'a 429 made the bot wait' : 'the platform had no room for the next call';
@@ -112,7 +113,7 @@ type Wait = RunLog['decisions'][number];
 
 /** `held` is the call that the wait held back, and `flood` the latest 429 before it. */
 function blameForWait(
-  { kind, setting, slowed }: Wait,
+  { kind, gate, setting, slowed }: Wait,
   held: TraceCall | undefined,
   flood: Blame | undefined,
   { settings }: RunLog,
@@ -134,6 +135,11 @@ function blameForWait(
       setting: held?.kind === 'edit' ? 'edit_rate_limit' : 'limits',
       reason: `the bot waited, since the platform's headers said that no more ${calls} were allowed yet`,
     };
+  }
+  if (gate === 'heavy') {
+    const reason =
+      'the bot held its next call, because calls that add much text count many times over';
+    return { cause: 'throttle', title: 'Heavy calls', setting: 'chunk_size', reason };
   }
   if (slowed) {
     const reason = 'the bot held its next call, because it slows down after a 429';

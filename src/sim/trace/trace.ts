@@ -254,6 +254,24 @@ export interface RunLog {
   openUntil?: number;
 }
 
+/** What a bot's log shows, in sentences and figures. */
+export interface LogExplanation {
+  /** What happened, the most telling first. */
+  findings: string[];
+  /** What to change. */
+  advice: string[];
+  /** What the log cannot tell. */
+  unknowns: string[];
+  /** The settings that the advice comes to. Absent where the log shows no need for them. */
+  cure?: { edit_rate_limit: number; chunk_size: number };
+  /** The longest time between two accepted writes of a reply. Null where the log cannot tell. */
+  longestGapMs: number | null;
+  /** How the flood model fares on the logged calls. Null where they cannot be played. */
+  floodModel: { floods: number; predicted: number; falseAlarms: number } | null;
+  /** Every chat in the log, the worst first. The trace holds the one that `isShown`. */
+  chats: { id: string; name: string; calls: number; floods: number; isShown: boolean }[];
+}
+
 /** All that happened in a run, and what follows from it. Plain JSON; times are ms from the start. */
 export interface Trace extends RunLog {
   version: 1;
@@ -266,6 +284,8 @@ export interface Trace extends RunLog {
   freezes: Freeze[];
   verdict: Verdict;
   metrics: Metrics;
+  /** Only in a trace that was read from a bot's log. */
+  explanation?: LogExplanation;
 }
 
 /** Findings with the same cause, together, in the order of the first of each. */

@@ -87,7 +87,7 @@ const FINDING_TITLES: Record<ProblemKind | WarningKind, string> = {
   leak: 'Secret shown',
   unjudged: 'Could not judge',
   invalid_payload: 'Invalid payload',
-  freeze: 'frozen',
+  freeze: 'Long freeze',
   flood: 'Flood limit',
   truncated: 'Truncated',
   raw_markup: 'Raw markup shown',

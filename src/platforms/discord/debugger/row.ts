@@ -5,6 +5,7 @@ import { MESSAGE_CAP } from '../mock/limits.ts';
 import { EMBED_LIMITS } from '../mock/parameters.ts';
 import { embedFaults, uncheckedInEmbeds } from './embeds.ts';
 import { examineDiscord, refusalOf, type DiscordPayload } from './examine.ts';
+import { DISCORD_LOG_LINES } from './log-lines.ts';
 
 const ATTACHMENTS = ['embeds', 'components', 'sticker_ids', 'attachments', 'poll'];
 const FORM_ERROR = 'Invalid Form Body';
@@ -79,6 +80,7 @@ export const DISCORD_DEBUGGER: Debugger<DiscordPayload> = {
   logSign: /discord|Invalid Form Body|an empty message/i,
   howToLog:
     'Log the request too: JSON.stringify(error.requestBody.json) in discord.js, or the DEBUG level in discord.py.',
+  logLines: DISCORD_LOG_LINES,
   errors: ERRORS,
   otherError:
     /(?:DiscordAPIError(?:\[\d+\])?: |\(error code: \d+\): |"message": ?"(?=[^"\n]{1,200}",\s*"code": ?\d))([^\n"'\\]{1,200})/g,

@@ -7,6 +7,7 @@ import { hasMarkup, MAX_TEXT_BYTES } from '../mock/markup/receive.ts';
 import { attempt, MarkupFault, Refusal } from '../mock/markup/refusal.ts';
 import { readParameters } from '../mock/parameters.ts';
 import { examineTelegram } from './examine.ts';
+import { TELEGRAM_LOG_LINES } from './log-lines.ts';
 import { dialectOf } from './parse-modes.ts';
 import { CAPTION_CAP, receivePayload, type TelegramPayload } from './refusals.ts';
 
@@ -151,6 +152,7 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
   }),
   howToLog:
     'Log the request too: error.payload in grammY, error.on in Telegraf, error.method in aiogram, or the DEBUG level in python-telegram-bot. Or add the text below the log, after “text:”.',
+  logLines: TELEGRAM_LOG_LINES,
   errors: ERRORS,
   otherError:
     /(?:\b(?:Bad Request|Forbidden|Conflict): |(?<=telegram\.error\.(?:BadRequest|Forbidden|Conflict): ))\w(?:[^\n"'\\)]|'(?=\w)){0,200}/g,
