@@ -20,6 +20,7 @@ import { keepWork, resumeTab } from './storage/tab.ts';
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx';
 import { followPreview } from './worker/follow-preview.ts';
 import { followWork } from './worker/follow-work.ts';
+import { followYours } from './worker/follow-yours.ts';
 import { CurrentWorkspace } from './workspaces/Workspaces.tsx';
 
 function App(): ReactNode {
@@ -72,6 +73,7 @@ useSelection.subscribe(({ selection }) => selection && setView({ side: 'inspecto
 followPin();
 const firstWork = openFirstWork().finally(followWork);
 followPreview();
+followYours();
 loadAhead();
 if (mayBeMiniApp()) {
   void import('./mini-app/join-telegram.ts').then(({ joinTelegram }) => joinTelegram());

@@ -5,6 +5,7 @@ import { overrideSettings } from '../state/settings.ts';
 import { useTabMemory } from '../state/work.ts';
 import { setView, useWork } from '../state/open-work.ts';
 import { openNew } from '../storage/recent.ts';
+import { useYours } from '../state/yours.ts';
 import { connect, showLiveRun } from './feed.ts';
 
 /** What the command line named. Undefined where the app is only static files. */
@@ -23,11 +24,16 @@ async function openFile(file: NonNullable<Opening['file']>): Promise<void> {
 /** A tab obeys the command line once. After a reload it stays with what the user has done since. */
 export async function openServed(served: Opening | undefined): Promise<void> {
   if (served?.isLive) connect(served.id);
+  useYours.setState({ formatter: served?.formatter });
   if (served?.id === useTabMemory.getState().served) return;
   useTabMemory.setState({ served: served?.id });
   if (served?.isLive) showLiveRun();
   else if (served?.file) await openFile(served.file);
   overrideSettings(served?.settings ?? {});
+  if (served?.formatter) {
+    useTabMemory.setState({ showsYours: true });
+    setView({ workspace: 'preview' });
+  }
   if (served?.platform && useWork.getState().origin !== 'link') {
     setView({ chats: served.platform });
   }

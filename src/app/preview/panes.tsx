@@ -1,3 +1,8 @@
+import { useShallow } from 'zustand/shallow';
+import { dialectOf, type Platform, type PlatformRow } from '../../core/platform.ts';
+import { resolveSettings } from '../../library/settings/resolve.ts';
+import { fieldsOf } from '../../library/settings/sections.ts';
+import { useTabMemory } from '../state/work.ts';
 import { Scissors } from 'lucide-react';
 import { Fragment, memo, type ReactNode } from 'react';
 import { shorten } from '../../core/text.ts';
@@ -10,7 +15,7 @@ import { NoChat, SourceBars } from '../layout/ChatsPane.tsx';
 import { firstPlatform, setView, useWork } from '../state/open-work.ts';
 import { seek, usePlayback } from '../state/playback.ts';
 import { useIsRunFixed, useRuns } from '../state/results.ts';
-import { changedSettings } from '../state/settings.ts';
+import { changedSettings, setSetting } from '../state/settings.ts';
 import { Button } from '../ui/Button.tsx';
 import { classNames } from '../ui/class-names.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -41,15 +46,22 @@ export function PayloadPane({ preview }: { preview: Preview }): ReactNode {
   const { platform, messages } = preview;
   const showsBot = useRuns(({ watched }) => watched !== undefined);
   const isNaive = useWork((workspace) => changedSettings(workspace).simulation?.bot === 'naive');
+  const own = useWork(
+    useShallow((workspace) => resolveSettings(changedSettings(workspace))[platform]),
+  );
+  const row: PlatformRow = PLATFORM_ROWS[platform];
+  const dialect = showsBot || isNaive ? row.dialect : dialectOf(row, own);
   const isAtEnd = usePlayback(({ position }) => position === 'end');
   const whose = showsBot ? ', from your bot' : isNaive ? ', from the naive bot' : '';
   const bar = (
     <>
       <h2 className={styles.title}>
-        {PLATFORM_ROWS[platform].dialect.name}
+        {dialect.name}
         {whose}
       </h2>
+      {!whose && <FormatChoice platform={platform} own={own} />}
       <PlatformChoice />
+      <YoursChoice />
     </>
   );
   return (
@@ -204,6 +216,37 @@ function PlatformChoice(): ReactNode {
       options={OPTIONS}
       value={platform}
       onChange={(chats) => setView({ chats })}
+    />
+  );
+}
+
+/** Present where the platform has a `format` setting. */
+function FormatChoice({ platform, own }: { platform: Platform; own: object }): ReactNode {
+  const field = fieldsOf(platform).find(({ key }) => key === 'format');
+  if (field?.control !== 'choice') return null;
+  return (
+    <Segmented
+      label="Format"
+      options={field.options.map((value) => ({ value, label: value }))}
+      value={String(Reflect.get(own, field.key))}
+      onChange={(format) => setSetting(platform, field.key, format)}
+    />
+  );
+}
+
+const FORMATTERS = [
+  { value: 'ours', label: 'ours' },
+  { value: 'yours', label: 'yours', title: "Your own formatter's output, beside ours" },
+] as const;
+
+function YoursChoice(): ReactNode {
+  const showsYours = useTabMemory((memory) => memory.showsYours);
+  return (
+    <Segmented
+      label="Formatter"
+      options={FORMATTERS}
+      value={showsYours ? 'yours' : 'ours'}
+      onChange={(whose) => useTabMemory.setState({ showsYours: whose === 'yours' })}
     />
   );
 }

@@ -1,6 +1,7 @@
 // How a tab moves from one piece of work to another. `storage/` keeps each piece that it leaves.
 import { create } from 'zustand';
 import { messageOf } from '../../core/input-error.ts';
+import type { PayloadKind } from '../../platforms/debugger/detect.ts';
 import { mergeSettings } from '../../library/settings/resolve.ts';
 import type { SettingsInput } from '../../core/settings/schema.ts';
 import { usePlayback } from './playback.ts';
@@ -35,6 +36,10 @@ export interface TabMemory {
   /** Half-typed words for a live source, and for a watched bot. */
   prompt: string;
   botMessage: string;
+  /** Preview shows the user's own formatter too. Its output was pasted, in this dialect if one is named. */
+  showsYours?: boolean;
+  yourPayload?: string;
+  yourDialect?: PayloadKind;
 }
 
 export const useTabMemory = create<TabMemory>(() => ({

@@ -1,5 +1,6 @@
 // Stores the work on show as it changes, and brings a tab back to it.
 import * as v from 'valibot';
+import { PAYLOAD_KINDS, type PayloadKind } from '../../platforms/debugger/detect.ts';
 import { messageOf } from '../../core/input-error.ts';
 import { optionalText, parseJson, readVersioned, SETTINGS } from '../share/read-work.ts';
 import { showNote } from '../state/status.ts';
@@ -43,6 +44,9 @@ const ENTRY = v.object({
     hasLeftBot: v.optional(v.boolean()),
     prompt: v.string(),
     botMessage: v.string(),
+    showsYours: v.optional(v.boolean()),
+    yourPayload: optionalText,
+    yourDialect: v.optional(v.picklist(Object.keys(PAYLOAD_KINDS) as PayloadKind[])),
   }),
 });
 type Entry = v.InferOutput<typeof ENTRY>;

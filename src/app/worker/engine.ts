@@ -7,6 +7,7 @@ import { explainLog } from '../../library/explain/explain-log.ts';
 import { isBotLog } from '../../library/explain/is-bot-log.ts';
 import { createComposer } from '../../library/format-messages.ts';
 import { readTraceText } from '../../library/read-trace.ts';
+import { judgeOutput } from '../../library/judge-output.ts';
 import { resolveSettings } from '../../library/settings/resolve.ts';
 import { simulate } from '../../library/simulate.ts';
 import { measureHere } from '../../library/sweep/measure-here.ts';
@@ -60,6 +61,8 @@ export interface Engine {
     platform: Platform,
     settings: SettingsInput,
   ): FormattedMessage[] | undefined;
+  /** Judges what another formatter made of a text. */
+  judge: typeof judgeOutput;
   /** The ways to read an input as a recording. */
   formats(): { id: string; label: string }[];
   /** Keeps what it read, for any number of runs. */
@@ -190,6 +193,8 @@ export function createEngine(): Engine {
       const { chunks } = formatter.composer.compose({ content: input.text, partial: false });
       return chunks.map(({ payload, length, source, cut }) => ({ payload, length, source, cut }));
     },
+
+    judge: judgeOutput,
 
     formats: () => FORMATS.map(({ id, label }) => ({ id, label })),
 

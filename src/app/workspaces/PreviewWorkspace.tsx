@@ -8,20 +8,33 @@ import { Split } from '../layout/Split.tsx';
 import { MessagePane, PayloadPane } from '../preview/panes.tsx';
 import { PreviewContext, usePreview } from '../preview/preview.ts';
 import { useWork } from '../state/open-work.ts';
+import { useTabMemory } from '../state/work.ts';
+import { YourMessage, YourPayload } from '../yours/YourPanes.tsx';
 
 /** The Markdown, the payload and the message. A ready payload has the debugger for the last two. */
 export function PreviewWorkspace({ isWide }: { isWide: boolean }): ReactNode {
   const preview = usePreview();
   const isDebugging = usePayloadReport() !== undefined;
   const width = useWork(({ view }) => view.width);
-  const message = <MessagePane preview={preview} hasWidths={isWide} />;
-  const payload = isDebugging ? <ChatsPane /> : <PayloadPane preview={preview} />;
+  const showsYours = useTabMemory((memory) => memory.showsYours);
+  const overYours = (ours: ReactNode, yours: ReactNode): ReactNode => (
+    <div className={styles.stack}>
+      {ours}
+      {showsYours && yours}
+    </div>
+  );
+  const message = overYours(<MessagePane preview={preview} hasWidths={isWide} />, <YourMessage />);
+  const payload = isDebugging ? (
+    <ChatsPane />
+  ) : (
+    overYours(<PayloadPane preview={preview} />, <YourPayload />)
+  );
   return (
     <PreviewContext value={isDebugging ? undefined : preview}>
       {isWide ? (
         <div className={styles.wide}>
           <div className={styles.preview} data-width={isDebugging ? undefined : width}>
-            <Split edge="left" pane={<InputPane />} defaultPercent={50} least={[230, 230]}>
+            <Split edge="left" pane={<InputPane />} defaultPercent={46} least={[230, 230]}>
               {payload}
             </Split>
             {!isDebugging && message}

@@ -1,0 +1,27 @@
+import { expect, test, type Page } from '@playwright/test';
+import { choose, expectAccessible, inputBox, openApp, openTab } from './testing/app.ts';
+
+const yours = (page: Page) => page.getByRole('textbox', { name: 'Your payload' });
+const yourVerdict = (page: Page) => page.getByRole('status', { name: 'Your verdict' });
+const result = (page: Page) => page.getByRole('region', { name: 'Your result' });
+
+test('a pasted payload is judged against the input, beside ours', async ({ page }) => {
+  await openApp(page);
+  await openTab(page, 'Preview');
+  await inputBox(page).fill('Return **a list** of `Vec<String>` when a < b.');
+  await choose(page, 'yours');
+
+  await yours(page).fill('Return <b>a list</b> of <code>Vec<String></code> when a < b.');
+  await expect(result(page)).toContainText('Telegram refuses this message');
+  await yours(page).fill('Return <b>a list</b> of <code>Vec</code> when a &lt; b.');
+  await expect(yourVerdict(page)).toHaveText(/text (missing|altered)/);
+  await expect(result(page)).toContainText('String');
+  await expectAccessible(page, 'main');
+
+  await yours(page).fill('["Return *a list* of `Vec<String>`", "when a < b\\\\."]');
+  await page.getByLabel('Your dialect').selectOption('telegram-markdownv2');
+  await expect(yourVerdict(page)).toHaveText('whole answer');
+  await expect(page.getByRole('region', { name: 'Payload', exact: true })).toContainText('&lt;');
+  await page.reload();
+  await expect(yourVerdict(page)).toHaveText('whole answer');
+});
