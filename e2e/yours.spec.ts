@@ -25,3 +25,14 @@ test('a pasted payload is judged against the input, beside ours', async ({ page 
   await page.reload();
   await expect(yourVerdict(page)).toHaveText('whole answer');
 });
+
+test('one click shows the answer as a rich message', async ({ page }) => {
+  await openApp(page);
+  await openTab(page, 'Preview');
+  await inputBox(page).fill('# Plan\n\n| Step | Cost |\n|--|--:|\n| Build | 12 |');
+  await choose(page, 'rich');
+  await expect(page.getByRole('region', { name: 'Payload' })).toContainText('{"blocks":');
+  await expect(page.getByRole('log').getByRole('cell', { name: 'Build' })).toBeVisible();
+  await choose(page, 'html');
+  await expect(page.getByRole('log').getByRole('table')).toHaveCount(0);
+});

@@ -10,6 +10,7 @@ import { useShowsLive } from '../state/live.ts';
 import { useReading } from '../state/results.ts';
 import { useStatus } from '../state/status.ts';
 import { useWork } from '../state/open-work.ts';
+import { useTabMemory } from '../state/work.ts';
 import { VerdictSummary } from '../summary/VerdictSummary.tsx';
 import { Button } from '../ui/Button.tsx';
 import { LazyMenu } from '../ui/Menu.tsx';
@@ -74,7 +75,9 @@ function Outcome(): ReactNode {
     };
   }, [isBusy]);
 
-  if (!task || !isLong) return <VerdictSummary isStale={isStale} />;
+  const isPreview = useWork(({ view }) => view.workspace === 'preview');
+  const name = useTabMemory(({ showsYours }) => (showsYours && isPreview ? 'Ours' : undefined));
+  if (!task || !isLong) return <VerdictSummary isStale={isStale} name={name} />;
   return (
     <div className={styles.progress}>
       <span role="status">{task.label}…</span>

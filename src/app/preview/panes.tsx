@@ -56,8 +56,10 @@ export function PayloadPane({ preview }: { preview: Preview }): ReactNode {
   const bar = (
     <>
       <h2 className={styles.title}>
-        {dialect.name}
-        {whose}
+        <span>
+          {dialect.name}
+          {whose}
+        </span>
       </h2>
       {!whose && <FormatChoice platform={platform} own={own} />}
       <PlatformChoice />
@@ -95,7 +97,7 @@ export function PayloadPane({ preview }: { preview: Preview }): ReactNode {
                       : `Message ${index + 1} of ${messages.length}`}
                   </h3>
                   <span>
-                    {message.length} / {MESSAGE_CAPS[platform]}
+                    {message.length} / {message.cap ?? MESSAGE_CAPS[platform]}
                   </span>
                   <CopyButton text={message.payload} aria-label={`Copy message ${index + 1}`} />
                 </div>

@@ -32,9 +32,9 @@ function matchesOf(length: number, sourceRange: (range: Range) => Range): Match[
   return matches;
 }
 
-function read(platform: Platform, payload: string): ReadPayload {
+function read(platform: Platform, payload: string, dialect?: string): ReadPayload {
   try {
-    const { message, sourceRange } = MOCKS[platform].read(payload);
+    const { message, sourceRange } = MOCKS[platform].read(payload, dialect);
     return { content: message, matches: matchesOf(message.text.length, sourceRange) };
   } catch (error) {
     return { content: { text: '', entities: [] }, matches: [], refusal: messageOf(error) };
@@ -45,10 +45,11 @@ const MOST_REMEMBERED = 200;
 const remembered = new Map<string, ReadPayload>();
 
 /** A keystroke changes one message. The others get the same object, and are not drawn again. */
-export function readPayload(platform: Platform, payload: string): ReadPayload {
+export function readPayload(platform: Platform, payload: string, dialect?: string): ReadPayload {
   if (remembered.size > MOST_REMEMBERED) remembered.clear();
-  const result = remembered.get(platform + payload) ?? read(platform, payload);
-  remembered.set(platform + payload, result);
+  const key = `${platform} ${dialect} ${payload}`;
+  const result = remembered.get(key) ?? read(platform, payload, dialect);
+  remembered.set(key, result);
   return result;
 }
 

@@ -16,6 +16,10 @@ import { readPayload, type ReadPayload } from './payload.ts';
 
 export interface PreviewMessage {
   payload: string;
+  /** Absent for the platform's usual one. */
+  dialect?: string;
+  /** Present where the message has another cap than the platform's usual one. */
+  cap?: number;
   /** What counts against the platform's cap. */
   length: number;
   /** Present where a mock has already read the payload, which another bot may send in any mode. */
@@ -41,8 +45,9 @@ export interface Preview {
 /** Absent in the other workspaces. */
 export const PreviewContext = createContext<Preview | undefined>(undefined);
 
-export function readMessage(platform: Platform, { payload, content }: PreviewMessage): ReadPayload {
-  const read = readPayload(platform, payload);
+export function readMessage(platform: Platform, message: PreviewMessage): ReadPayload {
+  const { payload, dialect, content } = message;
+  const read = readPayload(platform, payload, dialect);
   if (!content || (content.text === read.content.text && !read.refusal)) {
     return { ...read, content: content ?? read.content };
   }
@@ -59,7 +64,7 @@ function messagesAt(trace: Trace, time: number, sheet: Sheet | undefined): Previ
   const { messages, draft } = chatAt(trace, time);
   const drafts = draft?.content.text ? [{ ...draft, id: undefined }] : [];
   return [...messages, ...drafts].map(({ id, reply: index, content }) => {
-    const { payload, length } = content;
+    const { payload, length, cap } = content;
     const [reply, place] = [trace.replies[index], sheet?.places[index]];
     const chunk = reply?.messageIds.findIndex((each) => each === id) ?? -1;
     const own = chunk >= 0 && reply?.cuts.length ? sourceOfChunk(reply, chunk) : undefined;
@@ -67,6 +72,7 @@ function messagesAt(trace: Trace, time: number, sheet: Sheet | undefined): Previ
     return {
       payload,
       length,
+      cap,
       content,
       reply: reply && trace.replies.length > 1 ? { index, prompt: reply.prompt } : undefined,
       source: place && (own ? shift(own, place.start) : place),

@@ -13,7 +13,7 @@ function openVerdict(run: Run): void {
   setView({ workspace: 'replay', side: 'inspector', pane: 'side' });
 }
 
-function RunVerdict({ run, isOneOfTwo }: { run: Run; isOneOfTwo: boolean }): ReactNode {
+function RunVerdict({ run, name }: { run: Run; name: string | undefined }): ReactNode {
   const { messages, metrics, verdict } = run.trace;
   const { words, tone } = headlineOf(run.trace);
   const { floods, stalls, calls } = metrics;
@@ -28,7 +28,7 @@ function RunVerdict({ run, isOneOfTwo }: { run: Run; isOneOfTwo: boolean }): Rea
     >
       <Icon size={15} aria-hidden />
       <span className={styles.line}>
-        {isOneOfTwo && <span>{run.label}: </span>}
+        {name && <span>{name}: </span>}
         <strong>{words}</strong>
         <span className={styles.counts}>
           {' · '}
@@ -49,8 +49,14 @@ function RunVerdict({ run, isOneOfTwo }: { run: Run; isOneOfTwo: boolean }): Rea
   );
 }
 
+interface VerdictSummaryProps {
+  isStale?: boolean;
+  /** Says whose a single run is, where another verdict is on the screen too. */
+  name?: string;
+}
+
 /** The header's line on how each run went. It is grey while it is of an earlier text. */
-export function VerdictSummary({ isStale }: { isStale?: boolean }): ReactNode {
+export function VerdictSummary({ isStale, name }: VerdictSummaryProps): ReactNode {
   const { runs } = useRuns();
   return (
     <div
@@ -61,7 +67,7 @@ export function VerdictSummary({ isStale }: { isStale?: boolean }): ReactNode {
       data-runs={runs.length}
     >
       {runs.map((run) => (
-        <RunVerdict key={run.key} run={run} isOneOfTwo={runs.length > 1} />
+        <RunVerdict key={run.key} run={run} name={runs.length > 1 ? run.label : name} />
       ))}
     </div>
   );

@@ -16,7 +16,8 @@ import { guessPayloadKind, PAYLOAD_KINDS } from '../../platforms/debugger/detect
 import type { PayloadKind } from '../../platforms/debugger/detect.ts';
 import { lintPayload } from '../../platforms/debugger/lint.ts';
 import type { LintReport } from '../../platforms/debugger/report.ts';
-import type { Trace } from '../../sim/trace/trace.ts';
+import { MOCKS } from '../../platforms/mocks.ts';
+import type { MessageContent, Trace } from '../../sim/trace/trace.ts';
 import { createVirtualClock, type VirtualClock } from '../../sim/virtual-clock.ts';
 import { detectFormat } from '../../sources/detect.ts';
 import { FORMATS, MARKDOWN } from '../../sources/formats.ts';
@@ -52,7 +53,7 @@ export type ReadResult =
       saved?: { platform: Platform; settings: Settings };
     };
 
-export type FormattedMessage = Pick<Chunk, 'payload' | 'length' | 'source' | 'cut'>;
+export type FormattedMessage = Pick<Chunk, 'payload' | 'dialect' | 'length' | 'source' | 'cut'> & Pick<MessageContent, 'cap'>;
 
 export interface Engine {
   /** The finished messages for Markdown, with no simulation. Undefined for any other input. */
@@ -191,7 +192,10 @@ export function createEngine(): Engine {
       const key = JSON.stringify([platform, own]);
       if (formatter?.key !== key) formatter = { key, composer: createComposer(platform, own) };
       const { chunks } = formatter.composer.compose({ content: input.text, partial: false });
-      return chunks.map(({ payload, length, source, cut }) => ({ payload, length, source, cut }));
+      return chunks.map(({ payload, dialect, length, source, cut }) => {
+        const cap = dialect ? MOCKS[platform].contentOf({ payload, dialect, plain: false }).cap : undefined;
+        return { payload, dialect, length, cap, source, cut };
+      });
     },
 
     judge: judgeOutput,
