@@ -15,7 +15,15 @@ import {
 } from './testing/app.ts';
 import { test } from './testing/command.ts';
 import { downloadFrom, formatFixture } from './testing/files.ts';
-import { chunkSize, doWork, expectSameWork, MINE, share, stored } from './testing/work.ts';
+import {
+  chunkSize,
+  doWork,
+  expectSameWork,
+  seedStorage,
+  MINE,
+  share,
+  stored,
+} from './testing/work.ts';
 
 const OLD_KEY = 'streamscope.work';
 /** Too long for web storage, for one piece in the database and for a link, yet quick to read. */
@@ -30,24 +38,6 @@ async function recent(page: Page) {
 
 async function reopen(page: Page, title: string) {
   await (await recent(page)).filter({ hasText: title }).first().getByRole('button').first().click();
-}
-
-/** Fills the browser's storage before the app has run. `texts` go into IndexedDB. */
-async function seedStorage(page: Page, items: object, texts: object = {}) {
-  await page.goto('./logo.svg');
-  await page.evaluate(
-    (seed) =>
-      new Promise((resolve) => {
-        Object.assign(localStorage, seed.items);
-        const opening = indexedDB.open('streamscope');
-        opening.onupgradeneeded = () => {
-          const store = opening.result.createObjectStore('inputs');
-          for (const [key, text] of Object.entries(seed.texts)) store.put(text, key);
-        };
-        opening.onsuccess = () => resolve(undefined);
-      }),
-    { items, texts },
-  );
 }
 
 test('whatever is opened over a draft, Recent leads back to it after a reload', async ({

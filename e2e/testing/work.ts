@@ -24,3 +24,21 @@ export async function expectSameWork(page: Page) {
   await expect(chunkSize(page)).toHaveValue('700');
   await expect(chat(page, 'Discord')).not.toContainText('a middle');
 }
+
+/** Fills the browser's storage before the app has run. `texts` go into IndexedDB. */
+export async function seedStorage(page: Page, items: object, texts: object = {}) {
+  await page.goto('./logo.svg');
+  await page.evaluate(
+    (seed) =>
+      new Promise((resolve) => {
+        Object.assign(localStorage, seed.items);
+        const opening = indexedDB.open('streamscope');
+        opening.onupgradeneeded = () => {
+          const store = opening.result.createObjectStore('inputs');
+          for (const [key, text] of Object.entries(seed.texts)) store.put(text, key);
+        };
+        opening.onsuccess = () => resolve(undefined);
+      }),
+    { items, texts },
+  );
+}

@@ -8,6 +8,7 @@ import { Fragment, memo, type ReactNode } from 'react';
 import { shorten } from '../../core/text.ts';
 import { CLIENTS } from '../../platforms/clients.ts';
 import { MESSAGE_CAPS, PLATFORM_NAMES, PLATFORM_ROWS, PLATFORMS } from '../../platforms/index.ts';
+import { RICH_IS_MODELLED } from '../../sim/rich-text.ts';
 import chat from '../chat/ChatPane.module.css';
 import { textOnPage } from '../chat/text/entity-tree.ts';
 import { RichTextView } from '../chat/text/RichTextView.tsx';
@@ -68,6 +69,7 @@ export function PayloadPane({ preview }: { preview: Preview }): ReactNode {
   );
   return (
     <Pane label="Payload" bar={bar}>
+      {dialect !== row.dialect && <p className={styles.modelled}>{RICH_IS_MODELLED}</p>}
       {!isAtEnd && (
         <Notice
           actions={
@@ -229,7 +231,7 @@ function FormatChoice({ platform, own }: { platform: Platform; own: object }): R
   return (
     <Segmented
       label="Format"
-      options={field.options.map((value) => ({ value, label: value }))}
+      options={field.options.map((value) => ({ value, label: value, title: field.description }))}
       value={String(Reflect.get(own, field.key))}
       onChange={(format) => setSetting(platform, field.key, format)}
     />
