@@ -95,7 +95,9 @@ const KINDS = Object.keys(PAYLOAD_KINDS).filter((id): id is PayloadKind => id in
 /** Either word of a kind's name will do: `html`, `MarkdownV2`, `discord`, `json`. */
 export function payloadKindOf({ as: name }: { as?: string }): PayloadKind | undefined {
   if (name === undefined) return undefined;
-  const kind = KINDS.find((id) => [id, ...id.split('-')].includes(name.toLowerCase()));
+  const kind = KINDS.find((id) =>
+    [id, id.replace(/^\w+-/, ''), ...id.split('-')].includes(name.toLowerCase()),
+  );
   if (!kind) throw new InputError(`--as must be one of ${KINDS.join(', ')}, not ${shorten(name)}.`);
   return kind;
 }

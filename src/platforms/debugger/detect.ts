@@ -2,6 +2,8 @@ export const PAYLOAD_KINDS = {
   'telegram-html': 'Telegram HTML',
   'telegram-markdownv2': 'Telegram MarkdownV2',
   'telegram-markdown': 'Telegram legacy Markdown',
+  'telegram-rich-markdown': 'Telegram rich Markdown',
+  'telegram-rich-html': 'Telegram rich HTML',
   'discord-markdown': 'Discord Markdown',
   'request-json': 'Request body (JSON)',
   'bot-log': 'Log of a failed request',
@@ -20,13 +22,18 @@ const STARTS_AS_JSON = /^\s*(?:\{\s*"|\[\s*[{"\d])/;
 const OPENS_BODY = /^\s*(?:(?:\$ )?curl [^{]*|[^\n{`]*)\{\s*\\?"/;
 /** The same below a title or other lines. */
 const BODY_LINE = /\{\s*\\?"|^\{\r?$/m;
-const TELEGRAM_FIELDS = [/"(?:chat_id|parse_mode)\\?"\s*:/, /"(?:text|caption)\\?"\s*:/];
+const TELEGRAM_FIELDS = [
+  /"(?:chat_id|parse_mode)\\?"\s*:/,
+  /"(?:text|caption|rich_message)\\?"\s*:/,
+];
 const DISCORD_FIELDS = [
   /"content\\?"\s*:\s*\\?"/,
   /^\s*\{\s*"content"|"(?:allowed_mentions|embeds|tts|flags)\\?"|discord\.com\/api/,
 ];
 
-const EMBEDS_ALONE = /^\s*\{\s*"embeds"\s*:\s*\[/;
+/** Embeds or a rich message, without the rest of a request. */
+const CONTENT_ALONE =
+  /^\s*\{\s*(?:"\w+"\s*:\s*(?:true|false),\s*){0,2}"(?:(?:embeds|blocks)"\s*:\s*\[|(?:markdown|html)"\s*:\s*"|rich_message")/;
 
 /** However it was quoted. Without the colon, it may be a reply that speaks of the error. */
 export const PARSE_ERROR = /can\\*['’]t[ \xa0]parse[ \xa0]entities(?: in message text)?:[ \xa0]/i;
@@ -38,7 +45,7 @@ const LOG_LINE =
   // oxlint-disable-next-line no-control-regex -- A colour begins with an escape character.
   /^(?:\x1b\[[\d;]*m)?\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d.{0,40}\b(?:DEBUG|INFO|WARN|ERROR|grammy:|\dm[A-Z]{4})|^Traceback \(most recent|^ {4}at .{1,300}:\d+:\d+\)?(?: \{)?\r?$/m;
 const BARE_ERROR =
-  /\b(?:Bad Request|Forbidden|Too Many Requests): |Invalid Form Body|Cannot send an empty message|Flood control exceeded|(?:^|: )(?:message is too long|chat not found)|"message": ?"[^"]+",\s*"code": ?\d+/i;
+  /\b(?:Bad Request|Forbidden|Too Many Requests): |Invalid Form Body|Cannot send an empty message|Flood control exceeded|\bRICH_MESSAGE_[A-Z]|(?:^|: )(?:message is too long|chat not found)|"message": ?"[^"]+",\s*"code": ?\d+/i;
 /** Fields as Node or Python prints them, and not in a span of code. */
 const PRINTED_CHAT = /\bchat_id'?[:=](?<!^[^`\n]{0,200}`[^`\n]{0,200})/m;
 const PRINTED_TEXT = /\btext'?(?:: |=)['"`]/;
@@ -77,7 +84,7 @@ export function barePayloadKind(input: string): PayloadKind | undefined {
   const html = text.replace(HTML_CODE, '$1');
   const hasFields = hasAll(TELEGRAM_FIELDS, text) || hasAll(DISCORD_FIELDS, text);
 
-  if (EMBEDS_ALONE.test(text)) return 'request-json';
+  if (CONTENT_ALONE.test(text)) return 'request-json';
   if (hasFields && (OPENS_BODY.test(text) || BODY_LINE.test(prose))) return 'request-json';
   if (STARTS_AS_JSON.test(text)) return undefined;
   if (DISCORD_TOKEN.test(prose)) return 'discord-markdown';

@@ -17,7 +17,7 @@ import { readLog } from './input/log.ts';
 import { readRequest } from './input/request.ts';
 import { maskTokens, withMaskNotes, type DialectResult, type LintReport } from './report.ts';
 
-const DIALECTS = new Map(DEBUGGERS.flatMap(({ dialects }) => dialects));
+const DIALECTS = DEBUGGERS.flatMap(({ dialects }) => dialects);
 
 const UNKNOWN_DIALECT = 'a text in an unknown dialect';
 
@@ -48,16 +48,22 @@ export function lintPayload(input: string, kind?: PayloadKind): LintReport {
 }
 
 function lintAs(input: string, kind: PayloadKind, place: Placer): LintReport {
-  if (kind !== 'request-json' && kind !== 'bot-log') return lintText(input, kind, place);
+  // The name of a rich dialect also stands for the JSON that holds it.
+  const isBody =
+    DIALECTS.some(([own, , basis]) => own === kind && basis) &&
+    /^\s*\{/.test(input) &&
+    barePayloadKind(input) === 'request-json';
+  if (kind !== 'request-json' && kind !== 'bot-log' && !isBody) return lintText(input, kind, place);
   const masked = maskTokens(input);
   const report = kind === 'bot-log' ? lintLog(masked, place) : lintRequest(masked, place);
   return masked === input ? report : withMaskNotes(report, input, masked);
 }
 
 function lintText(text: string, kind: PayloadKind, place: Placer): Judged {
-  const payload = DIALECTS.get(kind)?.(text);
+  const [, read, basis] = DIALECTS.find(([own]) => own === kind) ?? [];
+  const payload = read?.(text);
   if (!payload) throw new InputError(`${PAYLOAD_KINDS[kind]} is no platform’s dialect.`);
-  const readAs = PAYLOAD_KINDS[kind];
+  const readAs = basis ? `${PAYLOAD_KINDS[kind]}, ${basis}` : PAYLOAD_KINDS[kind];
   const report = examine(
     { payload, readAs, placeOf: ({ range }) => range, write: (it) => it.text },
     place,
@@ -96,7 +102,7 @@ function lintUnknown(input: string, place: Placer): LintReport {
   const isText = likeliest !== 'request-json' && likeliest !== 'bot-log';
   if (likeliest && (!isText || guessPayloadKind(input))) return lintAs(input, likeliest, place);
 
-  const reports = [...DIALECTS.keys()].map((kind) => ({
+  const reports = DIALECTS.filter(([, , basis]) => !basis).map(([kind]) => ({
     kind,
     report: lintText(input, kind, place),
   }));

@@ -1,3 +1,4 @@
+import { InputError } from '../../core/input-error.ts';
 import type { JsonObject } from '../../core/json.ts';
 import type { Platform } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
@@ -14,7 +15,7 @@ export interface Payload {
   text: string;
 }
 
-/** A fault or a piece of damage, placed in the payload's text or at another field of the request. */
+/** A fault or a piece of damage, placed in the payload's text or at another field of the request, or in that field's string. */
 export interface Note {
   kind: string;
   why: string;
@@ -57,8 +58,8 @@ export const FLOOD = `The bot made too many calls, and must wait as long as it i
 
 /** What the debugger knows of one platform. */
 export interface Debugger<Kind extends Payload = Payload> {
-  /** The payload of a bare text, in each dialect. */
-  dialects: [PayloadKind, (text: string) => Kind][];
+  /** The payload of a bare text, in each dialect. One with a `basis` is a model, and is never guessed. */
+  dialects: [kind: PayloadKind, read: (text: string) => Kind, basis?: string][];
   examine(payload: Kind): Examination<Kind>;
   /** Why it would be refused. Faults of markup are of the kind `markup`. */
   refusalOf(payload: Kind): { kind: string; error: string } | undefined;
@@ -93,6 +94,13 @@ export interface Debugger<Kind extends Payload = Payload> {
   readError(kind: string, words: string): { words: string; mode?: string };
   /** The parse mode that a name stands for, however it is spelt. */
   modeNamed?(name: string): string;
+}
+
+/** Throws an `InputError` if the field holds something else than text. */
+export function textIn(body: JsonObject, key: string): string {
+  const text = body[key] ?? '';
+  if (typeof text !== 'string') throw new InputError(`"${key}" must be a string.`);
+  return text;
 }
 
 /** Whether a field holds anything. Libraries send `null` and empty lists for what was not given. */

@@ -1,6 +1,7 @@
 import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { InputError } from '../../../core/input-error.ts';
 import type { Range } from '../../../core/range.ts';
+import { DEBUGGERS } from '../../mocks.ts';
 import { partOf, unquoted, type Excerpt } from './excerpt.ts';
 
 /** A JSON object in the input, with any quoting around it undone. Its root is at offset 0. */
@@ -16,7 +17,7 @@ const MAX_OBJECTS_TRIED = 20;
 const IN_DOUBLE_QUOTES = /\\(["\\$`])/g;
 const IN_SINGLE_QUOTES = /'\\(')'|'"(')"'/g;
 
-const TEXT_FIELDS = ['text', 'caption', 'content', 'embeds', 'components'];
+const TEXT_FIELDS = [...DEBUGGERS.flatMap(({ textFields }) => textFields), 'embeds', 'components'];
 const REQUEST_FIELDS = ['chat_id', 'parse_mode', 'entities', 'allowed_mentions'];
 /** Only what a bot received, a button, or a message for a model has these. */
 export const NOT_SENT = [
@@ -54,7 +55,7 @@ export function findBody(input: Excerpt): FoundBody {
   if (broken) throw broken;
   if (body) return body;
   throw new InputError(
-    'There is no JSON object here with "text" (Telegram) or "content" (Discord) that a bot would send.',
+    'There is no JSON object here with "text" or "rich_message" (Telegram) or "content" (Discord) that a bot would send.',
   );
 }
 

@@ -55,7 +55,7 @@ export function readLog(input: string): Log {
   // A bot may relay an error into its chat, in its text or in an embed.
   const quotes = printed.flatMap((text) => {
     const { body, siblings, place } = text;
-    if (body && siblings.includes('embeds'))
+    if (body && (siblings.includes('embeds') || siblings.includes('rich_message')))
       return body.inputRange({ start: 0, end: body.text.length });
     return body || isSent(text) ? place : [];
   });

@@ -9,7 +9,7 @@ export interface LoggedText extends Excerpt {
   /** Where it stands in the input. */
   place: Range;
   /** The field that holds it, or how a text without quotes was found. */
-  field: 'text' | 'caption' | 'content' | 'labelled' | 'unlabelled';
+  field: (typeof TEXT_FIELDS)[number] | 'rich_message' | 'labelled' | 'unlabelled';
   parseMode: string | undefined;
   /** The fields beside it that hold something. */
   siblings: string[];
@@ -35,7 +35,7 @@ const TOKEN = new RegExp(
   'g',
 );
 const ESCAPE_OR_JOINT = new RegExp(`${ESCAPE.source}|['"\`]${JOINT}['"\`]`, 'g');
-const TEXT_FIELDS = ['text', 'caption', 'content'] as const;
+const TEXT_FIELDS = ['text', 'caption', 'content', 'markdown', 'html'] as const;
 const HOLDS_TEXT_FIELD = /\b(?:text|caption|content)\\*['"]? ?[:=] ?\\*['"`]/;
 const NOTHING = /^(?:undefined|null|None|\[\]|<Default.*)$/;
 const MAX_NESTING = 2;
@@ -170,12 +170,13 @@ function textOf(log: Excerpt, { start, end, fields }: Frame): LoggedText | undef
   const field = TEXT_FIELDS.find((name) => fields.get(name)?.[2] !== undefined);
   const match = field && fields.get(field);
   if (!match) {
-    if (!body || !siblings.includes('embeds')) return undefined;
+    const isRich = siblings.includes('rich_message');
+    if (!body || !(isRich || siblings.includes('embeds'))) return undefined;
     const place = log.inputRange({ start, end: start });
     return {
       ...partOf(log, start, start),
       place,
-      field: 'content',
+      field: isRich ? 'rich_message' : 'content',
       parseMode: undefined,
       siblings,
       body,

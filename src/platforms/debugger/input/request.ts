@@ -1,5 +1,5 @@
 import { applyEdits, findNodeAtLocation, modify, type Node } from 'jsonc-parser';
-import { InputError } from '../../../core/input-error.ts';
+import { cached } from '../../../core/cached.ts';
 import { objectOf } from '../../../core/json.ts';
 import { DEBUGGERS, debuggerOf } from '../../mocks.ts';
 import { isGiven, type Envelope } from '../payload.ts';
@@ -20,12 +20,13 @@ export function readRequest(input: Excerpt): Envelope {
   const { json, root } = findBody(input);
   const body = objectOf(JSON.parse(json.text));
   const key = TEXT_FIELDS.find((name) => name in body) ?? 'content';
-  if (typeof (body[key] ?? '') !== 'string') throw new InputError(`"${key}" must be a string.`);
 
   const row = debuggerOf(key);
   const { unchecked = [], ...request } = row.readBody(body, key);
   const node = findNodeAtLocation(root, [key]) ?? root;
-  const literal = unquoted(partOf(json, node.offset + 1, node.offset + node.length - 1), ESCAPE);
+  const literalOf = cached(({ offset, length }: Node) =>
+    unquoted(partOf(json, offset + 1, offset + length - 1), ESCAPE),
+  );
   const nearest = (path: (string | number)[]): Node =>
     path.length === 0 ? node : (findNodeAtLocation(root, path) ?? nearest(path.slice(0, -1)));
   const unread = Object.keys(body).filter((name) => !CHECKED.includes(name) && !ROUTING.test(name));
@@ -33,8 +34,9 @@ export function readRequest(input: Excerpt): Envelope {
     ...request,
     unchecked: [...unread.filter((name) => isGiven(body[name])), ...unchecked],
     placeOf({ range, field = [] }) {
-      if (range) return literal.inputRange(range);
       const { offset, length } = nearest(field);
+      const string = field.length > 0 ? findNodeAtLocation(root, field) : node;
+      if (range && string?.type === 'string') return literalOf(string).inputRange(range);
       return json.inputRange({ start: offset, end: offset + length });
     },
     write(other, index, count) {

@@ -1,6 +1,6 @@
-import { objectOf, objectsOf, stringOf } from '../../../core/json.ts';
+import { objectOf, objectsOf } from '../../../core/json.ts';
 import { countOf } from '../../../core/units.ts';
-import { FLOOD, isGiven, NOT_THE_TEXT, type Debugger } from '../../debugger/payload.ts';
+import { FLOOD, isGiven, NOT_THE_TEXT, textIn, type Debugger } from '../../debugger/payload.ts';
 import { MESSAGE_CAP } from '../mock/limits.ts';
 import { EMBED_LIMITS } from '../mock/parameters.ts';
 import { embedFaults, uncheckedInEmbeds } from './embeds.ts';
@@ -57,7 +57,7 @@ export const DISCORD_DEBUGGER: Debugger<DiscordPayload> = {
     const mayPing = !body.allowed_mentions || (Array.isArray(parse) && parse.includes('everyone'));
     const fields = Object.keys(body).filter((name) => isGiven(body[name]));
     return {
-      payload: payloadOf(stringOf(body.content), mayPing, fields),
+      payload: payloadOf(textIn(body, 'content'), mayPing, fields),
       readAs: 'Discord request',
       faults: embedFaults(objectsOf(body.embeds)),
       unchecked: uncheckedInEmbeds(body),

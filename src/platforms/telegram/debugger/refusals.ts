@@ -13,7 +13,12 @@ import {
 import { attempt, Refusal } from '../mock/markup/refusal.ts';
 import type { Note } from '../../debugger/payload.ts';
 
-export type TelegramPayload = TelegramText & { platform: 'telegram'; isCaption?: boolean };
+export interface TelegramPayload extends TelegramText {
+  platform: 'telegram';
+  isCaption?: boolean;
+  /** What the text of a rich message is: its markup, or its JSON, given alone or in a request's field. */
+  rich?: 'markdown' | 'html' | 'json' | 'rich_message';
+}
 
 export const CAPTION_CAP = 1024;
 

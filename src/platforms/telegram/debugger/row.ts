@@ -1,19 +1,23 @@
-import { stringOf, type JsonObject } from '../../../core/json.ts';
+import { objectOf, parseIfJson, type JsonObject } from '../../../core/json.ts';
 import { countOf } from '../../../core/units.ts';
 import { PARSE_ERROR } from '../../debugger/detect.ts';
-import { FLOOD, NOT_THE_TEXT, type Debugger, type Fault } from '../../debugger/payload.ts';
+import { FLOOD, NOT_THE_TEXT, textIn, type Debugger, type Fault } from '../../debugger/payload.ts';
 import { MESSAGE_CAP } from '../mock/limits.ts';
 import { hasMarkup, MAX_TEXT_BYTES } from '../mock/markup/receive.ts';
 import { attempt, MarkupFault, Refusal } from '../mock/markup/refusal.ts';
 import { readParameters } from '../mock/parameters.ts';
+import { CONTENT_FIELDS, richPayloadOf } from '../mock/rich/receive.ts';
 import { examineTelegram } from './examine.ts';
 import { TELEGRAM_LOG_LINES } from './log-lines.ts';
 import { dialectOf } from './parse-modes.ts';
 import { CAPTION_CAP, receivePayload, type TelegramPayload } from './refusals.ts';
+import { examineRich, receiveRichPayload, RICH_ERRORS } from './rich.ts';
 
+const MODELLED = 'modelled on published observations';
 const characters = (count: number): string => countOf(count, 'character');
 
 const ERRORS: Debugger['errors'] = [
+  ...RICH_ERRORS,
   ['markup', new RegExp(`${PARSE_ERROR.source}.{0,200}`), ''],
   [
     'too_long',
@@ -80,6 +84,10 @@ function sent(text: string, parseMode: string | undefined): TelegramPayload {
   return { platform: 'telegram', text, parseMode, method: 'send' };
 }
 
+function sentRich(text: string, rich: TelegramPayload['rich']): TelegramPayload {
+  return { ...sent(text, undefined), rich };
+}
+
 function entitiesKey(key: string): string {
   return key === 'caption' ? 'caption_entities' : 'entities';
 }
@@ -102,9 +110,15 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
     ['telegram-html', (text) => sent(text, 'HTML')],
     ['telegram-markdownv2', (text) => sent(text, 'MarkdownV2')],
     ['telegram-markdown', (text) => sent(text, 'Markdown')],
+    ['telegram-rich-markdown', (text) => sentRich(text, 'markdown'), MODELLED],
+    ['telegram-rich-html', (text) => sentRich(text, 'html'), MODELLED],
   ],
-  examine: examineTelegram,
+  examine: (payload) => (payload.rich ? examineRich(payload) : examineTelegram(payload)),
   refusalOf(payload) {
+    if (payload.rich) {
+      const [fault] = receiveRichPayload(payload).faults;
+      return fault && { kind: `rich_${fault.kind}`, error: fault.error };
+    }
     const refusal = attempt(() => receivePayload(payload));
     if (!(refusal instanceof Refusal)) return undefined;
     return {
@@ -112,15 +126,26 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
       error: refusal.message,
     };
   },
-  textFields: ['text', 'caption'],
-  checkedFields: ['parse_mode', 'entities', 'caption_entities'],
+  textFields: ['rich_message', 'text', 'caption', ...CONTENT_FIELDS],
+  checkedFields: ['parse_mode', 'entities', 'caption_entities', 'is_rtl', 'skip_entity_detection'],
   readBody(body, key) {
     const mode = typeof body.parse_mode === 'string' ? body.parse_mode : undefined;
     const isEdit = 'message_id' in body || 'inline_message_id' in body;
+    const method = 'draft_id' in body ? 'draft' : isEdit ? 'edit' : 'send';
+    if (key !== 'text' && key !== 'caption') {
+      const rich = key === 'rich_message' ? key : 'json';
+      const given = rich === 'json' ? body : body[key];
+      return {
+        payload: { ...sentRich(richPayloadOf(given), rich), method },
+        readAs: `Telegram rich message, ${MODELLED}`,
+        faults: keyboardFaults(body),
+        unchecked: objectOf(body.rich_message).media ? ['rich_message.media'] : [],
+      };
+    }
     const payload: TelegramPayload = {
-      ...sent(stringOf(body[key]), mode),
+      ...sent(textIn(body, key), mode),
       entities: body[entitiesKey(key)],
-      method: 'draft_id' in body ? 'draft' : isEdit ? 'edit' : 'send',
+      method,
       isCaption: key === 'caption',
     };
     const readAs = `Telegram request, ${hasMarkup(mode) ? mode : 'no parse_mode'}`;
@@ -129,27 +154,29 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
   sendRequest(chat_id, payload, kind) {
     const [, read] = this.dialects.find(([own]) => own === kind) ?? [];
     const isText = typeof payload === 'string';
-    const given = isText ? { text: payload } : payload;
-    const isRich = ['blocks', 'markdown', 'html'].some((field) => field in given);
+    const given = isText ? { [read?.('').rich ?? 'text']: payload } : payload;
+    const isRich = CONTENT_FIELDS.some((field) => field in given);
     const mode = 'entities' in given ? undefined : read?.('').parseMode;
     const body = isRich ? { rich_message: given } : { ...(mode && { parse_mode: mode }), ...given };
     const path = 'rich_message' in body ? '/sendRichMessage' : '/sendMessage';
     return { method: 'POST', path, body: { ...body, chat_id } };
   },
-  changedFields: (body, key, { text, parseMode, entities }) => ({
-    [key]: text,
+  changedFields: (body, key, { text, parseMode, entities, rich }) => ({
+    [key]: rich === 'json' ? objectOf(parseIfJson(text))[key] : rich ? parseIfJson(text) : text,
     ...(parseMode && { parse_mode: parseMode }),
     ...(entitiesKey(key) in body && { [entitiesKey(key)]: entities }),
   }),
   attachments: ['reply_markup'],
-  readPrinted: (text, fields, mode) => ({
-    payload: {
-      ...sent(text, mode),
-      method: fields.includes('message_id') ? 'edit' : 'send',
-      isCaption: fields[0] === 'caption',
-    },
-    readAs: `Telegram ${mode ?? 'text with no parse_mode'}`,
-  }),
+  readPrinted(text, fields, mode) {
+    const [field] = fields;
+    if (field === 'markdown' || field === 'html')
+      return { payload: sentRich(text, field), readAs: `Telegram rich message, ${MODELLED}` };
+    const method = fields.includes('message_id') ? 'edit' : 'send';
+    return {
+      payload: { ...sent(text, mode), method, isCaption: field === 'caption' },
+      readAs: `Telegram ${mode ?? 'text with no parse_mode'}`,
+    };
+  },
   howToLog:
     'Log the request too: error.payload in grammY, error.on in Telegraf, error.method in aiogram, or the DEBUG level in python-telegram-bot. Or add the text below the log, after “text:”.',
   logLines: TELEGRAM_LOG_LINES,
