@@ -1,8 +1,10 @@
+import { parseIfJson } from '../../core/json.ts';
 import { chatChosenBy } from '../../core/platform.ts';
 import type { Undelivered } from '../../core/stream/events.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
 import { lintPayload } from '../../platforms/debugger/lint.ts';
 import { PLATFORM_ROWS } from '../../platforms/index.ts';
+import { RICH_IS_MODELLED } from '../../sim/rich-text.ts';
 import { describeFreeze, SHORTEST_FREEZE_MS, withMaxFreeze } from '../../sim/trace/freezes.ts';
 import { sourceEndOf } from '../../sim/trace/history.ts';
 import { maskTrace } from '../../sim/trace/mask-trace.ts';
@@ -23,7 +25,13 @@ import { excerpt } from './lint-report.ts';
 import { columns, print, printJson } from './print.ts';
 
 /** The payload debugger's cause for a parse error, over its place in the payload. */
-function causeOfRefusal({ payload, request, error = '' }: TraceCall): string[] {
+function causeOfRefusal({ payload, request, jsonField, error = '' }: TraceCall): string[] {
+  if (jsonField) {
+    const body = JSON.stringify({ ...request.body, [jsonField]: parseIfJson(payload) });
+    const report = lintPayload(body, 'request-json');
+    const [cause] = report.status === 'refused' && report.error === error ? report.findings : [];
+    return cause?.range ? [cause.why, excerpt(body, cause.range)] : [];
+  }
   if (!error.includes("can't parse entities")) return [];
   const mode = String(request.body.parse_mode).toLowerCase();
   if (mode !== 'html' && mode !== 'markdown' && mode !== 'markdownv2') return [];
@@ -178,6 +186,7 @@ export function report(run: Trace, options: OptionValues<typeof REPORT_OPTIONS>)
     const lines = [
       headline(trace),
       `  Read as ${origin.label}. ${origin.notes.join(' ')}`.trimEnd(),
+      ...(trace.calls.some(({ jsonField }) => jsonField) ? [`  ${RICH_IS_MODELLED}`] : []),
       ...unmetFaults(trace).map((note) => `  ${note}`),
       ...problemSection(trace),
       ...section('Reported as not delivered', undelivered, undeliveredRow),
