@@ -71,7 +71,7 @@ test.for(examples)('example $n of $page does what it says', async (example) => {
   expect({ ...taken }).toEqual({ messageIds: [answered[0].messageId], text: 'The answer' });
 });
 
-test.for(['docs/library.md', 'examples/discord-reply.ts'])(
+test.for(['docs/library.md', 'examples/discord-bot.ts'])(
   '%s names the routes that are tested with discord.js',
   (file) => {
     const routes = LEAVE_RETRIES.rejectOnRateLimit.map((route) => `'${route}'`).join(', ');

@@ -11,7 +11,7 @@ export const TOKEN = '1000001:secret-token';
 export const CHANNEL = '1000000000000000007';
 /** The client's options that the examples and the docs name. */
 export const LEAVE_RETRIES = {
-  rejectOnRateLimit: ['/channels/:id/messages', '/channels/:id/typing'],
+  rejectOnRateLimit: ['/channels/:id/messages', '/channels/:id/typing', '/webhooks'],
   retries: 0,
 };
 
