@@ -242,7 +242,7 @@ export function compareWithFormatter(trace: Trace): Comparison {
 
 const samples = new Map<string, Promise<Recording>>();
 
-function recordingOf(input: RunInput): Promise<Recording> {
+export function recordingOf(input: RunInput): Promise<Recording> {
   const pace = { charsPerSecond: 300 };
   if ('text' in input) return readInput(input.text, { ...pace, format: input.format });
   const recording = samples.get(input.file) ?? readInput(readFileSync(input.file, 'utf8'), pace);

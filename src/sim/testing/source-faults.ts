@@ -1,0 +1,130 @@
+// Random runs in which the bot's own side misbehaves, on top of the platform's faults.
+import fc from 'fast-check';
+import { toDeltas } from '../../core/claude/to-deltas.ts';
+import { chatChosenBy } from '../../core/platform.ts';
+import { eachSnapshot, snapshotAfter, toDelta } from '../../core/recording/snapshot.ts';
+import { dispatch } from '../../core/stream/dispatch.ts';
+import { createStreamSender } from '../../core/stream/reply.ts';
+import { ENGLISH } from '../../core/words.ts';
+import { runOf } from '../../library/simulate.ts';
+import { buildTrace } from '../trace/build-trace.ts';
+import { logEvent } from '../trace/run-log.ts';
+import { createVirtualClock } from '../virtual-clock.ts';
+import { createWorld } from '../world/world.ts';
+import { drawRun, recordingOf } from './random-run.ts';
+
+const IDLE_MS = 60_000;
+const QUESTION = 'Allow this?';
+const fail = () => Promise.reject(new Error('It broke'));
+const throwNow = () => JSON.parse('{');
+
+/** `item` is what the source gives in place of a snapshot, which must end the reply with `note`. */
+const SOURCE_FAULTS = {
+  'a number as thinking': { item: () => ({ phase: 'thinking', thinking: 7 }), note: 'error' },
+  'an object as content': { item: () => ({ phase: 'final', content: {} }), note: 'error' },
+  'a final with no content': { item: () => ({ phase: 'final' }), note: 'error' },
+  'an unknown item': { item: () => ({ type: 'unheard-of' }), note: 'error' },
+  'a source that throws': { item: fail, note: 'error' },
+  silence: { item: () => new Promise(() => {}), note: 'idle' },
+  'an async onEvent that throws': { onEvent: fail, warns: true },
+  'an onEvent that throws': { onEvent: throwNow, rejects: true },
+  'a keyboard hook that throws': { chooseKeyboard: fail, warns: true },
+  'a question and a long wait': { asks: true },
+};
+
+const draws = fc.record({
+  name: fc.constantFrom(...Object.keys(SOURCE_FAULTS)),
+  share: fc.integer({ min: 0, max: 99 }),
+});
+
+/** Plays the run of this seed with one more fault, at a random point. Gives what went wrong, if anything did. */
+export async function checkSourceFault(seed: number): Promise<string | undefined> {
+  const run = drawRun(seed);
+  const [{ name, share }] = fc.sample(draws, { seed, numRuns: 1, unbiased: true });
+  const fault = SOURCE_FAULTS[name];
+  const { platform, row, mock, settings } = runOf(run);
+  Object.assign(settings[platform], { idle_timeout_ms: IDLE_MS, max_chunks: 0 });
+  const { origin, replies } = await recordingOf(run.input);
+  const { arrivals, startAt } = replies[0];
+  const faultAt = Math.floor((arrivals.length * share) / 100);
+
+  const clock = createVirtualClock(() => new Promise((resolve) => setImmediate(resolve)));
+  const until = (time) => new Promise((resolve) => clock.at(time, resolve));
+  const world = createWorld({ platform, mock, settings, clock, origin });
+  const played = (prompt) => ({ prompt, startAt: 0, arrivals: [], cuts: [], undelivered: [] });
+  const [answer, question] = [played('Why?'), played('')];
+  world.log.replies.push(answer);
+  const { mockId } = chatChosenBy(row, settings[platform]);
+  const transportOf = (reply) =>
+    mock.connect((request, signal) => world.request(request, { reply, signal }), mockId, reply + 1);
+
+  let events = 0;
+  const sender = createStreamSender({
+    transport: transportOf(0),
+    clock,
+    row,
+    settings,
+    chooseKeyboard: fault.chooseKeyboard,
+    onEvent(event) {
+      logEvent(world.log, 0, event);
+      return events++ >= faultAt ? fault.onEvent?.() : undefined;
+    },
+  });
+
+  async function ask() {
+    const at = (question.startAt = clock.now());
+    question.arrivals.push({ at, phase: 'final', content: { keep: 0, add: QUESTION } });
+    world.log.replies.push(question);
+    await sender.interject(QUESTION, transportOf(1));
+    question.doneAt = clock.now();
+    await sender.waitFor(until(clock.now() + 3 * IDLE_MS));
+  }
+
+  const snapshots = eachSnapshot(arrivals);
+  let [index, delayMs, isClosed] = [0, -startAt, false];
+  const source = {
+    [Symbol.asyncIterator]: () => source,
+    return: async () => ((isClosed = true), { done: true }),
+    async next() {
+      const arrival = arrivals[index];
+      const isDue = index++ === faultAt;
+      if (isDue && fault.item) return { value: await fault.item() };
+      if (isDue && fault.asks) await ask().then(() => (delayMs = clock.now() - arrival.at));
+      await until(arrival.at + delayMs);
+      answer.arrivals.push({ ...arrival, at: clock.now() });
+      return { value: toDelta(snapshots.next().value, arrival) };
+    },
+  };
+
+  let rejection;
+  let result;
+  dispatch(toDeltas(source, clock), sender).catch((error) => (rejection = error));
+  void sender.finished.then((own) => ((result = own), (answer.doneAt = clock.now())));
+  await clock.run();
+  if (!result) return `With ${name}, the reply never finished.`;
+  if (fault.note) {
+    const at = answer.arrivals.at(-1)?.at ?? 0;
+    answer.arrivals.push({ at, phase: 'error', error: result.error, cutoff: result.cutoff });
+  }
+
+  const { messages, verdict } = buildTrace(world.log, mock);
+  const isAmbiguous = 'text' in run.input && run.input.isAmbiguous;
+  const checks = {
+    'The result lacks the text so far.': result.text === snapshotAfter(answer.arrivals).content,
+    'Text was not delivered.': result.undelivered.length === 0,
+    'The source was left open.': isClosed,
+    'The ending is wrong.': result.ending === (fault.note ? 'error' : 'final'),
+    'The chat does not say why it ends.': !fault.note || messages.at(-1).text.includes(ENGLISH[fault.note]),
+    "The hook's failure is not in the warnings.": Boolean(fault.warns) === result.warnings.some(({ kind }) => kind === 'hook_failed'),
+    'The reply rejects for no cause, or hides one.': Boolean(fault.rejects) === Boolean(rejection),
+  };
+  const problems = [
+    ...Object.keys(checks).filter((problem) => !checks[problem]),
+    ...verdict.problems
+      .filter(({ kind }) => !isAmbiguous || kind === 'invalid_payload' || kind === 'early_retry')
+      // A word that the question cuts in two is written again below it.
+      .filter(({ why }) => !fault.asks || !why.includes('repeats 1 word'))
+      .map(({ kind, why }) => `${kind}: ${why}`),
+  ];
+  return problems.length > 0 ? `With ${name} at snapshot ${faultAt}:\n${problems.join('\n')}` : undefined;
+}
