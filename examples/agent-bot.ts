@@ -35,15 +35,23 @@ const sessions = new Map<string, AgentSession>();
 /** The open questions, by the id in their buttons. */
 const questions = new Map<string, { userId: number; decide: (isAllowed: boolean) => void }>();
 
+interface Request {
+  chatId: number;
+  userId: number;
+  name: string;
+  input: Record<string, unknown>;
+}
+
+/** A question that is withdrawn, or whose reply has ended, counts as denied. */
 async function askPermission(
   reply: TelegramReply,
-  chatId: number,
-  userId: number,
-  ...[name, input, { signal }]: Parameters<CanUseTool>
+  { chatId, userId, name, input }: Request,
+  signal: AbortSignal,
 ): ReturnType<CanUseTool> {
   const id = randomUUID();
   const decision = new Promise<boolean>((decide) => {
     questions.set(id, { userId, decide });
+    if (signal.aborted) decide(false);
     signal.addEventListener('abort', () => decide(false));
     void reply.catch(() => {}).then(() => decide(false));
   });
@@ -72,7 +80,12 @@ function answer(
   startReply(user.id, (options) =>
     session.ask(
       prompt,
-      (...request) => askPermission(reply, chatId, user.id, ...request),
+      (name, input, { signal }) =>
+        askPermission(
+          reply,
+          { chatId, userId: user.id, name, input },
+          AbortSignal.any([signal, options.signal]),
+        ),
       (agent) =>
         (reply = streamToTelegram(bot.api, chatId, agent, {
           ...options,

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { drawCrowd, playCrowd, unreported } from '../src/sim/testing/crowd.ts';
 import { checkRun, drawRun } from '../src/sim/testing/random-run.ts';
+import { checkSourceFault } from '../src/sim/testing/source-faults.ts';
 
 const { values } = parseArgs({
   options: { runs: { type: 'string', default: '100000' }, from: { type: 'string', default: '1' } },
@@ -25,6 +26,13 @@ for (let done = 1; done <= runs; done++) {
     const faults = (await playCrowd(drawCrowd(seed))).flatMap(unreported);
     if (faults.length > 0) console.log(`Seed ${seed}, the crowd\n${faults.join('\n')}\n`);
     if (faults.length > 0 && !failure) total.failed++;
+  }
+  const sourceFailure = seed % 10 === 1 && (await checkSourceFault(seed));
+  if (sourceFailure) {
+    total.failed += failure ? 0 : 1;
+    console.log(
+      `Seed ${seed}\n${sourceFailure}\nReplay: npm run soak -- --runs 1 --from ${seed}\n`,
+    );
   }
   if (done % 5000 === 0 || done === runs)
     console.log(`${done - total.failed} passed, ${total.failed} failed`);

@@ -32,7 +32,8 @@ function runnable(code) {
     .replaceAll(/^(.+); \/\/ → (.+)$/gm, 'expect($1).toEqual($2);');
 }
 
-async function* answer() {
+async function* answer(after) {
+  await after;
   yield 'The answer';
 }
 
@@ -45,7 +46,12 @@ test.for(examples)('example $n of $page does what it says', async (example) => {
   const { newApi, newRest, chats } = await startMocks();
   // Replies to one chat would share its pace.
   const chatId = examples.indexOf(example) + 1;
-  const [api, source] = [newApi(), answer()];
+  // An example that asks a question gets the answer once its button has been pressed.
+  let press;
+  const pressed = new Promise((resolve) => (press = resolve));
+  // oxlint-disable-next-line unicorn/no-thenable -- it is pressed when the example waits for it
+  const buttonPress = { then: (resolve) => resolve(press()) };
+  const [api, source] = [newApi(), answer(code.includes('buttonPress') && pressed)];
   const ctx = { api, chat: { id: chatId } };
   const given = {
     api,
@@ -55,6 +61,7 @@ test.for(examples)('example $n of $page does what it says', async (example) => {
     channelId: CHANNEL,
     source,
     claudeStream: source,
+    buttonPress,
   };
   for (const [name, value] of Object.entries({ ...given, expect })) vi.stubGlobal(name, value);
   const arrows = code.split('// →').length - 1;

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { FEED_PATH } from '../../sources/live/protocol.ts';
 import { startServer } from '../server/server.ts';
-import { anthropicAnswerer } from './anthropic.ts';
+import { anthropicAnswerer, thinkingFor } from './anthropic.ts';
 import { Conversation } from './conversation.ts';
 import { feedService } from './feed-service.ts';
 import { LiveRun } from './live-run.ts';
@@ -97,8 +97,15 @@ test('an answer that breaks off says so, and what came stays in the conversation
   conversation.ask('Two?');
   const { body, headers, refuse } = await api.nextCall();
   expect(JSON.stringify(headers)).toContain(SECRET);
+  expect(body.thinking).toEqual({ type: 'adaptive', display: 'summarized' });
   expect(body.messages.map(({ content }) => content)).toEqual(['One?', 'Half', 'Two?']);
   refuse(404, 'model: a-model');
   await answered();
   expect(run.status.problem).toBe('The Messages API answered 404: model: a-model');
+});
+
+test('only models that take adaptive thinking are asked for it', () => {
+  const older = ['claude-3-7-sonnet-latest', 'claude-sonnet-4-20250514', 'claude-haiku-4-5'];
+  const newer = ['claude-sonnet-4-6', 'claude-opus-4-8', 'claude-haiku-5-5', 'claude-fable-5'];
+  expect([...older, ...newer].filter(thinkingFor)).toEqual(newer);
 });

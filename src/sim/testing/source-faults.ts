@@ -114,8 +114,10 @@ export async function checkSourceFault(seed: number): Promise<string | undefined
     'Text was not delivered.': result.undelivered.length === 0,
     'The source was left open.': isClosed,
     'The ending is wrong.': result.ending === (fault.note ? 'error' : 'final'),
-    'The chat does not say why it ends.': !fault.note || messages.at(-1).text.includes(ENGLISH[fault.note]),
-    "The hook's failure is not in the warnings.": Boolean(fault.warns) === result.warnings.some(({ kind }) => kind === 'hook_failed'),
+    'The chat does not say why it ends.':
+      !fault.note || messages.at(-1).text.includes(ENGLISH[fault.note]),
+    "The hook's failure is not in the warnings.":
+      Boolean(fault.warns) === result.warnings.some(({ kind }) => kind === 'hook_failed'),
     'The reply rejects for no cause, or hides one.': Boolean(fault.rejects) === Boolean(rejection),
   };
   const problems = [
@@ -126,5 +128,7 @@ export async function checkSourceFault(seed: number): Promise<string | undefined
       .filter(({ why }) => !fault.asks || !why.includes('repeats 1 word'))
       .map(({ kind, why }) => `${kind}: ${why}`),
   ];
-  return problems.length > 0 ? `With ${name} at snapshot ${faultAt}:\n${problems.join('\n')}` : undefined;
+  return problems.length > 0
+    ? `With ${name} at snapshot ${faultAt}:\n${problems.join('\n')}`
+    : undefined;
 }
