@@ -36,7 +36,8 @@ test('the table of replies sorts, and jumps to a reply', async ({ page }) => {
     'whole answer',
   ]);
   await first.click();
-  await expect(chat(page).getByText('Question 4', { exact: true })).toBeInViewport();
+  await expect(chat(page).getByText('Question 4')).toBeInViewport();
+  await expect(chat(page)).not.toContainText('Question 5');
   await expectAccessible(page, 'table[aria-label="Replies"]');
 });
 

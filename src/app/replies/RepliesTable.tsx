@@ -3,10 +3,11 @@ import { ArrowDown, ArrowUp, MessagesSquare } from 'lucide-react';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import { shorten } from '../../core/text.ts';
 import { formatDuration } from '../../core/units.ts';
-import { goTo } from '../inspector/headline.ts';
-import { setView, useWork } from '../state/open-work.ts';
+import { linkedTo } from '../state/linked.ts';
+import { pause, seek } from '../state/playback.ts';
+import { setView } from '../state/open-work.ts';
 import { useRuns, type Run } from '../state/results.ts';
-import { useSelection } from '../state/selection.ts';
+import { select, useSelection } from '../state/selection.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { TONE_ICONS, type Tone } from '../ui/tone.ts';
@@ -91,9 +92,12 @@ export function Replies(): ReactNode {
 }
 
 function jumpTo(run: Run, index: number): void {
-  goTo(run, { kind: 'reply', index });
+  const selection = { run: run.key, kind: 'reply', index } as const;
+  pause();
+  seek(linkedTo(run.trace, selection)?.until ?? 0);
+  select(selection);
   // A phone shows one pane at a time.
-  if (useWork.getState().view.pane === 'input' && matchMedia('(width < 900px)').matches) {
+  if (matchMedia('(width < 900px)').matches) {
     setView({ pane: 'chat' });
   }
 }
