@@ -97,6 +97,7 @@ const call = v.object({
   pending: flag,
   stalled: v.optional(v.object(range)),
   limitHit: v.optional(text),
+  unmetered: v.optional(v.literal(true)),
   heavy: flag,
   fault: v.optional(v.picklist(FAULT_ACTIONS)),
   nth: count,

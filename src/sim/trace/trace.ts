@@ -64,6 +64,8 @@ export interface TraceCall {
   limitHit?: string;
   /** That limit is one that weighs a call by how much text it adds. */
   heavy?: true;
+  /** Flood control does not apply to it, as to the acknowledgement of an interaction. */
+  unmetered?: true;
   /** The fault that was injected. */
   fault?: Fault['do'];
   /** Its number among the calls of its kind, from 1: the `nth` of a fault aimed at it. */

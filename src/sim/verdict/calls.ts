@@ -1,7 +1,8 @@
 import type { Range } from '../../core/range.ts';
-import { isFleeting } from '../../core/stream/transport.ts';
+import type { CallKind } from '../../core/stream/transport.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
 import type { Problem, TraceCall, Warning } from '../trace/trace.ts';
+import type { MockRow } from '../world/mock.ts';
 
 /** Forgives the rounding of a wait given in seconds. */
 const SLACK_MS = 0.01;
@@ -10,44 +11,35 @@ const MARKUP_REFUSAL = /can't parse entities|ENTITIES_TOO_LONG/;
 interface FloodWait extends Range {
   reply: number;
   call: number;
-  /** A 429 on typing or a draft holds only those. */
-  holds: 'all' | 'fleeting';
+  holds: readonly CallKind[];
 }
 
 /** The waits that the bot was told of, in the order in which it was told. */
-function floodWaitsOf(calls: readonly TraceCall[]): FloodWait[] {
+function floodWaitsOf(calls: readonly TraceCall[], mock: MockRow): FloodWait[] {
   return calls
-    .flatMap(({ doneAt, retryAfter, reply, kind }, call): FloodWait[] =>
-      retryAfter === undefined
-        ? []
-        : [
-            {
-              start: doneAt,
-              end: doneAt + retryAfter * 1000,
-              reply,
-              call,
-              holds: isFleeting(kind) ? 'fleeting' : 'all',
-            },
-          ],
-    )
+    .flatMap(({ doneAt: start, retryAfter, reply, kind, response }, call): FloodWait[] => {
+      if (retryAfter === undefined) return [];
+      const holds = mock.heldBy(kind, response);
+      return [{ start, end: start + retryAfter * 1000, reply, call, holds }];
+    })
     .sort((a, b) => a.start - b.start);
 }
 
 /** One problem for each unbroken run of calls made too early. */
-export function earlyRetriesOf(calls: readonly TraceCall[]): Problem[] {
-  const waits = floodWaitsOf(calls);
+export function earlyRetriesOf(calls: readonly TraceCall[], mock: MockRow): Problem[] {
+  const waits = floodWaitsOf(calls, mock);
   const runs: { first: TraceCall; call: number; earlyMs: number; count: number }[] = [];
   let known = 0;
-  const ends = { all: -Infinity, fleeting: -Infinity };
+  const ends = new Map<CallKind, number>();
   for (const [index, call] of calls.entries()) {
     for (let wait; (wait = waits[known]); known++) {
       // Within one instant, only the reply that got the 429 can be said to have known of it.
       const cameFirst = wait.start === call.at && wait.reply === call.reply && wait.call < index;
       if (wait.start >= call.at && !cameFirst) break;
-      ends[wait.holds] = Math.max(ends[wait.holds], wait.end);
+      for (const kind of wait.holds) ends.set(kind, Math.max(ends.get(kind) ?? 0, wait.end));
     }
-    const until = isFleeting(call.kind) ? Math.max(ends.all, ends.fleeting) : ends.all;
-    if (call.at >= until - SLACK_MS) continue;
+    const until = ends.get(call.kind) ?? -Infinity;
+    if (call.unmetered || call.at >= until - SLACK_MS) continue;
     const run = runs.at(-1);
     if (run && run.call + run.count === index) run.count++;
     else runs.push({ first: call, call: index, earlyMs: until - call.at, count: 1 });

@@ -154,7 +154,7 @@ function worstFirst<Kind>(kinds: readonly Kind[], findings: Finding<Kind>[]): Fi
 /** Judges the chat by the text of the source and the calls on the wire, never by what the bot says. */
 export function judge(log: RunLog, readings: readonly AlignedReply[], mock: MockRow): Verdict {
   const { calls } = log;
-  const onTheWire = [...earlyRetriesOf(calls), ...refusedPayloadsOf(calls)];
+  const onTheWire = [...earlyRetriesOf(calls, mock), ...refusedPayloadsOf(calls)];
   const problems = onTheWire.filter(({ reply = 0 }) => !readings[reply]?.isOpen);
   const warnings = [...floodsOf(calls), ...plainFallbacksOf(calls)];
   for (const [reply, reading] of readings.entries()) {

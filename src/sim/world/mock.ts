@@ -101,6 +101,8 @@ export interface MockRow {
   /** The limit that all of a bot's chats share. */
   botLimit: FloodLimit;
   faults: FaultAnswers;
+  /** The kinds of call that must wait out a 429 on a call of this kind. */
+  heldBy(kind: CallKind, refusal: WireResponse | undefined): readonly CallKind[];
   /** Responses tell what is left of each limit, and a bot waits on that. */
   hasLimitHeaders: boolean;
   /** How long the typing status shows. */

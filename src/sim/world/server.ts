@@ -1,12 +1,12 @@
 import type { Clock } from '../../core/clock.ts';
 import type { Fault, LastingFault } from '../../core/settings/world.ts';
-import { isFleeting } from '../../core/stream/transport.ts';
+import type { CallKind } from '../../core/stream/transport.ts';
 import { formatDuration } from '../../core/units.ts';
 import type { RunLog, TraceCall } from '../trace/trace.ts';
 import type { Cause, Chat } from './chat.ts';
 import { FAULT_SECONDS, isLasting } from './faults.ts';
 import { Budget, limitsOf, type BotLimit } from './limits.ts';
-import { isAnswer, type Answer, type FaultAnswers, type MockCall, type Mock } from './mock.ts';
+import { isAnswer, type Answer, type MockCall, type Mock, type MockRow } from './mock.ts';
 
 /** A call that has reached the platform. */
 interface Delivery {
@@ -25,10 +25,10 @@ export class Server {
   readonly #clock: Clock;
   readonly #log: RunLog;
   #budgets: Budget[] | undefined;
-  readonly #faults: FaultAnswers;
+  readonly #row: MockRow;
   readonly #bot: BotLimit | undefined;
-  /** Until when the last 429 stands: one on a message for every call, any other for typing and drafts. */
-  readonly #blockedUntil = { all: -Infinity, fleeting: -Infinity };
+  /** Until when an earlier 429 holds each kind of call. */
+  readonly #blockedUntil = new Map<CallKind, number>();
   /** When each lasting fault began. */
   readonly #lasting = new Map<LastingFault, number>();
 
@@ -37,10 +37,10 @@ export class Server {
     chat: Chat;
     clock: Clock;
     log: RunLog;
-    faults: FaultAnswers;
+    row: MockRow;
     bot?: BotLimit;
   }) {
-    this.#faults = parts.faults;
+    this.#row = parts.row;
     this.#bot = parts.bot;
     this.#mock = parts.mock;
     this.#chat = parts.chat;
@@ -63,7 +63,7 @@ export class Server {
     if (!seconds) return undefined;
     delete entry.fault;
     entry.limitHit = `${this.#bot?.label}: no room for ${formatDuration(seconds * 1000)}.`;
-    return this.#faults.botFlood(seconds);
+    return this.#row.faults.botFlood(seconds);
   }
 
   #refuseForGood(delivery: Delivery): Answer | undefined {
@@ -72,7 +72,7 @@ export class Server {
       this.#lasting.set(fault.do, this.#clock.now());
     }
     for (const [action, since] of this.#lasting) {
-      const refusal = this.#faults.lasting[action]?.(call.rest);
+      const refusal = this.#row.faults.lasting[action]?.(call.rest);
       if (!refusal) continue;
       entry.fault = action;
       // The chat that is shown is the reader's, and what this reply had written stays in the old one.
@@ -96,8 +96,7 @@ export class Server {
   }
 
   #refuseIfBlocked({ call, entry }: Delivery): Answer | undefined {
-    const { all, fleeting } = this.#blockedUntil;
-    const leftMs = (isFleeting(call.kind) ? Math.max(all, fleeting) : all) - this.#clock.now();
+    const leftMs = (this.#blockedUntil.get(call.kind) ?? -Infinity) - this.#clock.now();
     if (leftMs <= 0 || call.isUnmetered) return undefined;
     entry.limitHit = `The wait of an earlier 429 still had ${formatDuration(leftMs)} to run.`;
     return this.#mock.flood(leftMs / 1000);
@@ -118,7 +117,7 @@ export class Server {
     if (!wait) {
       for (const budget of budgets) budget.spend(plan.growth, now);
       const answer = plan.carryOut(this.#causeOf(delivery));
-      const restart = { ...this.#faults.restart, messageId: answer.messageId };
+      const restart = { ...this.#row.faults.restart, messageId: answer.messageId };
       return this.#respond(delivery, delivery.fault?.do === 'restart' ? restart : answer);
     }
 
@@ -135,8 +134,9 @@ export class Server {
   #flood({ kind }: MockCall, seconds: number): Answer {
     const answer = this.#mock.flood(seconds);
     const until = this.#clock.now() + (answer.retryAfter ?? seconds) * 1000;
-    const scope = isFleeting(kind) ? 'fleeting' : 'all';
-    this.#blockedUntil[scope] = Math.max(this.#blockedUntil[scope], until);
+    for (const held of this.#row.heldBy(kind, answer.response)) {
+      this.#blockedUntil.set(held, Math.max(this.#blockedUntil.get(held) ?? until, until));
+    }
     return answer;
   }
 

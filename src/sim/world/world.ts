@@ -60,7 +60,7 @@ export function createWorld(options: WorldOptions): World {
   const mock = options.mock.create({ chat, epochMs, remember, now: () => clock.now() });
   const { faults } = options.mock;
   const bot = settings.simulation.limits === 'measured' ? options.bot : undefined;
-  const server = new Server({ mock, chat, clock, log, faults, bot });
+  const server = new Server({ mock, chat, clock, log, row: options.mock, bot });
   const pickFault = createFaultPicker(settings.simulation, faults);
   let refusal: InputError | undefined;
 
@@ -79,6 +79,7 @@ export function createWorld(options: WorldOptions): World {
     const entry: TraceCall = { at, doneAt: at, kind, reply, payload, status: 0, nth, request };
     if (messageId !== undefined) entry.messageId = messageId;
     if (call.jsonField) entry.jsonField = call.jsonField;
+    if (call.isUnmetered) entry.unmetered = true;
     if (fault) entry.fault = fault.do;
     return { entry, fault };
   }

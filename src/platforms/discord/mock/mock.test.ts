@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { buildTrace } from '../../../sim/trace/build-trace.ts';
 import { chatAt } from '../../../sim/trace/chat-at.ts';
 import { discord, harness } from '../../../sim/world/testing/harness.ts';
+import { DISCORD_MOCK } from './mock.ts';
 
 const post = (body: Record<string, unknown>) => discord('POST', '/messages', body);
 const button = (custom_id: string) => ({ type: 2, style: 1, label: 'Go', custom_id });
@@ -111,6 +113,23 @@ test('an interaction must be acknowledged in 3 s, once, and its token lasts 15 m
   ]);
   expect(responses.map(({ status, body }) => body?.code ?? status)).toEqual([
     10015, 204, 40060, 10062, 200, 50027,
+  ]);
+});
+
+test("a 429 holds only its own route, and never an interaction's callback", async () => {
+  const faults = [{ on: 'send', nth: 1, do: 'flood', seconds: 9 }];
+  const { world, play, log } = harness('discord', { faults });
+  world.announce({ t: 'INTERACTION_CREATE', d: { id: '8', channel_id: '1' } });
+  const body = { type: 4, data: { content: 'b' } };
+  const responses = await play([
+    [0, post({ content: 'a' })],
+    [10, discord('POST', '/typing')],
+    [20, { method: 'POST', path: '/interactions/8/8/callback', body }],
+    [30, post({ content: 'a' })],
+  ]);
+  expect(responses.map(({ status }) => status)).toEqual([429, 204, 204, 429]);
+  expect(buildTrace(log, DISCORD_MOCK).verdict.problems).toMatchObject([
+    { kind: 'early_retry', call: 3 },
   ]);
 });
 

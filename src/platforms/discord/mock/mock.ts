@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { objectOf, stringOf, type JsonObject } from '../../../core/json.ts';
+import { CALL_KINDS } from '../../../core/settings/world.ts';
 import type { CallKind } from '../../../core/stream/transport.ts';
 import { lengthOf } from '../../../sim/world/chat.ts';
 import {
@@ -173,6 +174,8 @@ export const DISCORD_MOCK: MockRow = {
   measuredLimits: () => CHANNEL_LIMITS,
   botLimit: BOT_LIMIT,
   faults: FAULT_ANSWERS,
+  // Each route has a limit of its own, and the clients hold back only the one that was refused.
+  heldBy: (kind, refusal) => (refusal?.headers['x-ratelimit-global'] ? CALL_KINDS : [kind]),
   hasLimitHeaders: true,
   typingMs: TYPING_MS,
   read(payload) {

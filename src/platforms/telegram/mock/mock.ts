@@ -1,5 +1,6 @@
 import { numberOf, objectOf } from '../../../core/json.ts';
-import type { CallKind } from '../../../core/stream/transport.ts';
+import { CALL_KINDS } from '../../../core/settings/world.ts';
+import { isFleeting, type CallKind } from '../../../core/stream/transport.ts';
 import type { MessageContent } from '../../../sim/trace/trace.ts';
 import { DRAFT_MS, lengthOf, type StoredMessage } from '../../../sim/world/chat.ts';
 import {
@@ -364,6 +365,7 @@ export const TELEGRAM_MOCK: MockRow = {
   measuredLimits: (chat) => (chat === 'group' ? GROUP_LIMITS : PRIVATE_LIMITS),
   botLimit: BOT_LIMIT,
   faults: FAULT_ANSWERS,
+  heldBy: (kind) => (isFleeting(kind) ? CALL_KINDS.filter(isFleeting) : CALL_KINDS),
   hasLimitHeaders: false,
   typingMs: TYPING_MS,
   read: (text, dialect) =>
