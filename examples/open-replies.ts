@@ -3,7 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { ReplyResult } from 'streamscope';
 
-const settings = readFileSync(new URL('settings.yaml', import.meta.url), 'utf8');
+// An argument names other settings, such as examples/rich.yaml.
+const settings = readFileSync(process.argv[2] ?? new URL('settings.yaml', import.meta.url), 'utf8');
 
 export interface CommonOptions {
   settings: string;

@@ -114,7 +114,12 @@ export function repeatedHeader(
   if (!line || header.length === 0 || !isPastHeader) return EMPTY_MESSAGE;
   const framed = header.map((each) => ({ ...each, quote: line.quote, path: line.path }));
   const message = writeAll(room.dialect, EMPTY_MESSAGE, framed);
-  return room.fits(room.dialect.write(message, line)) ? message : EMPTY_MESSAGE;
+  const fits = (head: PartialMessage, from: Position, length: number): boolean =>
+    room.fits(room.dialect.write(head, excerptOf(line, from, length)));
+  if (fits(message, line.cells ? start : lineStart(start.line), room.size + 1)) return message;
+  // A row that has to be cut in any case gets the header, if that leaves half of the room.
+  const isCut = line.cells && !fits(EMPTY_MESSAGE, start, room.size + 1);
+  return isCut && fits(message, start, Math.ceil(room.size / 2)) ? message : EMPTY_MESSAGE;
 }
 
 /**

@@ -5,13 +5,14 @@ const ENVIRONMENT =
   /^\\begin\{((?:equation|align(?:ed|at)?|gather(?:ed)?|multline|eqnarray|split|cases|array|[pbvBV]?matrix)\*?)\}[^]+\\end\{\1\}$/;
 
 /** What follows the last dollar sign makes that the start of a variable: `${a}${b}`, `$(a)/$(b)`. */
-const STARTS_VARIABLE = /[{(]/;
+const STARTS_VARIABLE = /[{($]/;
 /** It ends where no formula does: `$@/$*`, `$a=$'b'`, `5$ - 10$-$`. A sign may be an exponent. */
 const UNFINISHED = /(?:[/:=&"`]|(?<![\^_])[-+])$/;
 /** It has an operand of some kind. `$...$` is about the delimiters. */
 const OPERAND = /[\p{L}\p{N}]/u;
-/** Words with no sign of LaTeX among them: `$5 for one, or 10$`. */
-const PROSE = /^(?![^]*[\\^_=])[^]*(?:\p{L}{3} | \p{L}{3}|\p{Lo})/u;
+/** Words with no sign of LaTeX among them: `$5 for one, or 10$`, `$$ or $$`. */
+const PROSE =
+  /^(?![^]*[\\^_=])(?:\$\$ [a-z]{2,} \$|\$\d[^]* [a-z]{2,} |[^]*(?:\p{L}{3},? \p{L}|\p{L} \p{L}{3}|\p{Lo}))/u;
 /** The escaped brackets of a regular expression: `\[.*\]`, `\(\d+\)`, `\([a-z]\)`, `\(a\|b\)`. */
 const PATTERN = /\.[*+]|\\[dws](?![A-Za-z])|\[\^|a-z|A-Z|0-9|^\w+(?:\\\|\w+)+$/;
 
@@ -37,10 +38,11 @@ export function isWholeLatex(latex: string): boolean {
 
 /** Whether the text from `start` to `end` of a paragraph is meant as a formula. */
 export function isFormulaAt(source: string, start: number, end: number): boolean {
-  const { expression } = readFormula(source.slice(start, end)) ?? {};
+  const typed = source.slice(start, end);
+  const { expression } = readFormula(typed) ?? {};
   if (!expression || !OPERAND.test(expression) || UNFINISHED.test(expression)) return false;
   if (source[start] === '$') {
-    return !STARTS_VARIABLE.test(source.charAt(end)) && !PROSE.test(expression);
+    return !STARTS_VARIABLE.test(source.charAt(end)) && !PROSE.test(typed);
   }
   return !/[/^]/.test(source.charAt(start - 1)) && !PATTERN.test(expression);
 }

@@ -14,6 +14,11 @@ const LONGEST_REPEATED_LABEL = 80;
 const CELL_SYNTAX = /(?<!`)(`{1,3})(?!`).{1,500}?(?<!`)\1(?!`)|\\.|\|/g;
 /** `CELL_SYNTAX` for a row that is still arriving, where a code span may not be closed yet. */
 const GROWING_CELL_SYNTAX = new RegExp(`${CELL_SYNTAX.source}|\`.*`, 'g');
+/** `CELL_SYNTAX`, and a formula. */
+const FORMULA_CELL_SYNTAX = new RegExp(
+  `${/(?<!\w)\$(?!\s)[^$]{1,390}(?<!\s)\$(?!\w)|\\\(.{1,390}?\\\)/.source}|${CELL_SYNTAX.source}`,
+  'g',
+);
 const PIPES = /\\.|\|/g;
 
 /** Each line of a code block takes its own direction, so these would mirror some rows' columns. */
@@ -59,13 +64,21 @@ export function splitRow(row: Row, columns: number, growing: boolean): Row[] {
   return plain.length === columns ? plain : cells;
 }
 
+/** A pipe in a formula is part of it, as in `$P(A|B)$`, if the row then has the right number of cells. */
+function splitAroundFormulas(row: Row, columns: number, growing: boolean): Row[] {
+  const cells = splitRow(row, columns, growing);
+  const fewer = cells.length > columns ? split(row, FORMULA_CELL_SYNTAX) : cells;
+  return fewer.length === columns ? fewer : cells;
+}
+
 export function parseRow(
   row: Row,
   columns: number,
   context: InlineContext,
   growing: boolean,
 ): Cell[] {
-  return splitRow(row, columns, growing).map(({ text, start }, index, cells) => {
+  const splitCells = context.draws?.math ? splitAroundFormulas : splitRow;
+  return splitCells(row, columns, growing).map(({ text, start }, index, cells) => {
     const cell = {
       text: /[|\t]/.test(text) ? text.replaceAll('\\|', '|').replaceAll('\t', ' ') : text,
       start,

@@ -24,7 +24,9 @@ const FILES = [
   'review.md',
   'conversation.transcript.jsonl',
   'thinking.sse',
-].map((name) => `public/samples/${name}`);
+]
+  .map((name) => `public/samples/${name}`)
+  .concat('fixtures/answers/structures.md');
 
 /** A sample's path, or generated text. Markup in random order has no one right reading. */
 type RunInput =
@@ -133,13 +135,15 @@ const runs: fc.Arbitrary<RandomRun> = oneOf<Platform>('telegram', 'discord').cha
         seed: whole(0, 1_000_000),
         faults: faultsOn(platform),
       }),
+      format: oneOf('html', 'rich'),
+      rich_chunk_size: fc.oneof(whole(200, 4096), oneOf(7500, 32_768)),
     })
-    .map(({ input, own, chat, simulation }) => ({
+    .map(({ input, own, simulation, ...telegram }) => ({
       input,
       platform,
       settings:
         platform === 'telegram'
-          ? { telegram: { ...own, chat }, simulation }
+          ? { telegram: { ...own, ...telegram }, simulation }
           : { discord: own, simulation },
     })),
 );
@@ -173,7 +177,7 @@ function replayCommand({ input, platform, settings }: RandomRun): string {
 function formatted(
   { platform, settings }: Trace,
   { arrivals, startAt }: TraceReply,
-  linksAsText: boolean,
+  { linksAsText, fellBack }: { linksAsText: boolean; fellBack: boolean },
 ): readonly Chunk[] {
   const own = settings[platform];
   const { content, toolRanges, meta } = snapshotAfter(arrivals);
@@ -181,7 +185,8 @@ function formatted(
   const isThoughtShown =
     own.show_thinking && first.thinking.trim() && first.thinkingMs >= own.thinking_min_ms;
   const seconds = Math.round(((arrivals.at(-1)?.at ?? startAt) - startAt) / 1000);
-  const composer = createComposer(platform, own);
+  const chosen = createComposer(platform, own);
+  const composer = (fellBack && chosen.fallback) || chosen;
   const text = {
     content,
     toolRanges,
@@ -224,7 +229,11 @@ export function compareWithFormatter(trace: Trace): Comparison {
         each.reply === reply && each.kind === 'plain_fallback' && each.setting === 'chunk_size',
     );
     const linksAsText = refused.length > 0 && wasCutAgain;
-    const chunks = formatted(trace, played, linksAsText);
+    // Only a fault may make a rich reply fall back: any other refusal is the formatter's doing.
+    const fellBack =
+      refused.length > 0 &&
+      trace.decisions.some((each) => each.reply === reply && each.kind === 'format_fallback');
+    const chunks = formatted(trace, played, { linksAsText, fellBack });
     comparison.messages += chunks.length;
     for (let index = 0; index < Math.max(chunks.length, shown.length); index++) {
       const [chunk, payload] = [chunks[index], shown[index]];

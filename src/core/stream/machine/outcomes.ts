@@ -193,6 +193,10 @@ function changeDialect(
 ): void {
   const { reply, platform, settings } = turn;
   reply.fellBack = true;
+  // A message that was given up would now stand for other text, and leave a gap there.
+  reply.slots = reply.slots.flatMap((slot) =>
+    slot.id === undefined ? [] : { ...slot, lost: undefined },
+  );
   reply.plan = undefined;
   reply.unsettledSend = undefined;
   decide(turn, {

@@ -64,21 +64,24 @@ function trimmed(runs: readonly Run[]): readonly Run[] {
 }
 
 function runsOfLines(lines: readonly Placement[]): readonly Run[] {
-  return trimmed(
-    lines.flatMap(({ line, cells: [runs = []] }, index) =>
-      index > 0 ? [plainRun('\n'.repeat(line.breaks)), ...runs] : runs,
-    ),
-  );
+  const runs: Run[] = [];
+  lines.forEach(({ line, cells }, index) => {
+    if (index > 0) runs.push(plainRun('\n'.repeat(line.breaks)));
+    for (const run of cells[0] ?? []) runs.push(run);
+  });
+  return trimmed(runs);
 }
 
 /** Joins adjacent strings, and unwraps a list of one. */
 function compact(parts: readonly RichInline[]): RichInline {
   const joined: RichInline[] = [];
-  for (const part of parts.flat()) {
+  const add = (part: RichInline): void => {
     const last = joined.at(-1);
-    if (typeof part !== 'string' || typeof last !== 'string') joined.push(part);
+    if (Array.isArray(part)) part.forEach(add);
+    else if (typeof part !== 'string' || typeof last !== 'string') joined.push(part);
     else joined[joined.length - 1] = last + part;
-  }
+  };
+  parts.forEach(add);
   return joined.length > 1 ? joined : (joined[0] ?? '');
 }
 
@@ -90,8 +93,10 @@ class BlockWriter {
   constructor(lines: readonly Placement[]) {
     for (const { leaf, joins, cells } of lines) {
       const own = leaf === 'note' && !joins ? cells[0]?.[0] : undefined;
-      for (const run of cells.flat()) {
-        if (isMark(run)) (run === own ? this.notes : this.marks).add(nameOf(run));
+      for (const runs of cells) {
+        for (const run of runs) {
+          if (isMark(run)) (run === own ? this.notes : this.marks).add(nameOf(run));
+        }
       }
     }
   }
@@ -161,7 +166,7 @@ class BlockWriter {
         return expression ? { type: 'mathematical_expression', expression } : this.paragraph(lines);
       }
       default:
-        return this.paragraph(lines);
+        return { type: 'paragraph', text: this.inline(runs) };
     }
   }
 
@@ -200,6 +205,7 @@ class BlockWriter {
   }
 
   private inline(runs: readonly Run[]): RichInline {
+    if (!runs.some(({ style }) => style & NOTE_MARK)) return this.nest(runs, 0);
     // A mark that stands after a space is a footnote's only if its note is here.
     const judged = runs.flatMap((run, index): Run[] => {
       if (!(run.style & NOTE_MARK)) return [run];
@@ -215,12 +221,12 @@ class BlockWriter {
     return this.nest(judged, 0);
   }
 
-  /** Wraps each stretch of runs that has the style at `level`, and then the styles inside it. */
-  private nest(runs: readonly Run[], level: number): RichInline {
+  /** Wraps each stretch of runs that has the outermost style from `from` on, and then those inside. */
+  private nest(runs: readonly Run[], from: number): RichInline {
+    const styles = runs.reduce((all, { style }) => all | style, 0);
+    const level = NESTING.findIndex((each, index) => index >= from && styles & each);
     const flag = NESTING[level];
-    if (flag === undefined || runs.every(({ style }) => style === 0)) {
-      return compact(runs.map((run) => this.atom(run)));
-    }
+    if (flag === undefined) return compact(runs.map((run) => this.atom(run)));
     const stretches = splitBefore(
       runs,
       (run, previous) => ((run.style ^ previous.style) & flag) !== 0 || run.href !== previous.href,
@@ -266,8 +272,10 @@ function preformatted(text: string, language: string | undefined): RichBlock {
 
 /** A rich message has one direction, which Telegram does not work out from its text. */
 function isRightToLeft(lines: readonly Placement[]): boolean {
-  const prose = lines.filter(({ leaf }) => leaf !== 'pre' && leaf !== 'formula');
-  const text = textOf(prose.flatMap(({ cells }) => cells.flat()));
+  let text = '';
+  for (const { leaf, line } of lines) {
+    if (leaf !== 'pre' && leaf !== 'formula') text += textOf(line.spans);
+  }
   const rightToLeft = text.match(RIGHT_TO_LEFT)?.length ?? 0;
   return rightToLeft > 0 && rightToLeft * 2 > (text.match(LETTER)?.length ?? 0);
 }

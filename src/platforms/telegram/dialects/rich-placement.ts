@@ -196,14 +196,16 @@ function runsIn(spans: readonly Run[], added: number, isProse: boolean): Run[] {
       href,
     };
   }
-  return joined.flatMap(({ text, style, href }) => {
+  const runs: Run[] = [];
+  for (const { text, style, href } of joined) {
     const shown = expandTabs(text);
     const isWords = isProse && !(style & (CODE | LINK | MATH | NOTE_MARK));
     const parts = (isWords && splitAtFileNames(shown)) || [shown];
-    return parts
-      .map((part, index) => ({ text: part, style: index % 2 ? style | CODE : style, href }))
-      .filter((run) => run.text !== '');
-  });
+    parts.forEach((part, index) => {
+      if (part !== '') runs.push({ text: part, style: index % 2 ? style | CODE : style, href });
+    });
+  }
+  return runs;
 }
 
 /** A row's spans by column. The space after a cell's text is no part of it. */

@@ -59,10 +59,15 @@ function write(message: PartialMessage, line: Line): RichPartial {
       entities += stylesIn(run);
     }
   }
+  // Named one by one, since adding to a spread is many times slower.
   return {
-    ...message,
+    body: '',
+    closing: '',
     length,
     entities,
+    linkTargets: 0,
+    open: message.open,
+    isStrict: false,
     line,
     previous: message,
     lineCount: message.lineCount + 1,

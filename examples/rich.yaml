@@ -1,0 +1,3 @@
+# Answers with real headings, lists, tables and formulas.
+telegram:
+  format: rich
