@@ -16,6 +16,16 @@ export function draw(seed: number, purpose: string, callNumber: number): number 
   return scramble(hash + callNumber) / 2 ** 32;
 }
 
+/** Half of a call's round trip. `leg` is the call's kind and its direction, such as `edit out`. */
+export function travelMs(
+  { latency_ms, jitter_ms, seed }: SimulationSettings,
+  leg: string,
+  nth: number,
+): number {
+  const jitter = (2 * draw(seed, leg, nth) - 1) * jitter_ms;
+  return Math.max(0, Math.round((latency_ms + jitter) / 2));
+}
+
 /** How long a `flood` or a `slow` lasts, unless it says. */
 export const FAULT_SECONDS = 5;
 

@@ -11,7 +11,7 @@ import { sourceEndOf } from '../trace/history.ts';
 import { emptyLog } from '../trace/run-log.ts';
 import type { RunLog, TraceCall } from '../trace/trace.ts';
 import { Chat } from './chat.ts';
-import { createFaultPicker, FAULT_SECONDS, draw } from './faults.ts';
+import { createFaultPicker, FAULT_SECONDS, travelMs } from './faults.ts';
 import type { BotLimit } from './limits.ts';
 import { isAnswer, type Answer, type MockCall, type Remember, type MockRow } from './mock.ts';
 import { Server } from './server.ts';
@@ -64,12 +64,6 @@ export function createWorld(options: WorldOptions): World {
   const pickFault = createFaultPicker(settings.simulation, faults);
   let refusal: InputError | undefined;
 
-  function travelMs({ kind, nth }: TraceCall, direction: 'out' | 'back'): number {
-    const { latency_ms, jitter_ms, seed } = settings.simulation;
-    const jitter = (2 * draw(seed, `${kind} ${direction}`, nth) - 1) * jitter_ms;
-    return Math.max(0, Math.round((latency_ms + jitter) / 2));
-  }
-
   function open(call: MockCall, reply: number): { entry: TraceCall; fault: Fault | undefined } {
     const { kind, payload, messageId, rest: request } = call;
     const at = clock.now();
@@ -90,13 +84,15 @@ export function createWorld(options: WorldOptions): World {
     const { response, deliver } = awaitResponse(entry, clock, signal);
     if (fault?.do === 'timeout_lost') return response;
 
+    const travel = (way: string): number =>
+      travelMs(settings.simulation, `${entry.kind} ${way}`, entry.nth);
     const respond = (answer: Answer): void => {
       if (answer.messageId !== undefined) entry.messageId = answer.messageId;
       if (fault?.do === 'timeout_delivered') return;
-      clock.at(clock.now() + travelMs(entry, 'back'), () => deliver(answer));
+      clock.at(clock.now() + travel('back'), () => deliver(answer));
     };
     const delayMs = fault?.do === 'slow' ? (fault.seconds ?? FAULT_SECONDS) * 1000 : 0;
-    clock.at(entry.at + travelMs(entry, 'out') + delayMs, () =>
+    clock.at(entry.at + travel('out') + delayMs, () =>
       server.receive({ call, fault, entry, index, respond }),
     );
     return response;
