@@ -28,7 +28,7 @@ test.describe.configure({ mode: 'default' });
 test.beforeAll(() => {
   project = mkdtempSync(join(tmpdir(), 'streamscope-package-'));
   installed = join(project, 'node_modules/streamscope');
-  for (const file of [...manifest.files, 'package.json']) {
+  for (const file of [...manifest.files.filter((file) => file[0] !== '!'), 'package.json']) {
     cpSync(file, join(installed, file), { recursive: true });
   }
   for (const name of [...Object.keys(manifest.dependencies), '@types/node']) {
@@ -73,6 +73,12 @@ test('importing the library loads no app, terminal or server code', () => {
   const loaded = node('watch.mjs');
   expect(loaded).toContain('markdown-it');
   expect(loaded).not.toMatch(/react|xterm|anthropic|\/ws\/|node:http|lib\/(node|sim|sources)\//);
+});
+
+test("live mode's client for the Messages API loads without the SDK being installed", () => {
+  const program = `const live = await import('./node_modules/streamscope/lib/node/live/anthropic.js');
+    console.log(live.anthropicAnswerer('key', 'a model').title);`;
+  expect(node('--input-type=module', '--eval', program)).toBe('a model\n');
 });
 
 test('the command simulates a terminal recording and serves the app', async ({ page }) => {
