@@ -48,6 +48,50 @@ export function bestTimes<Name extends string>(
   return best;
 }
 
+function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+}
+
+export interface Paired {
+  /** Median times in milliseconds. */
+  first: number;
+  second: number;
+  /** The median, over the pairs, of the second job's time divided by the first's. */
+  ratio: number;
+}
+
+/**
+ * Times two jobs in pairs, in which they take turns to go first. A pair meets the same conditions,
+ * so its ratio is far steadier than either time. Each timing repeats its job for about `batchMs`, so
+ * that it includes the job's share of garbage collection, after warming it up for ten times as long.
+ */
+export function pairedTimes(
+  first: () => unknown,
+  second: () => unknown,
+  pairs: number,
+  batchMs = 100,
+): Paired {
+  const timerOf = (job: () => unknown): (() => number) => {
+    let runs = 0;
+    let spent = 0;
+    for (; spent < 10 * batchMs; runs++) spent += cpuMs(job);
+    const repeats = Math.ceil((batchMs * runs) / spent);
+    return () =>
+      cpuMs(() => {
+        for (let count = 0; count < repeats; count++) job();
+      }) / repeats;
+  };
+  const [timeFirst, timeSecond] = [timerOf(first), timerOf(second)];
+  const times = Array.from({ length: pairs }, (_, pair) =>
+    pair % 2 === 0 ? { a: timeFirst(), b: timeSecond() } : { b: timeSecond(), a: timeFirst() },
+  );
+  return {
+    first: median(times.map(({ a }) => a)),
+    second: median(times.map(({ b }) => b)),
+    ratio: median(times.map(({ a, b }) => b / a)),
+  };
+}
+
 export function settledHeap(): number {
   if (!globalThis.gc)
     throw new Error('Run the benchmarks with --expose-gc, as npm run bench does.');
