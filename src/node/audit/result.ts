@@ -53,19 +53,22 @@ function remedyOf({ kind, why }: Problem): string {
   return kind === 'unjudged' ? '' : REMEDIES[kind];
 }
 
-/** The last write that failed, unless the same text went through later. */
+/** Enough of a payload to know it again after it has grown, or lost its markup. */
+function openingOf({ payload }: TraceCall): string {
+  return payload.slice(0, 400).replace(/<[^<>]*>|\P{L}/gu, '').slice(0, 30);
+}
+
+/** The first write that failed, and whose text did not go through later. */
 function lostWrite({ calls }: Trace): TraceCall | undefined {
   const writes = calls.filter(({ kind }) => kind === 'send' || kind === 'edit');
-  const isAccepted = ({ status }: TraceCall): boolean => status >= 200 && status < 300;
-  return writes.findLast(
-    (call, index) =>
-      !isAccepted(call) &&
-      !/not modified/.test(call.error ?? '') &&
-      !writes.slice(index + 1).some((later) => {
-        const isSameMessage = call.kind === 'edit' && later.messageId === call.messageId;
-        return isAccepted(later) && (isSameMessage || later.payload === call.payload);
-      }),
-  );
+  const accepted = writes.filter(({ status }) => status >= 200 && status < 300);
+  const isMadeGood = (call: TraceCall): boolean =>
+    accepted.some(
+      (later) =>
+        later.at >= call.at &&
+        (later.messageId === call.messageId || openingOf(later).startsWith(openingOf(call))),
+    );
+  return writes.find((call) => !isMadeGood(call) && !/not modified/.test(call.error ?? ''));
 }
 
 /** Lost text is an effect, so the call that lost it is named first. */
