@@ -9,12 +9,13 @@ import { serializeRecording } from '../../sources/saved.ts';
 import { arrivalsOf } from '../check/claude/script.ts';
 import { INTERRUPTED } from '../check/diagnose.ts';
 import { runBot, type Bot, type BotRun } from '../check/run-bot.ts';
+import { warn } from '../output/print.ts';
 import { ANSWERS, scriptFor, SECRET, SECRET_VARIABLE } from './answers.ts';
 import { inParallel, judgedResult, unjudgedResult } from './result.ts';
 import { CONDITIONS, type Condition, type Scenario } from './scenarios.ts';
 
 /** Where other copies of the bot have started, a slow start is no sign of a wrong address. */
-const LATER_START_MS = 30_000;
+const LATER_PATIENCE = 4;
 /** A part of the secret that is this long is as good as a leak. */
 const TELLING_LENGTH = 16;
 
@@ -129,7 +130,7 @@ export async function auditBot(
   }
   told(probe.result);
 
-  const bot = { ...audit.bot, startMs: audit.bot.startMs ?? LATER_START_MS };
+  const bot = { ...audit.bot, startPatience: LATER_PATIENCE };
   const results = new Map([[first, probe.result]]);
   // A bot that holds a port or a lock file cannot start beside a copy of itself. Once one has not
   // started, the rest wait, and then run one at a time.
@@ -141,6 +142,9 @@ export async function auditBot(
     if (audit.jobs > 1 && (!hasStarted || stage.inbox.problem)) isCrowded = true;
     else results.set(scenario, told(result));
   });
+  if (isCrowded && !bot.signal.aborted) {
+    warn('A copy of the bot did not start beside the others, so the rest run one at a time.');
+  }
   for (const scenario of others.filter((each) => !results.has(each))) {
     if (!bot.signal.aborted) results.set(scenario, told((await run(scenario, bot)).result));
   }

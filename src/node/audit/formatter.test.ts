@@ -18,6 +18,7 @@ function audit(command, id, kind) {
 
 test.each([
   ['telegram', 'html'],
+  ['telegram', 'rich'],
   ['discord', undefined],
 ])('our own formatter passes each answer and its prefixes on %s %s', async (platform, format) => {
   const options = { platform, settings: format && { telegram: { format } } };

@@ -54,6 +54,8 @@ export interface Bot {
   user: User;
   prompt: string | undefined;
   startMs: number | undefined;
+  /** It has this many times as long to connect. */
+  startPatience?: number;
   /** The silence after which a reply counts as settled. */
   settleMs: number;
   timeoutMs: number | undefined;
@@ -116,7 +118,7 @@ function usualTimeoutMs({ scene, playMs }: Stage): number {
  */
 async function settle(stage: Stage, child: BotProcess, bot: Bot): Promise<string | undefined> {
   const { settleMs, timeoutMs = usualTimeoutMs(stage) + (bot.startMs ?? 0), signal } = bot;
-  const deadline = performance.now() + timeoutMs;
+  let deadline = performance.now() + timeoutMs;
   let idleSince = performance.now();
   /** The chat is judged once for each silence. */
   let isSound: boolean | undefined;
@@ -125,7 +127,11 @@ async function settle(stage: Stage, child: BotProcess, bot: Bot): Promise<string
     await setTimeout(LOOK_EVERY_MS);
     const wasPrompted = stage.isPrompted;
     stage.act();
-    if (stage.isPrompted !== wasPrompted) idleSince = performance.now();
+    if (stage.isPrompted !== wasPrompted) {
+      // The time that the bot took to start is no part of its reply.
+      idleSince = performance.now();
+      deadline = idleSince + timeoutMs;
+    }
     const { quietMs, isCalling, hasAsked } = stage;
     if (child.ending && !isCalling) {
       // A command that ended well is no cause of what the verdict found.
@@ -137,7 +143,8 @@ async function settle(stage: Stage, child: BotProcess, bot: Bot): Promise<string
     }
     const startMs = bot.startMs ?? usualStartMs();
     if (quietMs === undefined) {
-      if (performance.now() - idleSince >= startMs) return undefined;
+      const patience = stage.isPrompted ? 1 : (bot.startPatience ?? 1);
+      if (performance.now() - idleSince >= startMs * patience) return undefined;
       continue;
     }
     isSound = quietMs >= settleMs ? (isSound ?? stage.trace().verdict.ok) : undefined;
