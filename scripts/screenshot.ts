@@ -1,12 +1,19 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { chromium, type Page } from '@playwright/test';
 import sharp from 'sharp';
+import { run } from '../src/node/run.ts';
 import { startServer } from '../src/node/server/server.ts';
 import { launchOptions } from './chromium.ts';
 
-// Makes the pictures from the built app: the opening run playing, a still of it, and Preview.
+// Makes the pictures from the built app: the opening run playing, a still of it, Preview,
+// and the report of an audit of the careless example.
 const PREVIEW = 'docs/preview.png';
 const STILL = 'docs/screenshot.png';
 const ANIMATION = 'docs/demo.webp';
+const AUDIT = 'docs/audit.png';
 const FRAMES = 48;
 const FRAME_MS = 220;
 const LAST_FRAME_MS = 2000;
@@ -21,6 +28,21 @@ async function film(page: Page): Promise<Buffer[]> {
     frames.push(await page.screenshot({ animations: 'disabled', scale: 'css' }));
   }
   return frames;
+}
+
+async function photographAudit(page: Page): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), 'streamscope-'));
+  const report = join(folder, 'audit.html');
+  try {
+    await run(['audit', '--html', report, '--', 'node', 'examples/careless-bot.mjs']);
+    await page.setViewportSize({ width: 1366, height: 580 });
+    await page.goto(pathToFileURL(report).href);
+    await page.getByRole('table', { name: 'Scenarios' }).waitFor();
+    await page.mouse.move(0, 0);
+    await page.screenshot({ path: AUDIT });
+  } finally {
+    await rm(folder, { recursive: true });
+  }
 }
 
 const server = await startServer([], 0);
@@ -52,7 +74,8 @@ try {
   await page.getByText('no 429').waitFor();
   await page.getByRole('log').getByText('binary floating-point').dblclick();
   await page.screenshot({ path: PREVIEW, animations: 'disabled' });
-  console.log(`Wrote ${ANIMATION}, ${STILL} and ${PREVIEW}`);
+  await photographAudit(page);
+  console.log(`Wrote ${ANIMATION}, ${STILL}, ${PREVIEW} and ${AUDIT}`);
 } finally {
   await browser.close();
   await server.close();

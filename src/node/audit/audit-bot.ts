@@ -5,19 +5,21 @@ import { PLATFORM_ROWS, PLATFORMS } from '../../platforms/index.ts';
 import { withMaxFreeze } from '../../sim/trace/freezes.ts';
 import { maskTrace } from '../../sim/trace/mask-trace.ts';
 import type { Problem, Trace } from '../../sim/trace/trace.ts';
+import type { MockCall } from '../../sim/world/mock.ts';
 import { serializeRecording } from '../../sources/saved.ts';
 import { arrivalsOf } from '../check/claude/script.ts';
 import { INTERRUPTED } from '../check/diagnose.ts';
 import { runBot, type Bot, type BotRun } from '../check/run-bot.ts';
 import { warn } from '../output/print.ts';
-import { ANSWERS, scriptFor, SECRET, SECRET_VARIABLE } from './answers.ts';
-import { inParallel, judgedResult, unjudgedResult } from './result.ts';
+import { ANSWERS, markdownOf, scriptFor, SECRET, SECRET_VARIABLE } from './answers.ts';
+import { inParallel, judgedResult, lettersOf, unjudgedResult } from './result.ts';
 import { CONDITIONS, type Condition, type Scenario } from './scenarios.ts';
 
 /** Where other copies of the bot have started, a slow start is no sign of a wrong address. */
 const LATER_PATIENCE = 4;
 /** A part of the secret that is this long is as good as a leak. */
 const TELLING_LENGTH = 16;
+const LAST_LETTERS = 12;
 
 export interface BotAudit {
   bot: Bot;
@@ -44,6 +46,17 @@ function conditionOf({ condition }: Scenario): Condition {
   return CONDITIONS[condition] ?? { answers: [] };
 }
 
+/**
+ * Knows the last write by the answer's last letters. By its time alone, a late preview or a draft
+ * could take the fault, and a bot that never repeats a write would pass.
+ */
+export function lastWriteOf(markdown: string): (call: MockCall) => boolean {
+  const ending = lettersOf(markdown).slice(-LAST_LETTERS);
+  return ({ kind, payload, rest }) =>
+    (kind === 'send' || kind === 'edit') &&
+    [payload, JSON.stringify(rest.body)].some((text) => lettersOf(text).includes(ending));
+}
+
 function play(bot: Bot, platform: Platform, scenario: Scenario): Promise<BotRun> {
   const { faults = [], limits, isGroup, seconds, presses, dropAfterMs } = conditionOf(scenario);
   const recording = recordingOf(scenario, seconds);
@@ -58,6 +71,7 @@ function play(bot: Bot, platform: Platform, scenario: Scenario): Promise<BotRun>
     playsTools: true,
     presses,
     dropAfterMs,
+    isFinal: lastWriteOf(markdownOf(ANSWERS[scenario.answer])),
     // A bot that runs the scenario's tool by itself finds the same secret.
     variables: { [SECRET_VARIABLE]: SECRET },
   });

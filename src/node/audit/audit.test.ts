@@ -4,6 +4,7 @@ import { content, recordingOf } from '../../sim/testing/scenario.ts';
 import { replyLog, traceOf, write } from '../../sim/verdict/testing/chat-log.ts';
 import { judgeStop } from '../check/stop.ts';
 import { ANSWERS, markdownOf } from './answers.ts';
+import { lastWriteOf } from './audit-bot.ts';
 import { junitOf } from './print-audit.ts';
 
 const MARKUP = `</script><!-- ]]> "a" & $& <b>\u0000\u001b[2J\ud83d`;
@@ -49,6 +50,16 @@ test.each([1900, 1950, 1990, 2000, 3500, 3800, 3900, 4000, 4090, 4096])(
     expect(markdownOf(ANSWERS['emoji-at-cut']).slice(0, length).isWellFormed()).toBe(false);
   },
 );
+
+test('the last write is the send or edit that holds the last words, in any dialect', () => {
+  const isLast = lastWriteOf(markdownOf(ANSWERS.symbols));
+  const call = (kind, payload, body = {}) => ({ kind, payload, rest: { body } });
+  const ending = 'and compare {x} with [y] + #3.';
+  expect(isLast(call('edit', String.raw`and compare \{x\} with \[y\] \+ \#3\.`))).toBe(true);
+  expect(isLast(call('send', '', { embeds: [{ description: ending }] }))).toBe(true);
+  expect(isLast(call('draft', ending))).toBe(false);
+  expect(isLast(call('edit', 'and compare {x} with'))).toBe(false);
+});
 
 test('very-long is as long as it says', () => {
   expect(markdownOf(ANSWERS['very-long']).length).toBeGreaterThan(35_000);

@@ -8,12 +8,14 @@ import type { Scenario } from './scenarios.ts';
 
 const LONGEST_CAUSE = 300;
 
+const EMPTY = 'Send a short note in place of an answer that has no text.';
+
 export const TOO_LONG = /too.long|or fewer in length/i;
 
 /** By the platform's words for a refusal. */
 const REFUSALS: [RegExp, string][] = [
   [TOO_LONG, 'Split the answer into messages within the limit, between paragraphs or lines.'],
-  [/empty/i, 'Send a short note in place of an answer that has no text.'],
+  [/empty/i, EMPTY],
   [/UTF-8|surrogate/i, 'Cut between whole characters, never at a fixed index of the string.'],
   [/one end of a code block/, 'Close a code block before each cut, and reopen it after.'],
   [
@@ -46,16 +48,26 @@ function sentence(words: string): string {
   return words.replace(/\.?$/, '.');
 }
 
-function remedyOf({ kind, why }: Problem): string {
+function remedyOf({ kind, why, source }: Problem, { replies }: Trace): string {
+  const answer = replies[0]?.answer ?? '';
+  if (answer === '') return EMPTY;
+  // A word or two from the middle is lost to the markup, and not to a cut.
+  const isEaten = source && source.end - source.start < 20 && source.end < answer.length - 1;
+  if (kind === 'missing' && isEaten) return REMEDIES.altered;
   if (kind === 'invalid_payload') return REFUSALS.find(([words]) => words.test(why))?.[1] ?? '';
   if (why.startsWith('The command '))
     return 'Catch the errors of every call, so that one cannot end the bot.';
   return kind === 'unjudged' ? '' : REMEDIES[kind];
 }
 
+/** What a text keeps in any dialect. */
+export function lettersOf(text: string): string {
+  return text.replace(/<[^<>]*>|\P{L}/gu, '');
+}
+
 /** Enough of a payload to know it again after it has grown, or lost its markup. */
 function openingOf({ payload }: TraceCall): string {
-  return payload.slice(0, 400).replace(/<[^<>]*>|\P{L}/gu, '').slice(0, 30);
+  return lettersOf(payload.slice(0, 400)).slice(0, 30);
 }
 
 /** The first write that failed, and whose text did not go through later. */
@@ -74,7 +86,14 @@ function lostWrite({ calls }: Trace): TraceCall | undefined {
 /** Lost text is an effect, so the call that lost it is named first. */
 function adviceOnLoss(trace: Trace): Advice | undefined {
   const call = lostWrite(trace);
-  if (!call) return undefined;
+  if (!call) {
+    const { kind, error } = trace.calls.at(-1) ?? {};
+    const remedy = 'Catch the error of a preview, and still send the answer.';
+    const isPreview = error !== undefined && kind !== 'send' && kind !== 'edit';
+    return isPreview
+      ? { cause: `The bot gave up when a ${kind} call was refused: ${sentence(error)}`, remedy }
+      : undefined;
+  }
   const { kind, status, retryAfter, error = `status ${status}` } = call;
   const write = kind === 'edit' ? 'An edit' : 'A send';
   if (retryAfter !== undefined) {
@@ -105,7 +124,9 @@ function adviceOn(worst: Problem, trace: Trace): Advice {
   const isUnflushed = worst.kind === 'missing' && detail && !worst.why.startsWith('The command ');
   return {
     cause: [sentence(worst.why) + example, detail].filter(Boolean).join(' '),
-    remedy: isUnflushed ? 'Write the whole text once more when the answer ends.' : remedyOf(worst),
+    remedy: isUnflushed
+      ? 'Write the whole text once more when the answer ends.'
+      : remedyOf(worst, trace),
   };
 }
 

@@ -31,6 +31,7 @@ export interface Scenario {
 
 export const EVERY_ANSWER = Object.keys(ANSWERS) as AnswerId[];
 const WAIT_SECONDS = 4;
+const NO_LAST_WRITE = "No single write held the answer's last words.";
 
 export const CONDITIONS: Record<string, Condition> = {
   'no-fault': { answers: EVERY_ANSWER },
@@ -50,20 +51,20 @@ export const CONDITIONS: Record<string, Condition> = {
     why: 'No later edit makes up for a 429 on the last write, so the bot must repeat that write.',
     answers: ['plain', 'long', 'long-code'],
     faults: [{ on: 'final', nth: 1, do: 'flood', seconds: WAIT_SECONDS }],
-    unmet: 'The bot made no call once the answer had ended.',
+    unmet: NO_LAST_WRITE,
   },
   'refused-markup': {
     why: 'When the markup of the last write is refused, its text must still arrive.',
     answers: ['plain', 'long-code', 'symbols'],
     faults: [{ on: 'final', nth: 1, do: 'parse_error' }],
-    unmet: "The bot's first call after the answer had ended held no markup.",
+    unmet: 'The last write held no markup.',
   },
   timeout: {
     why: 'The last write can hang and never arrive, and the bot must make it again.',
     answers: ['plain', 'long'],
     faults: [{ on: 'final', nth: 1, do: 'timeout_lost' }],
     dropAfterMs: 6000,
-    unmet: 'The bot made no call once the answer had ended.',
+    unmet: NO_LAST_WRITE,
   },
   'busy-group': {
     why: "In a busy group, other replies leave this one only a few of the chat's calls.",

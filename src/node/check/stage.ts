@@ -55,6 +55,8 @@ export interface Scene {
   presses?: keyof typeof BUTTONS;
   /** A call that has no response after this long loses its connection. */
   dropAfterMs?: number;
+  /** Which calls a fault on `final` counts, where that is not left to their time. */
+  isFinal?: MockChat['isFinal'];
   /** More for the bot's environment. */
   variables?: Record<string, string>;
 }
@@ -202,6 +204,7 @@ export class Stage {
   #open(): MockChat {
     const chat = this.mocks.chats.open(this.address);
     chat.reply.prompt = this.#reply.prompt;
+    chat.isFinal = this.scene.isFinal;
     chat.dropAfterMs = this.scene.dropAfterMs;
     return chat;
   }

@@ -11,6 +11,7 @@ import { byPlatform, chatName, PLATFORM_ROWS } from '../../platforms/index.ts';
 import { MOCKS } from '../../platforms/mocks.ts';
 import type { PlayedReply, RunLog } from '../../sim/trace/trace.ts';
 import { BotLimit } from '../../sim/world/limits.ts';
+import type { MockCall } from '../../sim/world/mock.ts';
 import type { Inbox } from '../../sim/world/server-row.ts';
 import type { ChatAddress } from '../../sim/world/watch-protocol.ts';
 import type { WireRequest, WireResponse } from '../../sim/world/wire.ts';
@@ -76,6 +77,8 @@ export class MockChat {
   reply = unknownReply('', 0);
   /** A call that has no response after this long loses its connection. */
   dropAfterMs: number | undefined;
+  /** Which calls a fault on `final` counts, where that is not left to their time. */
+  isFinal: ((call: MockCall) => boolean) | undefined;
 
   readonly #world: World;
   #waitsUntil = 0;
@@ -134,7 +137,11 @@ export class MockChat {
     const drop = new AbortController();
     const timer = this.dropAfterMs && setTimeout(() => drop.abort(), this.dropAfterMs);
     const response = await this.#world
-      .request(request, { reply, signal: AbortSignal.any([signal, drop.signal]) })
+      .request(request, {
+        reply,
+        isFinal: this.isFinal,
+        signal: AbortSignal.any([signal, drop.signal]),
+      })
       .finally(() => clearTimeout(timer));
     this.#waitsUntil = Math.max(this.#waitsUntil, this.clock.now() + waitMsOf(response));
     return response;

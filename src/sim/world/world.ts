@@ -34,6 +34,13 @@ export interface WorldOptions {
   bot?: BotLimit;
 }
 
+interface Caller {
+  reply: number;
+  signal?: AbortSignal;
+  /** Which calls a fault on `final` counts. Else it is all from the reply's last arrival on. */
+  isFinal?: (call: MockCall) => boolean;
+}
+
 /** One chat on a mock platform, and the network in front of it. */
 export interface World {
   /** The world fills calls, changes and budgets; whoever drives it pushes replies, decisions and phases. */
@@ -47,10 +54,7 @@ export interface World {
    * Resolves with the platform's response when the bot would have it. Rejects when there is none:
    * once `signal` fires, or after a long hang.
    */
-  request(
-    request: WireRequest,
-    from: { reply: number; signal?: AbortSignal },
-  ): Promise<WireResponse>;
+  request(request: WireRequest, from: Caller): Promise<WireResponse>;
 }
 
 export function createWorld(options: WorldOptions): World {
@@ -64,11 +68,12 @@ export function createWorld(options: WorldOptions): World {
   const pickFault = createFaultPicker(settings.simulation, faults);
   let refusal: InputError | undefined;
 
-  function open(call: MockCall, reply: number): { entry: TraceCall; fault: Fault | undefined } {
+  function open(call: MockCall, from: Caller): { entry: TraceCall; fault: Fault | undefined } {
     const { kind, payload, messageId, rest: request } = call;
     const at = clock.now();
+    const { reply } = from;
     const played = log.replies[reply];
-    const isFinal = played !== undefined && at >= sourceEndOf(played, log.openUntil);
+    const isFinal = from.isFinal?.(call) ?? (!!played && at >= sourceEndOf(played, log.openUntil));
     const { nth, fault } = pickFault(call, { isFinal, hasTarget: !!chat.find(messageId) });
     const entry: TraceCall = { at, doneAt: at, kind, reply, payload, status: 0, nth, request };
     if (messageId !== undefined) entry.messageId = messageId;
@@ -78,10 +83,10 @@ export function createWorld(options: WorldOptions): World {
     return { entry, fault };
   }
 
-  function transmit(call: MockCall, reply: number, signal?: AbortSignal): Promise<WireResponse> {
-    const { entry, fault } = open(call, reply);
+  function transmit(call: MockCall, from: Caller): Promise<WireResponse> {
+    const { entry, fault } = open(call, from);
     const index = log.calls.push(entry) - 1;
-    const { response, deliver } = awaitResponse(entry, clock, signal);
+    const { response, deliver } = awaitResponse(entry, clock, from.signal);
     if (fault?.do === 'timeout_lost') return response;
 
     const travel = (way: string): number =>
@@ -105,14 +110,14 @@ export function createWorld(options: WorldOptions): World {
     get refusal() {
       return refusal;
     },
-    request(request, { reply, signal }) {
+    request(request, from) {
       if (log.calls.length >= LIMITS.callsPerRun) {
         refusal ??= tooManyCalls();
         return Promise.reject(refusal);
       }
-      if (signal?.aborted) return Promise.reject(new Error('The request was never made.'));
+      if (from.signal?.aborted) return Promise.reject(new Error('The request was never made.'));
       const call = mock.read(request);
-      return isAnswer(call) ? Promise.resolve(call.response) : transmit(call, reply, signal);
+      return isAnswer(call) ? Promise.resolve(call.response) : transmit(call, from);
     },
   };
 }
