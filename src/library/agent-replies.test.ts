@@ -124,6 +124,7 @@ describe('a hook that fails', () => {
     ['onEvent', fail],
     ['keyboard', fail],
     ['keyboard', () => new Promise(() => {})],
+    ['keyboard', () => ({ inline_keyboard: [[{ callback_data: 1n }]] })],
     ['renderTool', fail],
     ['renderTool', () => JSON.parse('{')],
   ])('leaves the answer whole, and the result names it: %s %#', async (name, hook) => {
@@ -294,6 +295,20 @@ describe("a message of the bot's own", () => {
     const full = await around(before, after, { telegram: { tool_output: 'full' } });
     expect(full.chat.texts()[2]).toMatch(/^<blockquote>first.*second<\/blockquote>\s+Both\.$/s);
     expect((await around(before, after)).chat.texts()[2]).toBe('Both.');
+  });
+
+  test('does not sit out a flood wait once the reply is aborted', async () => {
+    const controller = new AbortController();
+    const { chat, source, reply } = begin({ signal: controller.signal });
+    const flood = { error_code: 429, description: 'Wait', parameters: { retry_after: 300 } };
+    await pass(2000);
+    chat.api.editMessageText = () => Promise.reject(flood);
+    source.put('Above.');
+    await pass(2000);
+    const asked = reply.interject('Allow?');
+    controller.abort();
+    expect((await settled(asked)).undelivered).toHaveLength(1);
+    expect((await settled(reply)).undelivered[0].text).toBe('Above.');
   });
 
   test('may be a call that the bot makes, whose failure is its own', async () => {

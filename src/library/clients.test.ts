@@ -130,7 +130,9 @@ describe('a slash command', () => {
     const source = manualSource();
     source.put('Early.');
     const reply = streamToInteraction(interaction, source, { settings });
-    await expect.poll(() => wordsIn(trace()), { timeout: 20_000 }).toEqual(['Early.']);
+    await expect
+      .poll(() => wordsIn(trace()), { timeout: 20_000 })
+      .toEqual(['Early.', 'Thinking...']);
     source.put(' Late.');
     source.end();
     await reply;

@@ -166,7 +166,14 @@ function start<Options extends TransportOptions<unknown>>(
     words,
     onEvent,
     facts: () => deltas?.facts() ?? {},
-    chooseKeyboard: choose && (async (reply) => (own.keyboard = await choose(reply))),
+    chooseKeyboard:
+      choose &&
+      (async (reply) => {
+        const chosen = await choose(reply);
+        // One that cannot be written as JSON must fail here, and not in every try of the last edit.
+        JSON.stringify(chosen);
+        own.keyboard = chosen;
+      }),
   });
   connection.watch?.(sender);
   deltas = toDeltas(source, systemClock, {

@@ -154,8 +154,7 @@ export function openSource(given: unknown, { isClosed = false } = {}): OpenSourc
     // A tool runner has `then` too, and awaiting it would run it unseen.
     if (isAsyncIterable(source)) yield* read(source);
     else if (has(source, 'then')) yield* items(await (source as PromiseLike<unknown>));
-    else if (isAsyncIterable(objectOf(source).fullStream))
-      yield* items(objectOf(source).fullStream);
+    else if ('fullStream' in objectOf(source)) yield* items(objectOf(source).fullStream);
     else if (typeof source === 'string' || 'type' in objectOf(source)) yield source;
     else if (has(source, Symbol.iterator)) yield* source as Iterable<unknown>;
     else throw new InputError(`The source is ${describeItem(source)}, and not a stream.`);

@@ -20,7 +20,7 @@ export interface ClaudeEvent {
 /** A tool runner yields whole streams. */
 type Items = AsyncIterable<string | StreamDelta | ClaudeEvent | AsyncIterable<ClaudeEvent>>;
 
-export type ReplySource = Items | PromiseLike<Items | ClaudeEvent>;
+export type ReplySource = Items | PromiseLike<Items | ClaudeEvent> | { readonly fullStream: Items };
 
 const FORMATS: readonly StreamFormat[] = Object.values(STREAM_FORMATS);
 

@@ -170,6 +170,11 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
     if (/\S/.test(view.content)) startPart(view);
   }
 
+  /** Starts it even without text, so that the placeholder shows that the work goes on. */
+  function resumeNow(): void {
+    if (waits === 0 && !part && !interjecting && !hasEnded) startPart(viewOf(latest));
+  }
+
   function take(delta: ThinkingDelta | ContentDelta): void {
     if (hasEnded) return;
     report({ type: 'delta', at: clock.now(), delta });
@@ -246,6 +251,7 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
     const text = upTo(marked(latest), offset);
     part = undefined;
     run.breakOff({ phase: 'content', ...upTo(view, offset) });
+    if (isAborted) run.end('aborted');
     partsAbove.push({ text, result: await run.finished });
   }
 
@@ -282,8 +288,7 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
     } finally {
       waits--;
       keepAlive();
-      // The typing action and the placeholder show that the work goes on.
-      if (waits === 0 && !part && !interjecting && !hasEnded) startPart(viewOf(latest));
+      resumeNow();
     }
   }
 
@@ -300,7 +305,7 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
     keepAlive,
     waitFor,
     interject: (markdown, own) => betweenParts(() => sendOwn(markdown, own)),
-    startAnew: betweenParts,
+    startAnew: (between) => betweenParts(between).then(resumeNow),
     hookFailed,
   };
 }
