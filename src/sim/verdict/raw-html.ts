@@ -30,7 +30,8 @@ function keyOf(html: string): string {
 
 /** The tags and entities that a source has itself, which prove nothing when the chat shows them. */
 export function htmlIn(source: string): Set<string> {
-  return new Set(source.match(TAG_OR_ENTITY)?.map(keyOf));
+  const escaped = unescapeAll(source).match(TAG) ?? [];
+  return new Set([...(source.match(TAG_OR_ENTITY) ?? []), ...escaped].map(keyOf));
 }
 
 export function rawHtmlIn(

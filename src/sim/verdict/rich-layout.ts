@@ -44,10 +44,11 @@ function columnsOf({ source: { expected } }: Alignment): Map<number, number> {
     const table = tables[partitionPoint(tables, (each) => each.start <= start) - 1];
     if (kind !== 'divider' || !table || end > table.end || text[start] === '<') continue;
     const lines = text.slice(start, end).split('\n');
-    const opensRow = lines.length > 1 || start === table.start;
+    const opensRow = lines.length > 1;
     const pipes = (lines.at(-1) ?? '').split('|').length - 1;
     column = opensRow ? Math.max(0, pipes - 1) : column + pipes;
-    columns.set(end, column);
+    // Text before the header's first pipe may be a title, so only the rows below are counted.
+    if (end > table.header.end) columns.set(end, column);
   }
   return columns;
 }

@@ -4,7 +4,7 @@ import { matchAt, rangeOfMatch } from '../markup/scan.ts';
 import { blocksIn, endOf, rangeOf, sliceOf, type EntityType, type RichText } from '../rich-text.ts';
 import { sameAddress } from './addresses.ts';
 import { alignChat } from './alignment.ts';
-import { compare } from './compare-text.ts';
+import { compare, type TextDifference } from './compare-text.ts';
 import { piecesByStart, plainText, type Expected, type Piece } from './expected.ts';
 import { readMarkdown } from './markdown.ts';
 import { Source } from './source.ts';
@@ -241,10 +241,7 @@ class RichReader {
     if (!note || !message) return undefined;
     const own = sliceOf(message, note);
     own.entities = own.entities.filter(({ type }) => type !== 'reference');
-    const shown = withRichBlocks(expected, [{ ...own, blocks: [] }]).map((content) => ({
-      content,
-    }));
-    if (compare(alignChat(new Source(expected), shown)).differences.length > 0) return undefined;
+    if (differencesFrom(markdown, { ...own, blocks: [] }).length > 0) return undefined;
     candidates?.shift();
     const [head = '', number = ''] =
       /(\S{1,100})[.:)] $/.exec(message.text.slice(Math.max(0, note.start - 102), note.start)) ??
@@ -262,4 +259,11 @@ export function withRichBlocks(
   return messages.some(({ blocks }) => blocks)
     ? new RichReader(expected, messages).read()
     : messages;
+}
+
+/** How one rich message differs from the Markdown that it should show. */
+export function differencesFrom(markdown: string, message: RichText): TextDifference[] {
+  const expected = readMarkdown(markdown);
+  const shown = withRichBlocks(expected, [message]).map((content) => ({ content }));
+  return compare(alignChat(new Source(expected), shown)).differences;
 }

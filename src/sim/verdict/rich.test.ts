@@ -39,6 +39,11 @@ describe('Markdown that Telegram draws rightly', () => {
     expect(judge(source)).toEqual([]);
   });
 
+  it('takes the text before a header for a title', () => {
+    const table = '| Item | Cost |\n|-|-|\n| Tea | 3 |';
+    expect(judge(`Prices: ${table}`, `Prices:\n\n${table}`)).toEqual([]);
+  });
+
   it('passes with other delimiters, and with a header that is repeated after a cut', () => {
     expect(judge('Let \\( x \\) be:\n\\[\nx^2\n\\]', 'Let $x$ be:\n\n$$x^2$$')).toEqual([]);
     const head = '| Name | Size |\n|-|-|\n';

@@ -17,6 +17,7 @@ describe('rich Markdown', () => {
     ['#release is out', 'false_heading', '#', '#release is out'],
     ['So 2*3*4', 'markers_eaten', '*3*', 'So 2*3*4'],
     ['If a==b==c', 'markers_eaten', '==b==', 'If a==b==c'],
+    ['Run on *.ts and src/*', 'markers_eaten', '*.ts and src/*', 'Run on *.ts and src/*'],
     ['See __init__.py', 'markers_eaten', '__init__', 'See __init__.py'],
     ['a \\< b', 'shown_as_typed', '\\', 'a < b'],
     ['a &rarr; b', 'shown_as_typed', '&rarr;', 'a → b'],
@@ -36,6 +37,12 @@ describe('rich Markdown', () => {
     const report = lint('# T\n\n**Bold**, *it*, ==new==, $x^2$ and $5.  \nNext[^1]\n\n[^1]: Note.');
     expect(isClean(report)).toBe(true);
     expect(report.readAs).toContain('modelled on published observations');
+  });
+
+  it('compares the text where no check names the change', () => {
+    expect(lint('Take width*height and cost*count').findings).toMatchObject([
+      { kind: 'text_changed', column: 6 },
+    ]);
   });
 
   it('shows where a long text is cut, and splits it between blocks', () => {

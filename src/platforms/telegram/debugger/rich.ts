@@ -5,12 +5,19 @@ import { isMeantAsFormula, isWrap, standsApart } from '../../../sim/markup/inten
 import { rangesOf, skip } from '../../../sim/markup/scan.ts';
 import { quoted } from '../../../sim/quoted.ts';
 import type { RichText } from '../../../sim/rich-text.ts';
+import { differencesFrom } from '../../../sim/verdict/rich-source.ts';
 import { unescapeAll } from '../../../sim/verdict/words.ts';
 import { applyEdits, insert, replace, textAt, type Edit } from '../../debugger/edits.ts';
 import { PYTHON_NAME } from '../../debugger/markers.ts';
 import { MAX_REPAIRED_LENGTH } from '../../debugger/payload.ts';
 import type { Examination, KnownError, Note } from '../../debugger/payload.ts';
-import { REFUSALS, RICH_LIMITS, type RichChange, type RichFault } from '../mock/rich/findings.ts';
+import {
+  REFUSALS,
+  RICH_LIMITS,
+  type Path,
+  type RichChange,
+  type RichFault,
+} from '../mock/rich/findings.ts';
 import { receiveRichMessage, type RichDelivery } from '../mock/rich/receive.ts';
 import type { TelegramPayload } from './refusals.ts';
 
@@ -50,6 +57,8 @@ export const RICH_ERRORS = Object.entries(REFUSALS)
   .filter(([kind]) => kind !== 'rich_bad_encoding');
 
 const MOST_ROUNDS = 4;
+/** Markup of Telegram's own, which the comparison would take for text. */
+const OWN_MARKUP = /<[a-z]|\]\(tg:/i;
 const MARKDOWN_LINK = /^!?\[(.*)\]\(<?(.*?)>?(?: ".*")?\)$/s;
 
 /** The string that a finding is in, and which markup it is, if any. */
@@ -150,7 +159,9 @@ function damageOf(kind: RichChange['kind'], context: Context): Note | undefined 
       const marker = /^(?:\*\*?|__?|==|\|\||~~)/.exec(typed)?.[0] ?? '';
       const isInName =
         !standsApart(source, range) && /^\S*$/.test(typed) && !/^\*\*\p{L}{2}/u.test(typed);
-      if (!isInName && skip(PYTHON_NAME, source, range.start) === range.start) return undefined;
+      const isGlob = /^\*\.\w|^\*+\/|\/\*+$/.test(typed);
+      if (!isInName && !isGlob && skip(PYTHON_NAME, source, range.start) === range.start)
+        return undefined;
       const ends = [range.start, range.end - marker.length].map((start) =>
         replace({ start, end: start + marker.length }, escaped(marker)),
       );
@@ -190,6 +201,10 @@ function messageOf({ text, rich }: TelegramPayload): string {
   return rich === 'markdown' || rich === 'html' ? JSON.stringify({ [rich]: text }) : text;
 }
 
+function pathOf({ rich }: TelegramPayload, field: Path): Path {
+  return rich === 'rich_message' ? [rich, ...field] : field;
+}
+
 export function receiveRichPayload(payload: TelegramPayload): RichDelivery {
   return receiveRichMessage({ json: messageOf(payload), isDraft: payload.method === 'draft' });
 }
@@ -208,8 +223,7 @@ function notesOn(payload: TelegramPayload): RichDelivery & { errors: Note[]; dam
       range: range ?? { start: 0, end: 0 },
       markup,
     });
-    const outer = payload.rich === 'rich_message' ? [payload.rich] : [];
-    return note ? [{ ...note, range, field: [...outer, ...field] }] : [];
+    return note ? [{ ...note, range, field: pathOf(payload, field) }] : [];
   };
   return {
     ...delivery,
@@ -282,6 +296,18 @@ function shownOf({ text, entities, blocks, isRtl }: RichText): RichText {
   return { text, entities, blocks, isRtl };
 }
 
+/** No check names every way in which Markdown can be misread, so the verdict's comparison has the last word. */
+function otherChanges(payload: TelegramPayload, message: RichText): Note[] {
+  const { blocks, markdown } = objectOf(tryParseJson(messageOf(payload)));
+  if (blocks || typeof markdown !== 'string' || OWN_MARKUP.test(markdown)) return [];
+  return differencesFrom(markdown, message).map(({ why, source: range }) => ({
+    kind: 'text_changed',
+    why: `Telegram does not show this as it was written. ${why}`,
+    range,
+    field: pathOf(payload, ['markdown']),
+  }));
+}
+
 export function examineRich(payload: TelegramPayload): Examination<TelegramPayload> {
   const { faults, message, errors, damage } = notesOn(payload);
   const repairs = (errors.length + damage.length > 0 ? repairsOf(payload) : []).map((each) => ({
@@ -299,7 +325,7 @@ export function examineRich(payload: TelegramPayload): Examination<TelegramPaylo
       : { status: 'accepted', shown: shownOf(message) },
     errors,
     warnings: [
-      ...damage,
+      ...(errors.length + damage.length > 0 ? damage : otherChanges(payload, message)),
       ...[...left].map((why) => ({
         kind: 'not_kept',
         why: `The repair leaves this as it is. ${why}`,
