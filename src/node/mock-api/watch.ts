@@ -88,8 +88,8 @@ export function serveWatcher(socket: WebSocket, { chats, inboxes, unsimulated }:
     if (text.length > MESSAGE_CAPS[platform]) {
       throw new InputError('The platform does not take this message');
     }
-    inbox.say({ chatId, text });
     chats.open(request.chat).startReply(text);
+    inbox.say({ chatId, text });
   }
 
   const timer = setInterval(sendNews, UPDATE_EVERY_MS);

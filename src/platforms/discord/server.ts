@@ -300,6 +300,8 @@ export const DISCORD_SERVER: ServerRow = {
       client: 'discord.js',
       line: 'new Client({ intents, rest: { api: process.env.DISCORD_API_ROOT } })',
     },
+    // Many discord.js bots register their commands through a second client.
+    { client: "discord.js's REST", line: 'new REST({ api: process.env.DISCORD_API_ROOT })' },
     {
       client: 'discord.py',
       line: 'import os, yarl; discord.http.Route.BASE = os.environ["DISCORD_API_ROOT"] + "/v10"; discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(os.environ["DISCORD_GATEWAY_URL"])',

@@ -180,6 +180,7 @@ test('a prompt in a group mentions the bot, comes from the named user, and can b
     entities: [{ type: 'mention', offset: 0, length: 9 }],
     from: { id: 77 },
   });
+  expect(await api.getChatMember(-5, 77)).toEqual({ status: 'member', user: message.from });
   expect(command.message.text).toBe('/ask@mock_bot Hello');
   const reply = () => api.sendMessage(-5, 'Hi', { reply_to_message_id: message.message_id });
   expect(await reply()).toMatchObject({ text: 'Hi' });

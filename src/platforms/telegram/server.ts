@@ -6,7 +6,7 @@ import { TooLargeError, type WireRequest, type WireResponse } from '../../sim/wo
 import { BOT, chatOf, failure, success } from './mock/answers.ts';
 import { CREATE_TOPIC, METHODS } from './mock/mock.ts';
 import { isTrue, readParameters, readText } from './mock/parameters.ts';
-import { Updates } from './updates.ts';
+import { Updates, userWithId } from './updates.ts';
 
 type Body = WireRequest['body'];
 type Method = (body: Body, signal: AbortSignal) => Answer | Promise<Answer>;
@@ -121,6 +121,10 @@ function botMethods(updates: Updates): Map<string, Method> {
       return success();
     },
     getChat: (body) => success({ ...chatOf(chatIdOf(body)), ...FULL_CHAT }),
+    getChatMember({ user_id }) {
+      const id = Number(user_id);
+      return success({ status: 'member', user: id === BOT.id ? BOT : userWithId(id) });
+    },
     getWebhookInfo: () =>
       success({
         url: updates.webhook.registration?.url ?? '',

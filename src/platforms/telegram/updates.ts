@@ -51,11 +51,14 @@ function idOf(text: string, what: 'chat' | 'user'): number {
   throw new InputError(`A Telegram ${what} id is a whole number, such as ${example}.`);
 }
 
+export function userWithId(id: number): object {
+  return { id, is_bot: false, first_name: 'User', username: 'mock_user', language_code: 'en' };
+}
+
 function userOf({ chatId, userId }: Prompt | Press): object {
   const chat = idOf(chatId, 'chat');
   const usual = chat > 0 ? chat : USER_ID;
-  const id = userId === undefined ? usual : idOf(userId, 'user');
-  return { id, is_bot: false, first_name: 'User', username: 'mock_user', language_code: 'en' };
+  return userWithId(userId === undefined ? usual : idOf(userId, 'user'));
 }
 
 /** What the user does, as updates. Each is kept until a poll confirms it or the webhook takes it. */
