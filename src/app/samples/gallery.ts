@@ -1,7 +1,7 @@
 import type { Platform } from '../../core/platform.ts';
 import type { SettingsInput } from '../../core/settings/schema.ts';
 import type { ProblemKind } from '../../sim/trace/trace.ts';
-import { ALL_SHOWN, type Sample } from './samples.ts';
+import type { Sample } from './samples.ts';
 
 /** A common fault. It opens with the naive bot, and `shows` says how that fails. */
 export interface GalleryEntry extends Sample {
@@ -13,18 +13,22 @@ export interface GalleryEntry extends Sample {
   remedy: string;
 }
 
+/** Its pieces come more slowly than the throttle opens, so the missing flush costs it nothing. */
+const STEADY = 'query.deltas.jsonl';
+/** Puts the first cut inside its code block. */
+const SHORT_MESSAGES = { chunk_size: 320 };
+
 export const GALLERY: readonly GalleryEntry[] = [
   {
     id: 'ignored-wait',
-    file: 'review.stream.jsonl',
+    file: STEADY,
     title: 'An ignored wait',
     shows: 'Told to wait 8 s, the naive bot calls again at once, and draws one 429 after another.',
     remedy: 'streamscope makes no call until the wait is over, then sends the newest text.',
     problem: 'early_retry',
     platform: 'telegram',
     settings: {
-      ...ALL_SHOWN,
-      simulation: { bot: 'naive', faults: [{ on: 'edit', nth: 4, do: 'flood', seconds: 8 }] },
+      simulation: { bot: 'naive', faults: [{ on: 'edit', nth: 2, do: 'flood', seconds: 8 }] },
     },
   },
   {
@@ -51,22 +55,22 @@ export const GALLERY: readonly GalleryEntry[] = [
   },
   {
     id: 'cut-tag',
-    file: 'long-answer.md',
+    file: STEADY,
     title: 'A tag cut in two',
     shows: 'The naive bot cuts its HTML inside a code block, and Telegram refuses both halves.',
     remedy: 'streamscope cuts the parsed document, so every message is valid on its own.',
     problem: 'invalid_payload',
     platform: 'telegram',
-    settings: { simulation: { bot: 'naive' } },
+    settings: { telegram: SHORT_MESSAGES, simulation: { bot: 'naive' } },
   },
   {
     id: 'cut-fence',
-    file: 'review.stream.jsonl',
+    file: STEADY,
     title: 'A fence cut in two',
     shows: 'The naive bot cuts inside a code block, and Discord shows the code as prose.',
     remedy: 'streamscope moves a code block whole, or closes it and opens it again.',
     problem: 'invalid_payload',
     platform: 'discord',
-    settings: { ...ALL_SHOWN, simulation: { bot: 'naive' } },
+    settings: { discord: SHORT_MESSAGES, simulation: { bot: 'naive' } },
   },
 ];

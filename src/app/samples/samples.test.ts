@@ -13,7 +13,7 @@ import { GALLERY } from './gallery.ts';
 import { OPENING_SAMPLE, SAMPLES } from './samples.ts';
 
 const FOLDER = 'public/samples';
-const files = [...new Set(SAMPLES.map(({ file }) => file))];
+const files = [...new Set([...SAMPLES, ...GALLERY].map(({ file }) => file))];
 
 async function run(file: string, platform?: Platform, settings?: SettingsInput) {
   const charsPerSecond = resolveSettings(settings).simulation.chars_per_second;
@@ -56,10 +56,13 @@ describe.each<[string, Platform, SettingsInput]>([
   });
 });
 
-describe.each(GALLERY)('$title', ({ file, platform, settings, problem }) => {
-  test('fails the naive bot in that way', async () => {
-    const { verdict } = await run(file, platform, settings);
-    expect(verdict.problems.map(({ kind }) => kind)).toContain(problem);
+describe.each(GALLERY)('$title', ({ id, file, platform, settings, problem }) => {
+  test('fails the naive bot in that way alone', async () => {
+    const { verdict, calls, decisions } = await run(file, platform, settings);
+    // A refused message is also a missing one.
+    const expected = calls.some(({ invalidPayload }) => invalidPayload) ? ['missing'] : [];
+    expect([...new Set(verdict.problems.map(({ kind }) => kind))]).toEqual([...expected, problem]);
+    expect(decisions.some(({ kind }) => kind === 'skip')).toBe(id === 'trailing-flush');
   });
 
   test('leaves streamscope with the whole answer', async () => {
