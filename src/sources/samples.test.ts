@@ -13,6 +13,7 @@ const SAMPLES = {
   'build.deltas.jsonl': ['deltas', 'the `orders` table.'],
   'conversation.transcript.jsonl': ['transcript', 'on the way.', 'exact share.', 'commit it? 🙂'],
   'long-answer.md': ['markdown', sample('long-answer.md')],
+  'query.deltas.jsonl': ['deltas', 'well under a second.'],
   'review.gateway.jsonl': ['gateway', scriptAnswer('review')],
   'review.md': ['markdown', `${scriptAnswer('review').replace(/^[^#]*/, '')}\n`],
   'review.stream.jsonl': ['stream-json', scriptAnswer('review')],

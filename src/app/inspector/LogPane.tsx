@@ -117,6 +117,11 @@ function LogDetails({ run, explanation }: LogProps): ReactNode {
   return (
     <div className={styles.explanation}>
       <ChatChoice run={run} explanation={explanation} />
+      {isTuning && (
+        <Note>
+          A log does not hold the model's answer, so the plots play a made-up one in this chat.
+        </Note>
+      )}
       <div className={styles.why} data-tone={headlineOf(run.trace).tone}>
         <p>{findings.slice(0, 2).join(' ')}</p>
       </div>

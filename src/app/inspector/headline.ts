@@ -43,12 +43,9 @@ export function headlineOf(trace: Trace): { words: string; tone: Tone } {
   }
   const frozen = longFreezeOf(trace);
   if (replies.some(({ sourceUnknown }) => sourceUnknown)) {
-    if (frozen) return { words: `${frozen}, words not compared`, tone: 'warning' };
-    if (explanation) {
-      const isLimited = metrics.floods > 0;
-      const words = `${isLimited ? 'flood limit hit' : 'a log'}, words not compared`;
-      return { words, tone: isLimited ? 'warning' : 'neutral' };
-    }
+    if (frozen) return { words: frozen, tone: 'warning' };
+    if (explanation && metrics.floods > 0) return { words: 'flood limit hit', tone: 'warning' };
+    if (explanation) return { words: 'a log, words not compared', tone: 'neutral' };
     return { words: 'valid calls, words not compared', tone: 'neutral' };
   }
   const flaw = verdict.warnings.find(({ kind }) => NOT_WHOLE.includes(kind));

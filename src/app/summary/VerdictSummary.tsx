@@ -32,7 +32,10 @@ function RunVerdict({ run, name }: { run: Run; name: string | undefined }): Reac
         <strong>{words}</strong>
         <span className={styles.counts}>
           {' · '}
-          {countOf(messages.length, 'message')} · {countOf(calls.edit, 'edit')}
+          {run.trace.explanation
+            ? countOf(calls.send, 'send')
+            : countOf(messages.length, 'message')}{' '}
+          · {countOf(calls.edit, 'edit')}
         </span>
         <span className={floods > 0 ? undefined : styles.calm}>
           {' · '}

@@ -36,7 +36,8 @@ const WAITS: Figure[] = [
   {
     name: 'Freeze',
     explanation: "The longest time in which a reply's text did not change.",
-    of: ({ longestFreezeMs, unfinished }) => (unfinished ? null : longestFreezeMs),
+    // A log without times has no freeze that could be measured.
+    of: ({ longestFreezeMs, unfinished }) => (unfinished ? null : longestFreezeMs || null),
     ifUnfinished: 'never ends',
     format: formatDuration,
   },

@@ -46,6 +46,7 @@ const SHAPES: Record<string, (log: string) => string> = {
   'as it is': (log) => log,
   'saved on Windows': (log) => `\uFEFF${log.replaceAll('\n', '\r\n')}`,
   'fenced, under a title': (log) => `My log from last night:\n\n\`\`\`\n${log}\`\`\`\n`,
+  'indented, as on a forum': (log) => log.replace(/^(?=\d{4}-)/gm, '    '),
   'behind journalctl in another zone': relogged(
     (line, time) => `Dec 25 ${hoursOn(time, 2).slice(11, 19)} vps python3[812]: ${line}`,
   ),
@@ -148,6 +149,16 @@ test.each([
   expect(figuresOf(read(name))).toMatchObject({ edits, floods: 1, retryAfters: [41] });
 });
 
+test("grammY's lines as a terminal shows them give the calls, and no times", () => {
+  const log = read('grammy-1.log').replace(/^\S+ (.+)/gm, '  $1 +333ms');
+  expect(isBotLog(log)).toBe(true);
+  expect(figuresOf(log)).toMatchObject({
+    edits: 43,
+    retryAfters: [40, 40],
+    longestGapSeconds: null,
+  });
+});
+
 const jsonLines = (calls) => calls.map((call) => JSON.stringify(call)).join('\n');
 const edit = (seconds, more = {}) => ({
   time: 1_800_000_000 + seconds,
@@ -192,6 +203,13 @@ test('a refused text is a problem, and a log with no call is refused', () => {
   const idle = read('ptb-debug-1.log').split('\n').slice(0, 30).join('\n');
   expect(isBotLog(idle)).toBe(true);
   expect(() => explainLog(idle)).toThrow('no call that writes to a chat');
+});
+
+test('deep JSON is read only so far, and too many calls are refused', () => {
+  const deep = `{"msg":"Too Many Requests: retry after 5","a":${'['.repeat(40_000)}${']'.repeat(40_000)}}`;
+  expect(figuresOf(deep).retryAfters).toEqual([5]);
+  const many = 'grammy:core Calling sendMessage\n'.repeat(50_001);
+  expect(() => explainLog(many)).toThrow('more than 50,000 calls');
 });
 
 test('answers and recordings are no logs, even if they quote one', () => {

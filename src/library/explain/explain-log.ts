@@ -33,7 +33,7 @@ import { predictFloods, type Prediction } from './flood-model.ts';
 import { LOG_FORMAT } from './log-format.ts';
 import { chatsOf, chatWithKey, isAccepted, isFlood, timelineOf } from './logged-chats.ts';
 import type { LoggedChat, PlacedCall, Timeline } from './logged-chats.ts';
-import { loggedFreezesOf, longestGapOf, showsGaps, usualGapOf } from './logged-freezes.ts';
+import { loggedFreezesOf, longestGapOf, showsGaps, STALL, usualGapOf } from './logged-freezes.ts';
 
 export interface ExplainOptions {
   /** The id of the chat to explain, else the worst. Or the kind of chat, if the log does not name it. */
@@ -223,6 +223,7 @@ export function explainLog(text: string, { chat: asked }: ExplainOptions = {}): 
     verdict: withFreezeWarnings(verdictOf(timeline), freezes),
     metrics: {
       ...metricsOf(calls, []),
+      stalls: freezes.filter(({ title }) => title === STALL).length,
       longestFreezeMs: freezes.reduce(
         (most, { start, end }) => Math.max(most, end - start),
         longestGapMs ?? 0,

@@ -79,6 +79,12 @@ test('--max-freeze fails a log or a run with a longer freeze', async () => {
   }
 });
 
+test('--max-freeze passes no log that cannot tell', async () => {
+  const statusAt = async (seconds) =>
+    (await streamscope('explain', 'fixtures/logs/telegraf-1.log', '--max-freeze', seconds)).status;
+  expect([await statusAt('30'), await statusAt('60')]).toEqual([1, 3]);
+});
+
 test('simulate does not play a log as an answer unless it is told to', async () => {
   expect(await streamscope('simulate', LOG)).toMatchObject({
     status: 2,

@@ -3,7 +3,7 @@ import { CHAT_KINDS } from '../../library/sweep/chats.ts';
 import { withMaxFreeze } from '../../sim/trace/freezes.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { describeLog } from '../output/log-report.ts';
-import { print, printJson } from '../output/print.ts';
+import { print, printJson, warn } from '../output/print.ts';
 import { maxFreezeOf, REPORT_OPTIONS } from '../output/run-report.ts';
 import { readText } from '../read-text.ts';
 
@@ -22,6 +22,13 @@ export const command = defineCommand({
     const trace = withMaxFreeze(explained, maxFreeze);
     if (options.json) printJson(trace);
     else print(describeLog(trace, explained.explanation));
-    return trace === explained ? EXIT.ok : EXIT.failed;
+    if (maxFreeze === undefined) return EXIT.ok;
+
+    // A wait that has no time is on no timeline, but the chat stood still for it all the same.
+    const isOver = trace.calls.some(({ retryAfter = 0 }) => retryAfter > maxFreeze);
+    if (trace !== explained || isOver) return EXIT.failed;
+    if ((explained.explanation.longestGapMs ?? Infinity) <= maxFreeze * 1000) return EXIT.ok;
+    warn(`This log cannot tell whether text waited for longer than ${maxFreeze} s.`);
+    return EXIT.unjudged;
   },
 });

@@ -48,7 +48,7 @@ export const COMMANDS = new Map<string, CommandEntry>(
       notes: [
         'It reads python-telegram-bot, grammY, Telegraf, discord.py, and one JSON line for each call.',
         'LOG may be - for standard input.',
-        'Exit status 1: a freeze is longer than --max-freeze.',
+        'Exit status 1: a freeze is longer than --max-freeze. 3: the log cannot tell.',
       ],
       load: () => import('./explain.ts'),
     },

@@ -44,6 +44,8 @@ const MOST_PREFIXES = 4;
 
 // oxlint-disable-next-line no-control-regex -- A terminal's colours.
 const COLOUR = /\x1b\[[\d;]*[mK]|#033\[[\d;]*m/g;
+/** What a quotation puts before a line, or the `debug` package does in a terminal. */
+const MARGIN = /^(?:(?:> ?| {1,8})(?=\[?\d{4}-\d\d-)| {2}(?=[a-z-]+:[a-z][\w:-]* \S))/;
 const CONTINUES = new RegExp(String.raw`^(?:(?: {2}|\t)(?! *(?:${LEVEL})\b)|> File |[})\]]|\s*$)`);
 export const OPENS_TRACEBACK = /^Traceback \(most recent call last\)/;
 
@@ -105,7 +107,7 @@ interface Line {
 }
 
 function withoutPrefixes(written: string, stamps: Stamp[]): string {
-  let text = written.replace(COLOUR, '');
+  let text = written.replace(COLOUR, '').replace(MARGIN, '');
   for (let count = 0; count < MOST_PREFIXES; count++) {
     const { 0: prefix, groups } = STAMP.exec(text) ?? SERVICE.exec(text) ?? {};
     if (prefix === undefined) break;

@@ -90,7 +90,7 @@ function clientLine(text: string): Sighted | 'irrelevant' | undefined {
       if (!match) continue;
       const { request, stage, ...seen } = read(match.groups ?? {}) ?? {};
       if (!stage) return 'irrelevant';
-      const { text: sent, parseMode } = textIn(request ?? '');
+      const { text: sent, parseMode } = request ? textIn(request) : {};
       return { ...seen, stage, platform, source: pattern.source, text: sent, parseMode };
     }
   }
@@ -155,9 +155,18 @@ function reportedFailure(whole: string): Sighted | undefined {
   };
 }
 
+const DEEPEST_FIELD = 20;
+
+function shallow(value: unknown, depth = 0): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth >= DEEPEST_FIELD) return null;
+  const inner = Object.entries(value).map(([name, it]) => [name, shallow(it, depth + 1)]);
+  return Object.fromEntries(inner);
+}
+
 /** An entry's lines, and the other fields of its JSON. */
 export function wholeTextOf({ text, fields }: LogEntry): string {
-  return fields ? `${text}\n${JSON.stringify(fields).slice(0, LONGEST_ENTRY)}` : text;
+  return fields ? `${text}\n${JSON.stringify(shallow(fields)).slice(0, LONGEST_ENTRY)}` : text;
 }
 
 export function readEntry(entry: LogEntry): Sighted | undefined {
