@@ -132,7 +132,7 @@ test('grammY gets the errors and the 429, and the verdict judges what it can', a
 });
 
 test.each([
-  ['sendRichMessage', '{}', 404, 'sendRichMessage is not simulated'],
+  ['sendPhoto', '{}', 404, 'sendPhoto is not simulated'],
   ['setWebhook', '{"url":"ftp://bot.example"}', 400, 'invalid webhook URL specified'],
   ['setWebhook', '{"url":"https://bot.example","secret_token":"a b"}', 400, 'unallowed characters'],
   ['sendDocument', '{"chat_id":1}', 400, 'there is no document in the request'],
