@@ -41,7 +41,9 @@ function expectAccountedFor({ replies, verdict }) {
     ({ kind, reply, source }) =>
       kind === 'missing' &&
       !replies[reply].undelivered.some(
-        ({ source: { start, end } }) => start <= source.start && source.start < end,
+        // A reply that is shut out of its chat never reads the rest of its source.
+        ({ source: { start, end }, why }) =>
+          start <= source.start && (source.start < end || why.includes('cannot write')),
       ),
   );
   expect(unreported).toEqual([]);

@@ -199,6 +199,9 @@ export function discordTransport(
         return { ok: true, messageId, exhaustedForMs: exhaustedForMs(response, rest) };
       } catch (error) {
         const outcome = toFailure(error, rest);
+        // Typing needs the right to send, and a bot without it can still edit its messages.
+        if (call.kind === 'typing' && outcome.status === 403)
+          return { ...outcome, failure: 'refused' };
         if (outcome.failure !== 'bad_reply') return outcome;
         if (replyTo === undefined) return { ...outcome, failure: 'refused' };
         replyTo = undefined;

@@ -202,8 +202,10 @@ export function drawCrowd(seed: number): Crowd {
 /** The ways in which a reply went wrong without its result saying so. */
 export function unreported({ chat, trace, result }: Answered): string[] {
   const warned = new Set(result.warnings.map(({ kind }) => kind));
+  // A refusal whose response was lost told the bot nothing.
   const met = (action: Fault['do']): number =>
-    trace.calls.filter(({ fault }) => fault === action).length;
+    trace.calls.filter(({ fault, status }) => fault === action && status >= 400 && status < 500)
+      .length;
   const doneAt = trace.replies[0]?.doneAt ?? Infinity;
   const gaveUp = result.undelivered.some(({ why }) => /cannot write|was aborted/.test(why));
   const isExcused = (kind: string): boolean =>

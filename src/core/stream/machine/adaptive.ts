@@ -19,11 +19,11 @@ export const LONGEST_GAP_MS = 6000;
 /** No run of 429s makes either pace slower than this. */
 export const LONGEST_SLOWED_GAP_MS = 10_000;
 /** Previews plan for this many times the window's even gap. More makes the fast start longer. */
-const PREVIEW_STRETCH = 1.4;
+const PREVIEW_STRETCH = 1.32;
 /** Of each long window, previews leave this many calls to finished replies. */
 const RESERVE = 1;
 /** The fastest pace stays this far from the shortest window's limit. */
-const BURST_MARGIN = 1.3;
+const BURST_MARGIN = 1.15;
 /** A guess at how long a limit that a 429 revealed stays in force. */
 const LESSON_MS = 900_000;
 

@@ -101,7 +101,7 @@ function takeFailure(turn: Turn, attempt: Attempt, outcome: CallFailure): void {
     return leaveChat(turn, call, outcome);
   }
   if (call.kind === 'typing') {
-    reply.isTypingRefused = failure === 'refused';
+    reply.isTypingRefused = !isRetryable;
     return noteFailure(turn, call, outcome, 'The reply goes on without it.');
   }
   if (failure === 'bad_reply') return dropReply(turn, outcome);
