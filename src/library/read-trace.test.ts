@@ -29,6 +29,14 @@ test.each<[string, SettingsInput]>([
   }
 });
 
+test('a run with rich messages reads back with its blocks', async () => {
+  const structures = await readInput(readFileSync('fixtures/answers/structures.md', 'utf8'), pace);
+  const settings = { telegram: { format: 'rich' } } as const;
+  const saved = asSaved(await simulate(structures, { platform: 'telegram', settings }));
+  expect(JSON.stringify(saved.changes)).toContain('"type":"cell"');
+  expect(asSaved(readTrace(saved, structures))).toEqual(saved);
+});
+
 test('a trace that version 1 saved still opens', async () => {
   const text = readFileSync('fixtures/formats/trace-1.json', 'utf8');
   const trace = readTrace(JSON.parse(text), await readInput(text, pace));

@@ -166,7 +166,7 @@ export function compare(alignment: Alignment, promised: readonly Range[] = []): 
     ...described.filter(({ kind, source }) => kind !== 'missing' || !replaced[source.start]),
     ...describeAlterations(pairing, [
       ...withLinks(alignment, pairing, alterations, pieces),
-      ...layoutAlterationsOf(alignment, pairing),
+      ...layoutAlterationsOf(alignment, pairing, pieces),
     ]),
   ];
   // MarkdownV2 without its parse mode shows markers and backslashes alike, for one cause.

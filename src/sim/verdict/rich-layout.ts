@@ -2,12 +2,13 @@ import { partitionPoint, type Range } from '../../core/range.ts';
 import { isWrap } from '../markup/intent.ts';
 import { blocksIn } from '../rich-text.ts';
 import type { Alignment } from './alignment.ts';
-import type { Alteration } from './alterations.ts';
+import type { Alteration, ShownPiece } from './alterations.ts';
 import { ZONE } from './gap.ts';
 import type { Pairing } from './pairing.ts';
 
 // What a rich message can get wrong with every character in place: it joins lines, since one line
-// break is a space in its Markdown, or it moves a cell to another column.
+// break is a space in its Markdown, moves a cell to another column, or shows an escape that it
+// does not know.
 
 interface Leaf extends Range {
   type: string;
@@ -53,12 +54,31 @@ function columnsOf({ source: { expected } }: Alignment): Map<number, number> {
   return columns;
 }
 
-export function layoutAlterationsOf(alignment: Alignment, pairing: Pairing): Alteration[] {
+export function layoutAlterationsOf(
+  alignment: Alignment,
+  pairing: Pairing,
+  shown: readonly ShownPiece[],
+): Alteration[] {
   const leaves = leavesOf(alignment, pairing);
   if (leaves.length === 0) return [];
   const { source, chat, froms, ats, jumps, zones, pieces } = pairing;
   const columns = columnsOf(alignment);
-  const alterations: Alteration[] = [];
+  const leafAt = (at: number): Leaf | undefined => {
+    const leaf = leaves[partitionPoint(leaves, ({ start }) => start <= at) - 1];
+    return leaf && at < leaf.end ? leaf : undefined;
+  };
+  const alterations = shown.flatMap(({ piece, chat: range }): Alteration[] => {
+    const typed = source.slice(piece.start, piece.end);
+    const isEntity = piece.kind === 'entity' && typed.startsWith('&') && piece.means !== typed;
+    const isEscape = typed === '\\' && source[piece.end] === '<';
+    if (!(isEntity || isEscape) || range.end === range.start || !leafAt(range.start)) return [];
+    const cause = isEntity
+      ? 'The chat shows an HTML entity as typed'
+      : 'The chat shows the backslash before a <';
+    return [
+      { kind: 'altered', cause, source: { start: piece.start, end: piece.end }, chat: range },
+    ];
+  });
   let movedUntil = 0;
   for (let pair = 2; pair < froms.length - 1; pair++) {
     const [after = 0, from = 0, last = 0, at = 0] = [
@@ -68,8 +88,8 @@ export function layoutAlterationsOf(alignment: Alignment, pairing: Pairing): Alt
       ats[pair],
     ];
     if (from - after < 2 || jumps.has(pair)) continue;
-    const leaf = leaves[partitionPoint(leaves, ({ start }) => start <= at) - 1];
-    if (!leaf || at >= leaf.end) continue;
+    const leaf = leafAt(at);
+    if (!leaf) continue;
     let column: number | undefined;
     let lineBreak: number | undefined;
     for (let offset = after + 1; offset <= from; offset++) {

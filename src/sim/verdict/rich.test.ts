@@ -62,6 +62,8 @@ describe('silent damage', () => {
     ['**Name:** Ann\n**Age:** 30', /runs lines together/],
     ['> npm install\n> npm test', /runs lines together/],
     ['Tags:\n\n#release is out', /lacks “#/],
+    ['Go a &rarr; b now.', /entity as typed/],
+    ['If a \\< b, stop.', /backslash/],
     ['Test a==b==c now.', /lacks “=/],
     ['Test a||b||c now.', /lacks “\|/],
     ['So 2*3*4 is 24.', /lacks “\*/],

@@ -9,6 +9,7 @@ import text from './RichText.module.css';
 
 /** Clients have been seen to fold a message between blocks, at about so many characters. */
 const FOLD = 8000;
+const WIDEST_CELL = 22;
 
 interface BlocksViewProps {
   content: RichText;
@@ -77,7 +78,9 @@ function draw(block: LayoutBlock, props: BlocksViewProps): ReactNode {
       return <tr>{children}</tr>;
     case 'cell': {
       const Cell = block.isHeader ? 'th' : 'td';
-      const style = { textAlign: block.align, verticalAlign: block.valign };
+      // In a table that scrolls, a sentence would otherwise get one word to a line.
+      const minWidth = `${Math.min(Math.floor((block.end - block.start) / 2.5), WIDEST_CELL)}ch`;
+      const style = { textAlign: block.align, verticalAlign: block.valign, minWidth };
       return (
         <Cell colSpan={block.colspan} rowSpan={block.rowspan} style={style}>
           {children}
