@@ -29,10 +29,12 @@ test('a pasted payload is judged against the input, beside ours', async ({ page 
 test('one click shows the answer as a rich message', async ({ page }) => {
   await openApp(page);
   await openTab(page, 'Preview');
-  await inputBox(page).fill('# Plan\n\n| Step | Cost |\n|--|--:|\n| Build | 12 |');
+  await inputBox(page).fill('# Plan\n\n| Step | Cost |\n|--|--:|\n| Build | $\\frac{1}{2}$ |');
   await choose(page, 'rich');
   await expect(page.getByRole('region', { name: 'Payload' })).toContainText('{"blocks":');
   await expect(page.getByRole('log').getByRole('cell', { name: 'Build' })).toBeVisible();
+  await expect(page.getByRole('log').locator('td mfrac')).toBeVisible();
+  await expectAccessible(page, '[role="log"]');
   await choose(page, 'html');
   await expect(page.getByRole('log').getByRole('table')).toHaveCount(0);
 });

@@ -43,7 +43,7 @@ function columnsOf({ source: { expected } }: Alignment): Map<number, number> {
   let column = 0;
   for (const { kind, start, end } of pieces) {
     const table = tables[partitionPoint(tables, (each) => each.start <= start) - 1];
-    if (kind !== 'divider' || !table || end > table.end || text[start] === '<') continue;
+    if (kind !== 'divider' || !table || end >= table.end || text[start] === '<') continue;
     const lines = text.slice(start, end).split('\n');
     const opensRow = lines.length > 1;
     const pipes = (lines.at(-1) ?? '').split('|').length - 1;

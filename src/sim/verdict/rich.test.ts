@@ -20,6 +20,7 @@ describe('Markdown that Telegram draws rightly', () => {
       '$|x|$',
       '$x^2$',
     ),
+    '| a | b |\n|-|-|\n| 1 | 2 |\n\n| c | d |\n|-|-|\n| 3 | 4 |',
     'Name | Size\n--|--\na | 1\nb<br>c | 2',
     '3. Three\n1. Four\n   - [x] Done\n   - [ ] Open\n\n     ```js\n     if (a) {\n       b();\n     }\n     ```',
     '1. ```sh\n   ls\n   ```\n2. [x] Both',
@@ -42,6 +43,11 @@ describe('Markdown that Telegram draws rightly', () => {
   it('takes the text before a header for a title', () => {
     const table = '| Item | Cost |\n|-|-|\n| Tea | 3 |';
     expect(judge(`Prices: ${table}`, `Prices:\n\n${table}`)).toEqual([]);
+  });
+
+  it('takes a pipe in a formula for a part of its cell', () => {
+    const table = (formula: string) => `| Rule | Use |\n|-|-|\n| $${formula}$ | often |`;
+    expect(judge(table('P(A|B)'), table('P(A\\|B)'))).toEqual([]);
   });
 
   it('passes with other delimiters, and with a header that is repeated after a cut', () => {
