@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { countOf } from '../../core/units.ts';
 import type { BudgetTrack, Trace } from '../../sim/trace/trace.ts';
+import { IS_REPLAY } from '../state/host.ts';
 import type { Run } from '../state/results.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { TONE_ICONS } from '../ui/tone.ts';
@@ -67,13 +68,15 @@ function sentenceOf({ verdict, openUntil, replies, explanation }: Trace): string
 export function VerdictDetails({ run }: { run: Run }): ReactNode {
   const { trace } = run;
   const { words, tone } = headlineOf(trace);
+  // An exported replay has no other pane for what a log shows.
+  const { findings = [], advice = [] } = trace.explanation ?? {};
   return (
     <Explanation
       run={run}
       icon={TONE_ICONS[tone]}
       title={titleOf(words)}
       tone={tone}
-      why={[sentenceOf(trace)]}
+      why={[...(IS_REPLAY ? [...findings, ...advice] : []), sentenceOf(trace)]}
     >
       <Findings run={run} kind="problem" />
       <Findings run={run} kind="warning" />

@@ -170,6 +170,7 @@ function noCalls(): InputError {
 /** Throws an `InputError` for a text in which no call is found. No token or key reaches the trace. */
 export function explainLog(text: string, { chat: asked }: ExplainOptions = {}): LogTrace {
   checkFileSize(text);
+  if (!/\S/.test(text)) throw new InputError('The log is empty.');
   const log = readCalls(text);
   const chats = chatsOf(log);
   const isKind = CHAT_KINDS.some((kind) => kind === asked);
