@@ -10,7 +10,7 @@ import { changedSettings, differ, revealSetting, setSetting } from '../state/set
 import { Button } from '../ui/Button.tsx';
 import { Chip } from '../ui/Badge.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
-import { GALLERY } from './gallery.ts';
+import { EARLIER_ENTRIES, GALLERY } from './gallery.ts';
 import { openSample, sampleById } from './open-sample.ts';
 import styles from './Samples.module.css';
 import { FORMAT_SAMPLES, PRESET_SAMPLES, REPLY_SAMPLES, type Sample } from './samples.ts';
@@ -72,7 +72,7 @@ export function ScenarioBar(): ReactNode {
   const sample = sampleById(scenario.sample);
   const { title, shows } = sample ?? (isTrace ? SAVED_TRACE : OTHER_INPUT);
   const brought = broughtSettings(scenario.settings, firstPlatform(chats));
-  const remedy = GALLERY.find((entry) => entry === sample)?.remedy;
+  const remedy = [...GALLERY, ...EARLIER_ENTRIES].find((entry) => entry === sample)?.remedy;
   // Two chats need the room, and only the switch between the bots is worth it.
   if (isComparing && !remedy) return null;
 

@@ -11,6 +11,8 @@ export interface GalleryEntry extends Sample {
   problem: ProblemKind;
   /** What streamscope does instead. */
   remedy: string;
+  /** A link holds a sample by its id, so an entry that gets another input also gets another id. */
+  earlier?: Pick<Sample, 'id' | 'file'>;
 }
 
 /** Its pieces come more slowly than the throttle opens, so the missing flush costs it nothing. */
@@ -20,7 +22,8 @@ const SHORT_MESSAGES = { chunk_size: 320 };
 
 export const GALLERY: readonly GalleryEntry[] = [
   {
-    id: 'ignored-wait',
+    id: 'ignored-wait-2',
+    earlier: { id: 'ignored-wait', file: 'review.stream.jsonl' },
     file: STEADY,
     title: 'An ignored wait',
     shows: 'Told to wait 8 s, the naive bot calls again at once, and draws one 429 after another.',
@@ -54,7 +57,8 @@ export const GALLERY: readonly GalleryEntry[] = [
     settings: { simulation: { bot: 'naive' } },
   },
   {
-    id: 'cut-tag',
+    id: 'cut-tag-2',
+    earlier: { id: 'cut-tag', file: 'long-answer.md' },
     file: STEADY,
     title: 'A tag cut in two',
     shows: 'The naive bot cuts its HTML inside a code block, and Telegram refuses both halves.',
@@ -64,7 +68,8 @@ export const GALLERY: readonly GalleryEntry[] = [
     settings: { telegram: SHORT_MESSAGES, simulation: { bot: 'naive' } },
   },
   {
-    id: 'cut-fence',
+    id: 'cut-fence-2',
+    earlier: { id: 'cut-fence', file: 'review.stream.jsonl' },
     file: STEADY,
     title: 'A fence cut in two',
     shows: 'The naive bot cuts inside a code block, and Discord shows the code as prose.',
@@ -74,3 +79,8 @@ export const GALLERY: readonly GalleryEntry[] = [
     settings: { discord: SHORT_MESSAGES, simulation: { bot: 'naive' } },
   },
 ];
+
+/** The entries as stored links know them. */
+export const EARLIER_ENTRIES: readonly GalleryEntry[] = GALLERY.flatMap((entry) =>
+  entry.earlier ? { ...entry, ...entry.earlier } : [],
+);

@@ -5,11 +5,11 @@ import { overlayFor } from '../state/settings.ts';
 import { ownSetUp } from '../state/work.ts';
 import { useWork, type Input } from '../state/open-work.ts';
 import { openNew } from '../storage/recent.ts';
-import { GALLERY, type GalleryEntry } from './gallery.ts';
+import { EARLIER_ENTRIES, GALLERY, type GalleryEntry } from './gallery.ts';
 import { SAMPLES, type Sample } from './samples.ts';
 
 export function sampleById(id: string | undefined): Sample | undefined {
-  return [...SAMPLES, ...GALLERY].find((sample) => sample.id === id);
+  return [...SAMPLES, ...GALLERY, ...EARLIER_ENTRIES].find((sample) => sample.id === id);
 }
 
 async function fetchSample({ id, file }: Sample): Promise<Input> {
@@ -26,7 +26,7 @@ export async function inputOf({ text = '', ...input }: Partial<Input>): Promise<
   return { ...input, ...(await fetchSample(sample)) };
 }
 
-/** Selects the entry's own problem, once its run is in: the naive bot may have others too. */
+/** Selects the entry's own problem, once its run is in. A refused text is also a missing one. */
 function selectProblem({ id, problem }: GalleryEntry): void {
   const stop = useRuns.subscribe(({ simulated: [run] }) => {
     const { input } = useWork.getState();

@@ -9,7 +9,7 @@ import {
 } from '../../library/settings/resolve.ts';
 import { simulate } from '../../library/simulate.ts';
 import { readInput } from '../../sources/read-input.ts';
-import { GALLERY } from './gallery.ts';
+import { EARLIER_ENTRIES, GALLERY } from './gallery.ts';
 import { OPENING_SAMPLE, SAMPLES } from './samples.ts';
 
 const FOLDER = 'public/samples';
@@ -23,8 +23,16 @@ async function run(file: string, platform?: Platform, settings?: SettingsInput) 
 
 test('the menu offers every file, and no id twice', () => {
   expect(files.toSorted()).toEqual(readdirSync(FOLDER).toSorted());
-  const ids = [...SAMPLES, ...GALLERY].map(({ id }) => id);
+  const ids = [...SAMPLES, ...GALLERY, ...EARLIER_ENTRIES].map(({ id }) => id);
   expect(new Set(ids).size).toBe(ids.length);
+});
+
+test('the ids in earlier links still name the inputs that they named', () => {
+  expect(Object.fromEntries(EARLIER_ENTRIES.map(({ id, file }) => [id, file]))).toEqual({
+    'ignored-wait': 'review.stream.jsonl',
+    'cut-tag': 'long-answer.md',
+    'cut-fence': 'review.stream.jsonl',
+  });
 });
 
 test('the opening sample shows thinking, tool output, a split and one 429', async () => {
