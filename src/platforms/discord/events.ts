@@ -1,5 +1,6 @@
 import { InputError } from '../../core/input-error.ts';
 import { objectsOf, stringOf, type JsonObject } from '../../core/json.ts';
+import { shorten } from '../../core/text.ts';
 import type { ApiHost, Inbox, Press, Prompt, Socket } from '../../sim/world/server-row.ts';
 import { INTENTS, Session } from './gateway.ts';
 import {
@@ -203,7 +204,10 @@ export class Events implements Inbox {
     const texts = objectsOf(command?.options).filter(({ type }) => type === STRING_OPTION);
     const option = named ?? (command ? texts[0]?.name : 'prompt');
     if (!command && !named) {
-      this.#problem = `The bot did not register /${name}, so the text went in an option named prompt. Name another with --command ${name}:OPTION.`;
+      const known = this.commands.map((own) => `/${stringOf(own.name)}`).join(', ');
+      this.#problem = known
+        ? `The bot did not register /${name}. Its commands are ${shorten(known, 200)}.`
+        : `The bot registered no commands, so the text went in an option named prompt. Name another with --command ${name}:OPTION.`;
     }
     this.#interact(channelId, userId, `the command /${name}`, {
       type: APPLICATION_COMMAND,
