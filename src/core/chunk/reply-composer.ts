@@ -4,7 +4,12 @@ import { IncrementalParser, type Document } from '../format/incremental-parser.t
 import { dialectOf, type PlatformRow } from '../platform.ts';
 import type { Range } from '../range.ts';
 import { overwrite, SecretTracker } from '../secrets/find.ts';
-import { blankHidden, maskToolActivity, type ToolLevel } from '../secrets/tool-activity.ts';
+import {
+  blankHidden,
+  MarkFinder,
+  maskToolActivity,
+  type ToolLevel,
+} from '../secrets/tool-activity.ts';
 import type { PlatformSettings } from '../settings/schema.ts';
 import { ENGLISH, type Words } from '../words.ts';
 import {
@@ -41,8 +46,8 @@ function toChunk(
 ): Chunk {
   const toPlainText = (): string => plainText(linesOf(message), size);
   const plainDropsLinks = (): boolean => plainTextDropsLinks(linesOf(message), size);
-  const whole = dialect.assemble?.(message) ?? message.body + message.closing;
-  const payload = detach(cut ? whole : (dialect.trimEnd?.(whole) ?? whole));
+  const whole = detach(dialect.assemble?.(message) ?? message.body + message.closing);
+  const payload = cut ? whole : (dialect.trimEnd?.(whole) ?? whole);
   const length = message.length - (whole.length - payload.length);
   const plain = { payload, length, source, toPlainText, plainDropsLinks };
   const chunk = dialect.id ? { ...plain, dialect: dialect.id } : plain;
@@ -85,6 +90,7 @@ export class ReplyComposer implements Composer {
   private readonly thinkingParser: IncrementalParser;
   private readonly thought: ThoughtQuote;
   private readonly secrets = { content: new SecretTracker(), thinking: new SecretTracker() };
+  private readonly marks = new MarkFinder();
   private shown: { pages: readonly Page[]; chunks: readonly Chunk[] } = { pages: [], chunks: [] };
 
   readonly fallback: Composer | undefined;
@@ -132,7 +138,7 @@ export class ReplyComposer implements Composer {
       );
       return unlinked.compose({ ...reply, linksAsText: false });
     }
-    const masked = maskToolActivity(reply, this.secrets.content);
+    const masked = maskToolActivity(reply, this.secrets.content, this.marks);
     const document = this.read(this.asSet, reply, masked);
     const { note, footer } = this.closingLines(reply, document);
     if (document.lines.length + note.length === 0) return { chunks: [], omitted: 0 };
@@ -172,7 +178,11 @@ export class ReplyComposer implements Composer {
   }
 
   tail(reply: ReplyText): Chunk | undefined {
-    const document = this.read(this.asSet, reply, maskToolActivity(reply, this.secrets.content));
+    const document = this.read(
+      this.asSet,
+      reply,
+      maskToolActivity(reply, this.secrets.content, this.marks),
+    );
     const { note, footer } = this.closingLines(reply, document);
     if (document.lines.length + note.length === 0) return undefined;
     const { dialect, size } = this.windowRoom;

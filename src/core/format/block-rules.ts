@@ -172,6 +172,35 @@ const paragraph: BlockRule = (state, row, endRow, silent) => {
   return true;
 };
 
+/** A row that starts with a letter, and does not end like a tag or a fence, starts no other block. */
+const PROSE_ROW =
+  /(?:\*\*)?[A-Za-z\u00c0-\u1fff\u3040-\ud7ff][^\n]*(?<![>\s]|```[\w+#.-]{0,32})(?![^\n])/y;
+
+const ITEM = /(?:[-*+]|\d{1,9}[.)]) (?=\*\*\w|[\w`[])/y;
+
+/** Whether a row starts the item after the one that is being read. */
+function startsNextItem(state: StateBlock, row: number): boolean {
+  return (
+    indentOf(state, row) === state.listIndent &&
+    state.listIndent >= 0 &&
+    startsWith(state, row, ITEM)
+  );
+}
+
+/** Most paragraphs are one row of prose. Taking them first spares them all the other rules. */
+const oneRowParagraph: BlockRule = (state, row, endRow) => {
+  const next = row + 1;
+  const isAlone = next >= endRow || state.isEmpty(next) || startsNextItem(state, next);
+  if (!isAlone || indentOf(state, row) !== state.blkIndent || contextOf(state).toolAt(row))
+    return false;
+  if (!startsWith(state, row, PROSE_ROW)) return false;
+  state.line = next;
+  state.push('paragraph_open', 'p', 1).map = [row, next];
+  state.push('inline', '', 0).content = rowText(state, row);
+  state.push('paragraph_close', 'p', -1);
+  return true;
+};
+
 /** `* * * * * backup` starts a paragraph, not five lists. */
 const cronLine: BlockRule = (state, row, endRow, silent) =>
   firstCharacter(state, row) === '*' &&
@@ -190,6 +219,7 @@ export function blockRules(md: MarkdownIt): void {
   const { ruler } = md.block;
   ruler.disable(['table', 'html_block']);
   ruler.before('code', 'too_deep', rawBlock('literal', findTooDeep));
+  ruler.before('code', 'one_row', oneRowParagraph);
   ruler.before('code', 'tool_result', rawBlock('tool_result', findToolResult), INTERRUPTS);
   ruler.before('code', 'indented_fence', indentedFence);
   ruler.after('code', 'session', rawBlock('literal', findSession), INTERRUPTS);

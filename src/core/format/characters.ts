@@ -4,7 +4,7 @@ import stringWidth from 'string-width';
 // replacement character, three combining marks that it strips, and what Unicode calls ignorable.
 const VISIBLE = /[^\s\u2800\ufffc\p{DI}\u030a\u0333\u033f]/u;
 // oxlint-disable-next-line no-control-regex
-const CONTROLS_AND_SURROGATES = /[\0-\x08\v\f\x0e-\x1f\x7f\u2028\u2029\ud800-\udfff]/g;
+const CONTROLS = /[\0-\x08\v\f\x0e-\x1f\x7f\u2028\u2029]/g;
 /** A terminal's colours and cursor moves, its titles and links, and its choice of character set. */
 const TERMINAL_ESCAPES =
   // oxlint-disable-next-line no-control-regex
@@ -30,11 +30,7 @@ export function isBlank(text: string): boolean {
 
 /** Replaces what no platform can carry, one unit for one, so that offsets hold. */
 export function printable(text: string): string {
-  return text.replace(CONTROLS_AND_SURROGATES, (unit, at: number) => {
-    if (unit < '\ud800') return ' ';
-    const pairStart = unit < '\udc00' ? at : at - 1;
-    return (text.codePointAt(pairStart) ?? 0) > 0xffff ? unit : '\ufffd';
-  });
+  return text.replace(CONTROLS, ' ').toWellFormed();
 }
 
 /** Blanks out terminal escapes, one unit for one, so that offsets hold. */

@@ -36,9 +36,10 @@ export const LONGEST_UNFINISHED = 2500;
 const builtInBackticks = builtInInlineRule('backticks');
 const builtInLink = builtInInlineRule('link');
 
-export function hasMarkup(text: string): boolean {
-  MARKUP.lastIndex = 0;
-  return MARKUP.test(text);
+/** Where plain text ends, from `from` on. Each match is one character long. */
+export function nextMarkup(text: string, from: number): number {
+  MARKUP.lastIndex = from;
+  return MARKUP.test(text) ? MARKUP.lastIndex - 1 : text.length;
 }
 
 function holdsAt(pattern: RegExp, state: StateInline, at = state.pos): boolean {
@@ -66,8 +67,7 @@ function take(state: StateInline, type: string, end: number, content: string): T
 }
 
 const text: InlineRule = (state, silent) => {
-  // Each match is one character long.
-  const end = holdsAt(MARKUP, state) ? Math.min(MARKUP.lastIndex - 1, state.posMax) : state.posMax;
+  const end = Math.min(nextMarkup(state.src, state.pos), state.posMax);
   if (end === state.pos) return false;
   if (!silent) state.pending += state.src.slice(state.pos, end);
   state.pos = end;

@@ -10,7 +10,6 @@ import {
   NO_PREVIEW,
   NOTE_MARK,
   shownParts,
-  sourceSpan,
   STRIKE,
   textOf,
   withStyle,
@@ -18,11 +17,13 @@ import {
   type Structures,
   type Style,
 } from './document.ts';
-import { hasMarkup, LONGEST_UNFINISHED, withoutTrailing } from './inline-rules.ts';
+import { LONGEST_UNFINISHED, withoutTrailing } from './inline-rules.ts';
 import { LITERAL_REACH } from './literals.ts';
 import { markdown } from './markdown.ts';
 import { isFormulaAt } from './math.ts';
+import { LONG_BLOCK } from './prelude.ts';
 import type { References } from './references.ts';
+import { simpleSpans } from './simple-inline.ts';
 import type { Row } from './source-window.ts';
 
 function sourceOf(rows: readonly Row[], growing: boolean): string {
@@ -50,15 +51,37 @@ export function parseInline(
   open = NOTHING_OPEN,
 ): InlineLine[] {
   const source = sourceOf(rows, growing);
-  if (!open.openers && !hasMarkup(source)) {
-    const spans = source ? [sourceSpan(source, rows[0]?.start ?? 0)] : [];
-    const settled = [{ span: 0, open }];
-    return [{ row: 0, start: undefined, spans, carried: 0, openAtStart: open, settled }];
-  }
+  const simple = open.openers ? undefined : simpleLines(source, rows, open);
+  if (simple) return simple;
   const tokens = tokenize(source, context, growing);
   const writer = new SpanWriter(source, rows, context, growing, open);
   tokens.forEach((token, index) => writer.write(token, tokens[index - 1]));
   return writer.lines;
+}
+
+const SPACED_BREAK = /\n(?:(?<=[ \t]\n)|[ \t])/;
+/** A short paragraph gets no restart. */
+const NONE_SETTLED: InlineLine['settled'] = [];
+
+/** A line for each row, if all are simple and none has spaces beside a line break. */
+function simpleLines(
+  source: string,
+  rows: readonly Row[],
+  open: OpenMarkers,
+): InlineLine[] | undefined {
+  if (rows.length > 1 && SPACED_BREAK.test(source)) return undefined;
+  const lines: InlineLine[] = [];
+  for (const text of rows.length > 1 ? source.split('\n') : [source]) {
+    const row = lines.length;
+    const spans = simpleSpans(text, rows[row]?.start ?? 0);
+    if (!spans) return undefined;
+    const settled =
+      source.length < LONG_BLOCK
+        ? NONE_SETTLED
+        : spans.flatMap(({ style }, span) => (style === 0 ? [{ span, open }] : []));
+    lines.push({ row, start: undefined, spans, carried: 0, openAtStart: open, settled });
+  }
+  return lines;
 }
 
 /** How much text must follow a place before only a closing marker can change what precedes it. */

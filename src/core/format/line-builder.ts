@@ -8,12 +8,15 @@ import type { Prelude, SourceWindow } from './source-window.ts';
 const WIDEST_INDENT = 32;
 /** Deeper `<details>` are left out of a line's path, which nothing else would bound. */
 const DEEPEST_DETAILS = 16;
+const CHECKPOINT_GAP = 2000;
 const TYPED_MINUS = /[ \t>]*-/y;
 /**
  * A resumed line is copied, since an earlier message may still refer to it. A line of more spans
  * than this fits in no message, so it is extended in place, which keeps the time linear.
  */
 const MOST_COPIED = 10_000;
+
+const isBlankSpan = ({ text }: Span): boolean => isBlank(text);
 
 /** Appends lines to a document, keeping track of the lists and the quote that they lie in. */
 export class LineBuilder {
@@ -181,7 +184,7 @@ export class LineBuilder {
   /** Adds a line, unless it is blank. Only in code and tool output do several blank rows count. */
   add(spans: readonly Span[], parts: Partial<Line>): void {
     if (this.continuesLine) return this.continueLine(spans);
-    if (spans.every(({ text }) => isBlank(text))) return this.addBlank();
+    if (spans.every(isBlankSpan)) return this.addBlank();
     const previous = this.lines.at(-1);
     const { code, quote = this.quote } = parts;
     const isUnderSummary = quote?.expandable && !quote.literal && !previous?.quote;
@@ -212,6 +215,18 @@ export class LineBuilder {
   /** Allows no checkpoint before `row`. */
   leaveUnsettled(row: number): void {
     this.unsettledUntil = this.window.startOf(row);
+  }
+
+  /**
+   * Whether a checkpoint at an offset would earn its cost. Text mostly changes at its end, so further
+   * up they are kept apart.
+   */
+  wantsCheckpoint(offset: number): boolean {
+    const { window, checkpoints } = this;
+    const last = checkpoints.at(-1)?.offset ?? window.startOf(0);
+    return (
+      offset - last >= CHECKPOINT_GAP || window.endOf(window.lastRow) - offset < CHECKPOINT_GAP
+    );
   }
 
   /** `before` is how many of the spans that are added next come before the checkpoint. */

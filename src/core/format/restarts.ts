@@ -180,7 +180,7 @@ export function findRowRestart(
   const inside = splits ? restartInRow(last) : undefined;
   const row = inside ? lastRow : Math.min(lastRow, window.lastRow - 1);
   const offset = inside ?? window.startOf(row);
-  if (offset <= Math.max(job.from.offset, start)) return undefined;
+  if (offset <= Math.max(job.from.offset, start) || !out.wantsCheckpoint(offset)) return undefined;
 
   const kept = keptBefore(window, block, verbatim, row);
   const [lead] = inside ? window.rowsFrom(row, 1, ROW_HEAD) : [];

@@ -131,9 +131,10 @@ export class SourceWindow {
 
   /** Where `text` stands in a row that may go on after it, with spaces, a heading's `#`s or a fence. */
   find(text: string, row: number): number {
+    const end = (this.textStarts[row + 1] ?? this.text.length + 1) - 1;
+    if (this.text.slice(end - text.length, end) === text) return this.endOf(row) - text.length;
     const whole = this.textOf(row);
     const start = this.endOf(row) - whole.length;
-    if (whole.endsWith(text)) return start + whole.length - text.length;
     return start + Math.max(whole.lastIndexOf(text), 0);
   }
 

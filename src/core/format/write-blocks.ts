@@ -8,8 +8,11 @@ import { writeTable } from './write-table.ts';
 import { writeCode, writeFence, writeLiteral, writeMath } from './write-verbatim.ts';
 import { writeAsTyped, writeToolCall, writeToolResult } from './write-verbatim.ts';
 
-const WRITES_NOTHING = new Set(['inline', 'bullet_list_open', 'ordered_list_open']);
 const RULE = '──────────';
+
+function writesNothing(type: string): boolean {
+  return type === 'inline' || type === 'bullet_list_open' || type === 'ordered_list_open';
+}
 
 /**
  * Leaves a checkpoint at the start of a block. The block above is final once this one has certainly
@@ -20,6 +23,7 @@ function markBlockStart({ out, window, containers }: BlockJob, row: number): voi
   const isNested = containers.depth > 0;
   if (row <= window.firstRow || (isNested && !containers.isFarInside(row))) return;
   const offset = window.startOf(row);
+  if (!out.wantsCheckpoint(offset)) return;
   const isClear = window.isEmpty(row - 1) && !window.isIndented(row);
   const needs = isClear ? offset + 1 : window.startOf(row + 2) + 1;
   out.checkpoint(offset, needs, isNested ? containers.prelude(row) : undefined);
@@ -32,7 +36,7 @@ function resumesAsBefore({ from, window }: BlockJob, tokens: readonly Token[]): 
   const { firstRow } = window;
   let depth = 0;
   for (const { type, map } of tokens) {
-    if (!map || WRITES_NOTHING.has(type)) continue;
+    if (!map || writesNothing(type)) continue;
     const [row, endRow] = map;
     if (row >= firstRow + (prelude.lead ? 1 : 0)) break;
     if (type === 'blockquote_open' || type === 'list_item_open') depth++;
@@ -121,7 +125,7 @@ export function writeBlocks(job: BlockJob, tokens: readonly Token[]): boolean {
     if (type === 'list_item_close') out.closeItem();
     if (type === 'blockquote_close') out.closeQuote();
     if (type === 'list_item_close' || type === 'blockquote_close') containers.leave();
-    if (!map || WRITES_NOTHING.has(type)) continue;
+    if (!map || writesNothing(type)) continue;
 
     const [row, endRow] = map;
     out.skipTo(row);

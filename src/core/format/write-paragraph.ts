@@ -17,6 +17,7 @@ import type { Row } from './source-window.ts';
 
 /** A paragraph's rows, without the spaces that markdown-it took off its ends. */
 function paragraphRows({ window }: BlockJob, { content, row, endRow }: LeafBlock): Row[] {
+  if (endRow === row + 1) return [{ text: content, start: window.find(content, row) }];
   const rows = window.rowsOf(content, row);
   const last = rows.at(-1);
   if (last) last.start = window.find(last.text, Math.min(row + rows.length, endRow) - 1);

@@ -176,8 +176,8 @@ export function writeTable(job: BlockJob, block: LeafBlock): boolean {
   const writeRow = startRows(job, table);
   for (const row of body) {
     if (out.isPast(row.row)) continue;
-    if (row === body.at(-1) && row.row > block.row + PRELUDE_ROWS) {
-      const offset = window.startOf(row.row);
+    const offset = window.startOf(row.row);
+    if (row === body.at(-1) && row.row > block.row + PRELUDE_ROWS && out.wantsCheckpoint(offset)) {
       const prelude = containers.prelude(block.row, window.rowsFrom(block.row, PRELUDE_ROWS));
       out.checkpoint(offset, offset + 1, prelude, {
         type: 'table',

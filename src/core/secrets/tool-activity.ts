@@ -1,6 +1,7 @@
 /** What a chat is shown of tool calls and their results. */
 
 import { partitionPoint, type Range } from '../range.ts';
+import { commonPrefixLength } from '../recording/snapshot.ts';
 import type { PlatformSettings } from '../settings/schema.ts';
 import type { ToolRange } from '../stream/delta.ts';
 import { overwrite, SecretTracker } from './find.ts';
@@ -39,16 +40,32 @@ function allToolActivity(content: string, marked: readonly ToolRange[]): ToolRan
   return [...marked, ...unmarked].sort((a, b) => a.start - b.start);
 }
 
+/** Finds the marks of tool activity in a reply's snapshots, and searches no text twice. */
+export class MarkFinder {
+  /** The last snapshot, if it had no mark from `start` on. */
+  private unmarked = '';
+  private start = 0;
+
+  hasMark(content: string, start: number): boolean {
+    const known = start >= this.start ? commonPrefixLength(this.unmarked, content) : 0;
+    const hasMark = MARKS.some((mark) => content.includes(mark, Math.max(start, known)));
+    this.unmarked = hasMark ? '' : content;
+    this.start = start;
+    return hasMark;
+  }
+}
+
 /**
  * The content, at the same length, with the secrets in its tool calls and results masked. The
- * model's own words are left as they are. Give the same `tracker` for each snapshot of a reply.
+ * model's own words are left as they are. Give the same `tracker` and `marks` for each snapshot of a reply.
  */
 export function maskToolActivity(
   { content, toolRanges = [], partial }: Content,
   tracker = new SecretTracker(),
+  marks = new MarkFinder(),
 ): string {
   const markedEnd = toolRanges.at(-1)?.end ?? 0;
-  const hasMore = MARKS.some((mark) => content.includes(mark, markedEnd));
+  const hasMore = marks.hasMark(content, markedEnd);
   const searched = hasMore ? content : content.slice(0, markedEnd);
   const secrets = tracker.update(searched, partial && searched.length === content.length);
   if (secrets.length === 0) return content;
@@ -86,6 +103,7 @@ export function blankHidden(
   marked: readonly ToolRange[],
   level: ToolLevel,
 ): string {
+  if (marked.length === 0) return content;
   const callEnds = new Set(marked.map(({ kind, end }) => (kind === 'call' ? end : NaN)));
   return overwrite(content, hiddenAt(level, marked), (length, { start }) => {
     // An empty result takes no line under its call, whereas a blank row would.

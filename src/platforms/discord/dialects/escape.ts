@@ -45,9 +45,12 @@ const ESCAPERS = Array.from({ length: 8 }, (_, strict) => {
   );
 });
 
+/** Text without any of these is never escaped. */
+export const NEEDS_CARE = /[\\`~|<>*_[\]]|:\/\//;
+
 /** Escapes only what Discord would style, and leaves its tokens whole. `strict` is a sum of the flags above. */
 export function escapeText(text: string, strict: number): string {
-  const pattern = /[\\`~|<>*_[\]]|:\/\//.test(text) && ESCAPERS[strict];
+  const pattern = NEEDS_CARE.test(text) && ESCAPERS[strict];
   if (!pattern) return text;
   // A `<` ends a URL, which would take the backslash before it.
   const lessThan = text.includes('://') ? `<${SEPARATOR}` : '\\<';
@@ -60,7 +63,9 @@ export function escapeText(text: string, strict: number): string {
 
 /** Escapes what would make a line a heading, subtext, a list item or a quote. */
 export function escapeLineStart(line: string): string {
-  if (line.charAt(0) >= 'A' && line.charAt(0) <= 'z') return line;
+  const first = line.charAt(0);
+  if (first >= 'A' && first <= 'z') return line;
+  if (first === '*' && line.charAt(1) > ' ' && line.charAt(1) <= '~') return line;
   return line.replace(/^(\s*)(?:(?=(?:#{1,3}|-#|[-*]|>|>>>)(?:\s|$))|(\d+)(?=\.\s))/, '$1$2\\');
 }
 

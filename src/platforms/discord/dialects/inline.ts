@@ -11,7 +11,15 @@ import {
   type Run,
   type Style,
 } from '../../../core/format/document.ts';
-import { BRACKETS, escapeText, inlineCode, linkTarget, SEPARATOR, STARS } from './escape.ts';
+import {
+  BRACKETS,
+  escapeText,
+  inlineCode,
+  linkTarget,
+  NEEDS_CARE,
+  SEPARATOR,
+  STARS,
+} from './escape.ts';
 
 /** Outermost first. */
 const NESTING = [LINK, STRIKE, BOLD, ITALIC];
@@ -26,7 +34,7 @@ function urlsIn(text: string): string {
 /** Discord finds a style's end before it looks inside, so it would stop at a marker in code. */
 function usableStyle({ text, style }: Run, added: Style): Style {
   let usable = style | added;
-  if (!(style & CODE) && !text.includes('://')) return usable;
+  if (!(usable & ~CODE) || (!(style & CODE) && !text.includes('://'))) return usable;
   const verbatim = style & CODE ? text : urlsIn(text);
   if (/\*|\\$/.test(verbatim)) usable &= ~(BOLD | ITALIC);
   if (/~~|\\$/.test(verbatim)) usable &= ~STRIKE;
@@ -65,7 +73,7 @@ class InlineWriter {
       this.spaces += text;
       return;
     }
-    const leading = text.indexOf(words);
+    const leading = words === text ? 0 : text.length - text.trimStart().length;
     this.close(href === this.href ? style : style & ~LINK);
     const touches = !this.spaces && leading === 0;
     if (touches) this.endUrl();
@@ -76,8 +84,9 @@ class InlineWriter {
 
     const opening = style & ~CODE ? this.openStyles(style) : '';
     const strict = this.strict | (style & (BOLD | ITALIC) ? STARS : 0);
-    const markup = opening + wordsText(words, style, strict);
-    this.text += touches && this.wouldMerge(markup, style) ? SEPARATOR + markup : markup;
+    const markup = wordsText(words, style, strict);
+    if (touches && this.wouldMerge(opening || markup, style)) this.text += SEPARATOR;
+    this.text += opening + markup;
     this.url = style & CODE || !words.includes('://') ? '' : (URL_AT_END.exec(words)?.[0] ?? '');
   }
 
@@ -104,6 +113,7 @@ class InlineWriter {
 
   /** Whether the text's last character and the markup's first would be read as one marker. */
   private wouldMerge(markup: string, style: Style): boolean {
+    if (this.text === '') return false;
     const first = markup.charAt(0);
     if (first === '[' && style & LINK) return this.text.endsWith('!');
     return '*`~'.includes(first) && this.text.endsWith(first);
@@ -122,9 +132,32 @@ class InlineWriter {
   }
 }
 
+/** Whether a run is plain words, or styled ones with no space at their ends, that need no care. */
+function isSimple({ text, style }: Run): boolean {
+  if (style === 0) return !NEEDS_CARE.test(text);
+  if (style === CODE) return !text.includes('`') && text.trim() !== '';
+  return (style === BOLD || style === ITALIC) && !NEEDS_CARE.test(text) && text.trim() === text;
+}
+
+/** Most lines need only their markers: nothing in them is escaped, and no two markers touch. */
+function simpleText(runs: readonly Run[]): string | undefined {
+  let text = '';
+  let before: Style = 0;
+  for (const run of runs) {
+    const { style } = run;
+    if ((before && style) || run.text === '' || !isSimple(run)) return undefined;
+    const marker = style === 0 ? '' : style === CODE ? '`' : MARKERS[style];
+    text += marker + run.text + marker;
+    before = style;
+  }
+  return text;
+}
+
 export function inlineText(line: Line, strict: number, added: Style = 0): string {
   const runs = runsOf(line.spans);
   if (runs.length === 1 && runs[0]?.style === 0 && !added) return escapeText(runs[0].text, strict);
+  const simple = added ? undefined : simpleText(runs);
+  if (simple !== undefined) return simple;
   const hasLink = runs.some(({ style }) => style & LINK);
   const writer = new InlineWriter(strict | (hasLink ? BRACKETS : 0));
   for (const run of runs) writer.add(run, usableStyle(run, added));

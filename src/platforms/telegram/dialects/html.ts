@@ -179,6 +179,7 @@ const SPACES_AND_END_TAGS = /(?<=((?:\s|<\/\w+>)*))/y;
 function trimEnd(payload: string): string {
   SPACES_AND_END_TAGS.lastIndex = payload.length;
   const end = SPACES_AND_END_TAGS.exec(payload)?.[1] ?? '';
+  if (!/\s/.test(end)) return payload;
   return payload.slice(0, payload.length - end.length) + end.replace(/\s/g, '');
 }
 
