@@ -1,4 +1,4 @@
-import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import { RESPONSE_ALREADY_SENT } from '../server/hono.ts';
 import { InputError } from '../../core/input-error.ts';
 import type { Platform } from '../../core/platform.ts';
 import type { SettingsInput } from '../../core/settings/schema.ts';

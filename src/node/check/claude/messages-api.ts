@@ -1,4 +1,4 @@
-import { streamSSE } from 'hono/streaming';
+import { streamSSE } from '../../server/hono.ts';
 import { InputError } from '../../../core/input-error.ts';
 import { objectOf, objectsOf, stringOf, type JsonObject } from '../../../core/json.ts';
 import { TooLargeError } from '../../../sim/world/wire.ts';
