@@ -31,7 +31,9 @@ function excerpt(read: (range: Range) => string, change: Range, around: Range): 
   const after = read({ start: change.end, end: around.end });
   const text =
     (WORDS_BEFORE.exec(before)?.[0] ?? '') + read(change) + (WORDS_AFTER.exec(after)?.[0] ?? '');
-  return shorten(text.replaceAll('\f', '\n').replace(/^\n+/, '').trimEnd(), 4 * REACH);
+  // The reach may have ended in the middle of a character.
+  const whole = text.replace(/^\p{Cs}|\p{Cs}$/gu, '');
+  return shorten(whole.replaceAll('\f', '\n').replace(/^\n+/, '').trimEnd(), 4 * REACH);
 }
 
 function diffOf({ source, chat, pieces, zones }: Pairing, alteration: Alteration): Diff {

@@ -43,6 +43,12 @@ test('code that leaves its item is still compared as code if a fence closes it',
   expect(kindsOf(verdictOn('1. a\n   ```\nls *a*\n```', ['1. a\nls a']))).toEqual(['altered']);
 });
 
+test('a diff holds no half of a character', () => {
+  const squares = '🟩'.repeat(100);
+  const [{ diffs }] = verdictOn(`${squares}a_b${squares}`, [`${squares}a-b${squares}`]).problems;
+  expect(JSON.stringify(diffs)).not.toContain('\\ud');
+});
+
 test('an address that is used a few times is owed each time', () => {
   const url = 'https://example.com/a';
   const entities = [{ type: 'text_link' as const, offset: 0, length: 3, url }];
