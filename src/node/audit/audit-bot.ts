@@ -57,7 +57,8 @@ export function lastWriteOf(markdown: string): (call: MockCall) => boolean {
     [payload, JSON.stringify(rest.body)].some((text) => lettersOf(text).includes(ending));
 }
 
-function play(bot: Bot, platform: Platform, scenario: Scenario): Promise<BotRun> {
+function play(bot: Bot, named: Platform | undefined, scenario: Scenario): Promise<BotRun> {
+  const platform = named ?? PLATFORMS[0];
   const { faults = [], limits, isGroup, seconds, presses, dropAfterMs } = conditionOf(scenario);
   const recording = recordingOf(scenario, seconds);
   const { chats } = PLATFORM_ROWS[platform];
@@ -66,6 +67,7 @@ function play(bot: Bot, platform: Platform, scenario: Scenario): Promise<BotRun>
     text: serializeRecording(recording),
     recording,
     platform,
+    isPlatformNamed: named !== undefined,
     settings: { [platform]: chat.settings, simulation: { faults, ...(limits && { limits }) } },
     speed: 1,
     playsTools: true,
@@ -121,7 +123,7 @@ export async function auditBot(
   const scenarios = audit.scenariosOn(platform);
   async function run(scenario: Scenario, bot: Bot): Promise<BotRun & { result: ScenarioResult }> {
     const start = performance.now();
-    const played = await play(bot, platform, scenario);
+    const played = await play(bot, audit.platform, scenario);
     const ms = Math.round(performance.now() - start);
     return { ...played, result: resultOf(audit, scenario, played, ms) };
   }

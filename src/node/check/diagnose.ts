@@ -53,18 +53,28 @@ function neverReached(stage: Stage, bot: BotProcess): Unjudged {
     const why = `The bot called ${PLATFORM_NAMES[other]}, and not ${name}.`;
     return { why, cure: `Add --platform ${other}.` };
   }
-  const server = SERVERS[platform];
-  const variables = Object.keys(server.environment('')).join(' and ');
-  const lines = columns(server.clientLines.map(({ client, line }) => [client, line]));
+  // Where the user named no platform, the bot may be for any.
+  const servers = (stage.scene.isPlatformNamed ? [platform] : PLATFORMS).map(
+    (each) => SERVERS[each],
+  );
+  const mock = stage.scene.isPlatformNamed ? `the ${name} mock` : 'the mocks';
+  const variables = servers.flatMap((server) =>
+    Object.keys(server.environment('http://127.0.0.1')),
+  );
+  const lines = columns(
+    servers.flatMap(({ clientLines }) =>
+      clientLines.map(({ client, line }) => [client, line] as const),
+    ),
+  );
   if (bot.ending) {
     return {
-      why: `The command ${bot.ending} before it called the ${name} mock.`,
-      cure: `Make it start, with the mock's address and a made-up token from ${variables}:\n${lines}`,
+      why: `The command ${bot.ending} before it called ${mock}.`,
+      cure: `Make it start. Any made-up token works, and it is given ${variables.join(', ')}. Point its client at the mock:\n${lines}`,
     };
   }
   return {
-    why: `The bot never called the ${name} mock.`,
-    cure: `Raise --start-timeout if it is slow to start. Else give its client the mock's address:\n${lines}`,
+    why: `The bot never called ${mock}.`,
+    cure: `Raise --start-timeout if it is slow to start. Else point its client at the mock:\n${lines}`,
   };
 }
 

@@ -46,6 +46,8 @@ export interface Scene {
   readAs?: string;
   recording: Recording;
   platform: Platform;
+  /** The user named the platform, and it is not just the default. */
+  isPlatformNamed: boolean;
   settings: SettingsInput;
   speed: number;
   prompt?: string;

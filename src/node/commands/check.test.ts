@@ -102,7 +102,7 @@ describe('check', { concurrent: true, timeout: 180_000 }, () => {
   test("prints the client's line for a bot that never connects, and ends its children", async () => {
     const bot = ['sh', '-c', "trap '' TERM; sleep 600 & echo child $!; wait"];
     const { status, stdout, stderr } = await check(SHORT, ['--start-timeout=0.5'], bot);
-    expect(stdout).toMatch(/never called the Telegram mock.*grammY +new Bot/s);
+    expect(stdout).toMatch(/never called the mocks.*grammY +new Bot.*discord\.js/s);
     expect(status).toBe(3);
     const [, child] = /child (\d+)/.exec(stderr);
     // A child that has ended stays in the table until it is reaped.

@@ -27,6 +27,7 @@ export const command = defineCommand({
     const scene = {
       speed: speedOf(options),
       ...(await readRecordingOptions(invocation)),
+      isPlatformNamed: options.platform !== undefined,
       readAs: options.as,
       playsTools: !options['no-tools'],
     };
