@@ -58,8 +58,13 @@ export const MARKS = {
 export type Mark = keyof typeof MARKS;
 
 /** A warning under which the reader did not get the answer as it was written. */
-export function flawOf({ warnings }: ScenarioResult): Warning | undefined {
+function flawOf({ warnings }: ScenarioResult): Warning | undefined {
   return warnings.find(({ kind }) => kind === 'truncated' || kind === 'raw_markup');
+}
+
+/** What there is to say of a scenario besides its mark. It is empty for a plain pass. */
+export function remarkOn(scenario: ScenarioResult): string {
+  return scenario.cause ?? [flawOf(scenario)?.why, scenario.unmet].filter(Boolean).join(' ');
 }
 
 export function markOf(scenario: ScenarioResult): Mark {
@@ -82,8 +87,7 @@ export function findingsOf(
   const groups = new Map<string, [ScenarioResult, ...ScenarioResult[]]>();
   for (const mark of ['fail', 'unjudged', 'flawed', 'unmet']) {
     for (const scenario of scenarios.filter((each) => markOf(each) === mark)) {
-      const { cause, remedy, reduced, unmet } = scenario;
-      const words = JSON.stringify([cause ?? flawOf(scenario)?.why ?? unmet, remedy, reduced]);
+      const words = JSON.stringify([remarkOn(scenario), scenario.remedy, scenario.reduced]);
       const group = groups.get(words);
       if (group) group.push(scenario);
       else groups.set(words, [scenario]);

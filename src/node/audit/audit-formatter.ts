@@ -170,7 +170,7 @@ export async function auditFormatter(
     return giveUp({
       why: "The formatter's output does not show which dialect it is in.",
       output: maskSecrets(oneLine(probe.payloads.join(' '))),
-      cure: 'Name it with --as html, markdownv2, markdown or discord.',
+      cure: 'Name it with --as html, markdownv2, markdown, rich-markdown or discord.',
     });
   }
   const results = await inParallel(scenarios, audit.jobs, async (scenario) => {

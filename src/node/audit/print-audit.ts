@@ -1,5 +1,5 @@
 import { countOf, formatDuration } from '../../core/units.ts';
-import { findingsOf, flawOf, gridOf, markOf, MARKS, tallyOf } from '../../library/replay-page.ts';
+import { findingsOf, gridOf, markOf, MARKS, remarkOn, tallyOf } from '../../library/replay-page.ts';
 import type { AuditReport, ScenarioResult } from '../../library/replay-page.ts';
 import { inert } from '../output/print.ts';
 
@@ -30,11 +30,10 @@ function quoted(text: string): string {
   return text.length > MOST_SHOWN ? `${shown}… (${countOf(text.length, 'character')})` : shown;
 }
 
-/** What there is to say of a scenario besides its mark. */
 function detailsOf(scenario: ScenarioResult): string[] {
-  const { cause, remedy, output, reduced, unmet } = scenario;
+  const { remedy, output, reduced } = scenario;
   return [
-    cause ?? flawOf(scenario)?.why ?? unmet,
+    remarkOn(scenario),
     output && `The command printed:\n${output.replace(/^/gm, '  │ ')}`,
     reduced && `Reduced input: ${quoted(reduced.input)}`,
     reduced?.payloads.length

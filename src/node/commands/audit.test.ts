@@ -11,7 +11,8 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 /** Runs a command line as a guide gives it, from the source. */
 function shell(line) {
-  const env = { PATH: process.env.PATH };
+  // The examples import `streamscope`, which this file maps to the source.
+  const env = { PATH: process.env.PATH, TSX_TSCONFIG_PATH: 'tsconfig/node.json' };
   return new Promise((resolve) => {
     exec(line.replace('npx streamscope', CLI), { env }, (error, stdout, stderr) =>
       resolve({ status: error?.code ?? 0, stdout, stderr }),
@@ -36,6 +37,14 @@ describe('audit', { concurrent: true, timeout: 180_000 }, () => {
     const { status, stdout } = await shell(line.replace(' -- ', ' --settle 0.5 -- '));
     for (const part of shown.split(/ …\n|\n/)) expect(stdout).toContain(part);
     expect(status).toBe(shown.includes('✗') ? 1 : 0);
+  });
+
+  test.for(['stop', 'allow'])('the user presses %s in the Agent SDK example', async (column) => {
+    const bot = 'env TOOL_USER_IDS=42 node --import tsx examples/agent-bot.ts';
+    const options = `--only ${column} --user-id 42 --start-timeout 120 --settle 2 --json`;
+    const { stdout } = await shell(`npx streamscope audit ${options} -- ${bot}`);
+    const [{ result, problems, unmet }] = JSON.parse(stdout).scenarios;
+    expect({ result, problems, unmet }).toEqual({ result: 'pass', problems: [], unmet: undefined });
   });
 
   test('a bot that cannot start leaves every scenario unjudged, and is quoted once', async () => {

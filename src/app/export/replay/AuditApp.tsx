@@ -4,10 +4,10 @@ import { shorten } from '../../../core/text.ts';
 import { countOf, formatDuration } from '../../../core/units.ts';
 import {
   findingsOf,
-  flawOf,
   gridOf,
   markOf,
   MARKS,
+  remarkOn,
   tallyOf,
 } from '../../../library/replay-page.ts';
 import type { AuditReport, Mark, ScenarioResult } from '../../../library/replay-page.ts';
@@ -167,7 +167,7 @@ function Grid({ scenarios }: { scenarios: readonly ScenarioResult[] }): ReactNod
 
 function Finding({ group }: { group: [ScenarioResult, ...ScenarioResult[]] }): ReactNode {
   const [first] = group;
-  const { cause, remedy, output, reduced, unmet } = first;
+  const { remedy, output, reduced } = first;
   const quotes = [
     ['The command printed', output],
     ['Reduced input', reduced?.input],
@@ -183,7 +183,7 @@ function Finding({ group }: { group: [ScenarioResult, ...ScenarioResult[]] }): R
           </a>
         ))}
       </h2>
-      <p>{cause ?? flawOf(first)?.why ?? unmet}</p>
+      <p>{remarkOn(first)}</p>
       {quotes.map(
         ([label, text]) =>
           text && (

@@ -35,7 +35,8 @@ const SUBCOMMANDS = ['auth', 'config', 'doctor', 'install', 'mcp', 'plugin', 'up
 export function readArguments(args: string[]): ClaudeArguments {
   const text = { type: 'string' } as const;
   const { values } = parseArgs({
-    args,
+    // A prompt that opens with a dash, as a list does, would be read as a row of short options.
+    args: args.map((word) => (/\s/.test(word) ? 'words' : word)),
     strict: false,
     options: {
       print: { type: 'boolean', short: 'p' },

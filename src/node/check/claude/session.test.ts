@@ -31,7 +31,8 @@ test.each(SAMPLES)('stream-json made from %s reads back as the same answer', asy
 test('text and json hold the last message, as those of Claude Code do', async () => {
   const file = 'public/samples/review.stream.jsonl';
   const { result } = JSON.parse(sample('review.stream.jsonl').trim().split('\n').at(-1));
-  expect((await claude(file)).output).toBe(`${result}\n`);
+  const prompt = ['--append-system-prompt', '- Be very helpful.'];
+  expect((await claude(file, ...prompt)).output).toBe(`${result}\n`);
   const { output } = await claude(file, '--output-format=json', '--resume', 'abc');
   expect(JSON.parse(output)).toMatchObject({ type: 'result', result, session_id: 'abc' });
   const verbose = JSON.parse((await claude(file, '--output-format=json', '--verbose')).output);
