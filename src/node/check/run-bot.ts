@@ -120,6 +120,7 @@ async function settle(stage: Stage, child: BotProcess, bot: Bot): Promise<string
   const { settleMs, timeoutMs = usualTimeoutMs(stage) + (bot.startMs ?? 0), signal } = bot;
   let deadline = performance.now() + timeoutMs;
   let idleSince = performance.now();
+  let elsewhereSince = Infinity;
   /** The chat is judged once for each silence. */
   let isSound: boolean | undefined;
 
@@ -141,6 +142,11 @@ async function settle(stage: Stage, child: BotProcess, bot: Bot): Promise<string
         .findLast((line) => /error|exception/i.test(line));
       return `The command ${child.ending}${said ? `, and printed “${said.trim()}”` : ''}.`;
     }
+    // A bot for several platforms connects to them all within a short time.
+    elsewhereSince = stage.listensElsewhere
+      ? Math.min(elsewhereSince, performance.now())
+      : Infinity;
+    if (performance.now() - elsewhereSince >= settleMs) return undefined;
     const startMs = bot.startMs ?? usualStartMs();
     if (quietMs === undefined) {
       const patience = stage.isPrompted ? 1 : (bot.startPatience ?? 1);

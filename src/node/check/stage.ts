@@ -122,6 +122,13 @@ export class Stage {
     return (this.chat?.log.calls.length ?? 0) > 0;
   }
 
+  /** The user named no platform, and the bot listens only on another than the default. */
+  get listensElsewhere(): boolean {
+    const { inboxes, reached } = this.mocks;
+    if (this.scene.isPlatformNamed || reached.has(this.address.platform)) return false;
+    return Object.values(inboxes).some(({ isConnected }) => isConnected);
+  }
+
   /** How long Claude takes over the answer. */
   get playMs(): number {
     return this.#script.endAt;

@@ -47,6 +47,17 @@ describe('audit', { concurrent: true, timeout: 180_000 }, () => {
     expect({ result, problems, unmet }).toEqual({ result: 'pass', problems: [], unmet: undefined });
   });
 
+  test('a Discord bot is audited on Discord without --platform', async () => {
+    // The wait for a bot that is silent on Telegram would outlast the test.
+    const options = '--only empty --start-timeout 3600 --settle 1 --json';
+    const bot = 'node --import tsx examples/discord-bot.ts';
+    const { stdout } = await shell(`npx streamscope audit ${options} -- ${bot}`);
+    expect(JSON.parse(stdout)).toMatchObject({
+      target: 'Discord',
+      scenarios: [{ result: 'pass' }],
+    });
+  });
+
   test('a bot that cannot start leaves every scenario unjudged, and is quoted once', async () => {
     const junit = join(folder, 'audit.xml');
     const bot = `node -e 'throw new Error("Set <BOT_" + "TOKEN>")'`;
