@@ -113,7 +113,7 @@ export function likeliestPayloadKind(text: string): PayloadKind | undefined {
     ['bot-log', API_ERROR],
     ['bot-log', LOG_LINE],
     ['bot-log', BARE_ERROR],
-    ['request-json', /^\s*\{\s*"|"(?:text|content)"\s*:/],
+    ['request-json', /^\s*\{\s*"|"(?:text|content|rich_message|blocks|markdown)"\s*:/],
     ['bot-log', /\b(?:chat_id|parse_mode)'?[:=]/, PRINTED_TEXT],
     ['bot-log', /^\W{0,9}parse_?mode\b/im],
     ['telegram-html', /<\/?[a-z][^<>]*>|&[a-z]+;/i],

@@ -91,6 +91,11 @@ describe('a request', () => {
     });
   });
 
+  it('may be pasted in a code fence', () => {
+    const { findings } = lintPayload('```json\n{"rich_message": {"markdown": "Vec<T>"}}\n```');
+    expect(findings).toMatchObject([{ kind: 'tag_eaten', line: 2 }]);
+  });
+
   it.each([undefined, 'telegram-rich-markdown'] as const)(
     'may be blocks alone, read as %s',
     (kind) => {
