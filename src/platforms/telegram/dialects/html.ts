@@ -25,6 +25,8 @@ const roleStyle = (role: Role): Style =>
   role === 'heading' ? BOLD : role === 'footer' ? ITALIC : 0;
 const ESCAPES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;', '"': '&quot;' };
 const SPECIAL = /[<>&]/;
+/** Most runs have nothing to escape, no tab and no file's name, which one search shows. */
+const NEEDS_CARE = /[<>&\t]|\.[A-Za-z]/;
 
 function escape(text: string, special = /[<>&]/g): string {
   return text.replace(special, (character) => ESCAPES[character] ?? character);
@@ -56,8 +58,8 @@ class LineWriter {
     this.open = open;
   }
 
-  addText(text: string): void {
-    this.html += SPECIAL.test(text) ? escape(text) : text;
+  addText(text: string, isSafe = false): void {
+    this.html += !isSafe && SPECIAL.test(text) ? escape(text) : text;
     this.length += text.length;
   }
 
@@ -74,13 +76,13 @@ class LineWriter {
     this.open = this.open.slice(0, kept);
   }
 
-  addRun(text: string, style: Style, href: string): void {
+  addRun(text: string, style: Style, href: string, isSafe = false): void {
     if (text === '') return;
     if (style !== 0 || this.open.length > 0) this.restyle(style, href);
     // Telegram drops a link whose label holds code.
     const isCode = (style & (CODE | LINK)) === CODE;
     if (isCode) this.addEntity('<code>');
-    this.addText(text);
+    this.addText(text, isSafe);
     if (isCode) this.html += '</code>';
     this.isAfterEntity = isCode;
   }
@@ -112,7 +114,7 @@ function writeJoint(writer: LineWriter, previous: Line | undefined, line: Line):
     writer.closeExcept(staysInQuote || (!quote && !previous.quote) ? line.carried : 0);
     if (!staysInCode) writer.html += codeEnd(previous.code);
     if (previous.quote && !staysInQuote) writer.html += '</blockquote>';
-    writer.addText(line.breaks === 1 ? '\n' : '\n'.repeat(line.breaks));
+    writer.addText(line.breaks === 1 ? '\n' : '\n'.repeat(line.breaks), true);
   }
   if (quote && !staysInQuote) {
     writer.addEntity(quote.expandable ? '<blockquote expandable>' : '<blockquote>');
@@ -123,8 +125,9 @@ function writeJoint(writer: LineWriter, previous: Line | undefined, line: Line):
 }
 
 function writeRun(writer: LineWriter, { text, style, href }: Run, line: Line): void {
-  const shown = expandTabs(text);
   const own = style | roleStyle(line.role);
+  if (!NEEDS_CARE.test(text)) return writer.addRun(text, own, href, true);
+  const shown = expandTabs(text);
   const isProse = !(style & (CODE | LINK)) && !line.code && !line.quote?.literal;
   const parts = isProse ? splitAtFileNames(shown) : undefined;
   if (!parts) return writer.addRun(shown, own, href);
