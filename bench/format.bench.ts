@@ -119,8 +119,8 @@ function timeGrowth(
   const { first, second, ratio } = pairedTimes(
     () => run(short),
     () => run(long),
-    5,
-    50,
+    7,
+    25,
   );
   return growth(work, first, second, 'ms', ratio);
 }

@@ -52,6 +52,9 @@ function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 }
 
+/** The compiler's own time counts as processor time, so both jobs first run until it has finished. */
+const WARM_UP_BATCHES = 40;
+
 export interface Paired {
   /** Median times in milliseconds. */
   first: number;
@@ -63,7 +66,7 @@ export interface Paired {
 /**
  * Times two jobs in pairs, in which they take turns to go first. A pair meets the same conditions,
  * so its ratio is far steadier than either time. Each timing repeats its job for about `batchMs`, so
- * that it includes the job's share of garbage collection, after warming it up for ten times as long.
+ * that it includes the job's share of garbage collection, after warming it up.
  */
 export function pairedTimes(
   first: () => unknown,
@@ -72,10 +75,10 @@ export function pairedTimes(
   batchMs = 100,
 ): Paired {
   const timerOf = (job: () => unknown): (() => number) => {
-    let runs = 0;
-    let spent = 0;
-    for (; spent < 10 * batchMs; runs++) spent += cpuMs(job);
-    const repeats = Math.ceil((batchMs * runs) / spent);
+    let ms = 0;
+    for (let spent = 0; spent < WARM_UP_BATCHES * batchMs; spent += ms)
+      ms = Math.max(cpuMs(job), 0.01);
+    const repeats = Math.ceil(batchMs / ms);
     return () =>
       cpuMs(() => {
         for (let count = 0; count < repeats; count++) job();
