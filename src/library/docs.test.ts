@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
 import { CHANNEL, LEAVE_RETRIES, startMocks } from '../node/mock-api/testing/mocks.ts';
 
-const PAGES = ['README.md', 'docs/library.md'];
+const PAGES = ['README.md', 'docs/library.md', 'docs/formatting.md'];
 const examplesIn = (page) =>
   Array.from(
     readFileSync(page, 'utf8').matchAll(/^```(?:ts|js)\n(.*?)^```/gms),

@@ -163,7 +163,7 @@ function withoutLogged(placed: PlacedCall): TraceCall {
 function noCalls(): InputError {
   const hints = PLATFORMS.map((platform) => logLinesOf(platform).howToLogCalls).join(' ');
   return new InputError(
-    `This log shows no call that writes to a chat, and no 429. ${hints} Any other client can write one JSON line for each call: see docs/guides/explain-a-log.md.`,
+    `This log shows no call that writes to a chat, and no 429. ${hints} Any other client can write one JSON line for each call: see docs/debugger.md.`,
   );
 }
 

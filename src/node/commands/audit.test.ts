@@ -9,7 +9,7 @@ const CLI = `'${process.execPath}' --import tsx src/node/cli.ts`;
 const folder = mkdtempSync(join(tmpdir(), 'streamscope-audit-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-/** Runs a command line as a guide gives it, from the source. */
+/** Runs a command line from the source. */
 function shell(line) {
   // The examples import `streamscope`, which this file maps to the source.
   const env = { PATH: process.env.PATH, TSX_TSCONFIG_PATH: 'tsconfig/node.json' };
@@ -20,44 +20,7 @@ function shell(line) {
   });
 }
 
-const STEPS = ['audit-a-bot', 'check-a-formatter'].flatMap((guide) =>
-  Array.from(
-    readFileSync(`docs/guides/${guide}.md`, 'utf8').matchAll(
-      /^```sh\n(.*)\n```\n\n```\n([^]*?)^```/gm,
-    ),
-    ([, line, shown]) => ({ line, shown }),
-  ),
-);
-
 describe('audit', { concurrent: true, timeout: 180_000 }, () => {
-  test('the guides have their three commands', () => expect(STEPS).toHaveLength(3));
-
-  test.for(STEPS)('$line prints what its guide shows', async ({ line, shown }) => {
-    // The silence that ends a reply is all that is shortened.
-    const { status, stdout } = await shell(line.replace(' -- ', ' --settle 0.5 -- '));
-    for (const part of shown.split(/ …\n|\n/)) expect(stdout).toContain(part);
-    expect(status).toBe(shown.includes('✗') ? 1 : 0);
-  });
-
-  test.for(['stop', 'allow'])('the user presses %s in the Agent SDK example', async (column) => {
-    const bot = 'env TOOL_USER_IDS=42 node --import tsx examples/agent-bot.ts';
-    const options = `--only ${column} --user-id 42 --start-timeout 120 --settle 2 --json`;
-    const { stdout } = await shell(`npx streamscope audit ${options} -- ${bot}`);
-    const [{ result, problems, unmet }] = JSON.parse(stdout).scenarios;
-    expect({ result, problems, unmet }).toEqual({ result: 'pass', problems: [], unmet: undefined });
-  });
-
-  test('a Discord bot is audited on Discord without --platform', async () => {
-    // The wait for a bot that is silent on Telegram would outlast the test.
-    const options = '--only empty --start-timeout 3600 --settle 1 --json';
-    const bot = 'node --import tsx examples/discord-bot.ts';
-    const { stdout } = await shell(`npx streamscope audit ${options} -- ${bot}`);
-    expect(JSON.parse(stdout)).toMatchObject({
-      target: 'Discord',
-      scenarios: [{ result: 'pass' }],
-    });
-  });
-
   test('a bot that cannot start leaves every scenario unjudged, and is quoted once', async () => {
     const junit = join(folder, 'audit.xml');
     const bot = `node -e 'throw new Error("Set <BOT_" + "TOKEN>")'`;

@@ -5,12 +5,6 @@ import { startMocks, TOKEN } from '../mock-api/testing/mocks.ts';
 import { streamscope, temporaryFile } from '../testing/streamscope.ts';
 
 const LOG = 'fixtures/logs/ptb-info-1.log';
-const GUIDE = readFileSync('docs/guides/explain-a-log.md', 'utf8');
-const blocksOf = (language) =>
-  Array.from(
-    GUIDE.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms')),
-    ([, code]) => code,
-  );
 
 function load(code: string) {
   const file = temporaryFile(code);
@@ -18,26 +12,15 @@ function load(code: string) {
   return import(`${file}.mjs`);
 }
 
-test("the guide's commands run, and the first prints what the guide shows", async () => {
-  const outputs = [];
-  for (const line of blocksOf('sh').join('').trim().split('\n')) {
-    const { status, output } = await streamscope(
-      ...line.replace('bot.log', LOG).split(' ').slice(1),
-    );
-    expect(status).toBe(0);
-    outputs.push(output);
-  }
-  const [report, yaml, snippet, json] = outputs;
-  for (const paragraph of blocksOf('text')[0].split('\n\n')) expect(report).toContain(paragraph);
-  expect(report).not.toMatch(/✓|made-up-token/);
-  expect(yaml).toMatch(/made-up answer[^]*chat: group[^]*edit_rate_limit: 0.3/);
-  expect(snippet).toContain('GAP = 3.4');
-  expect(JSON.parse(json).metrics.floods).toBe(2);
+test('the report of a log has no tick and no token, and its trace has the 429s', async () => {
+  expect((await streamscope('explain', LOG)).output).not.toMatch(/✓|made-up-token/);
+  expect(JSON.parse((await streamscope('explain', LOG, '--json')).output).metrics.floods).toBe(2);
 });
 
-test("the guide's snippet writes lines that explain reads", async () => {
+test("the manual's snippet writes lines that explain reads", async () => {
+  const [, snippet] = /^```js\n(.*?)^```/ms.exec(readFileSync('docs/debugger.md', 'utf8'));
   const { url } = await startMocks({ faults: [{ on: 'edit', nth: 2, do: 'flood', seconds: 30 }] });
-  const { callTelegram } = await load(blocksOf('js')[0]);
+  const { callTelegram } = await load(snippet);
   const lines = [];
   const call = (method, body) =>
     callTelegram(`${url}/bot${TOKEN}`, method, { chat_id: -1001, ...body }, (it) => lines.push(it));

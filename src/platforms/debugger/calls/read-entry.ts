@@ -42,7 +42,7 @@ function amountOf(value: unknown): number | undefined {
   return amount !== undefined && amount >= 0 && amount < 1e9 ? amount : undefined;
 }
 
-/** One JSON line for each call, as docs/guides/explain-a-log.md gives it. */
+/** One JSON line for each call, as docs/debugger.md gives it. */
 function ownLine(fields: JsonObject): Sighted | undefined {
   const status = amountOf(fields.status);
   for (const platform of status === undefined ? [] : PLATFORMS) {
