@@ -36,3 +36,11 @@ export function tryParseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** Deeper JSON is refused, since writing it out again could overflow the stack. */
+export const DEEPEST_JSON = 64;
+
+export function isTooDeep(value: unknown, levels = DEEPEST_JSON): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isTooDeep(item, levels - 1));
+}

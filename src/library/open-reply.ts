@@ -117,7 +117,7 @@ function guarded(
   };
 }
 
-/** Makes the bot's own call in the turn of a message of the chat's. */
+/** Paces the bot's own call as a send: a stand-in message waits for its turn, and its transport makes the call. */
 async function interjectCall<Sent>(
   sender: ReplySender,
   platform: Platform,

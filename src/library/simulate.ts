@@ -6,7 +6,7 @@ import { MOCKS } from '../platforms/mocks.ts';
 import { playRun, type RunOptions } from '../sim/play.ts';
 import { buildTrace } from '../sim/trace/build-trace.ts';
 import type { Trace } from '../sim/trace/trace.ts';
-import type { VirtualClock } from '../sim/virtual-clock.ts';
+import { createVirtualClock, type VirtualClock } from '../sim/virtual-clock.ts';
 import { resolveSettings } from './settings/resolve.ts';
 import { platformOf } from './settings/sections.ts';
 
@@ -35,4 +35,18 @@ export function runOf({ platform: named, settings: given, clock }: SimulateOptio
   const settings = resolveSettings(given);
   const platform = checkPlatform(named ?? platformOf(given));
   return { platform, row: PLATFORM_ROWS[platform], mock: MOCKS[platform], settings, clock };
+}
+
+/** Reports before each timer how much of the recording has played. A slow chat goes on long after 1. */
+export function reportingClock({ replies }: Recording, report: (share: number) => void): VirtualClock {
+  const clock = createVirtualClock();
+  const end = replies.at(-1)?.arrivals.at(-1)?.at ?? 0;
+  return {
+    ...clock,
+    run: (goOn) =>
+      clock.run((next) => {
+        report(next < end ? next / end : 1);
+        return goOn?.(next) ?? true;
+      }),
+  };
 }

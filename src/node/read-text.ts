@@ -11,19 +11,26 @@ export function causeOf(error: unknown): string {
   return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error).replace(/\.$/, '');
 }
 
+/** All of a stream, or undefined as soon as it proves to be longer. */
+export async function readAtMost(mostBytes: number, stream: AsyncIterable<Uint8Array>): Promise<Buffer | undefined> {
+  const pieces: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const piece of stream) {
+    bytes += piece.length;
+    if (bytes > mostBytes) return undefined;
+    pieces.push(piece);
+  }
+  return Buffer.concat(pieces);
+}
+
 /** The text of a file, or of standard input for `-`. */
 export async function readText(file: string | undefined): Promise<string> {
   if (file === undefined) throw new InputError('Name a FILE, or - for standard input.');
-  const pieces: Buffer[] = [];
-  let bytes = 0;
   try {
-    const stream: AsyncIterable<Buffer> = file === '-' ? process.stdin : createReadStream(file);
-    for await (const piece of stream) {
-      bytes += piece.length;
-      if (bytes > LIMITS.fileBytes) throw new Error(`it is over the limit of ${FILE_LIMIT}`);
-      pieces.push(piece);
-    }
-    return decodeText(Buffer.concat(pieces));
+    const stream = file === '-' ? process.stdin : createReadStream(file);
+    const bytes = await readAtMost(LIMITS.fileBytes, stream);
+    if (!bytes) throw new Error(`it is over the limit of ${FILE_LIMIT}`);
+    return decodeText(bytes);
   } catch (error) {
     throw new InputError(
       `Cannot read ${file === '-' ? 'standard input' : file}: ${causeOf(error)}.`,

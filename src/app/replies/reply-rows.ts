@@ -1,4 +1,4 @@
-import type { Trace } from '../../sim/trace/trace.ts';
+import { byReply, type Trace } from '../../sim/trace/trace.ts';
 import { headlineOf } from '../inspector/headline.ts';
 import type { Tone } from '../ui/tone.ts';
 
@@ -11,12 +11,6 @@ export interface ReplyRow {
   /** Infinite for a reply that never finished. */
   longestFreezeMs: number;
   verdict: { words: string; tone: Tone };
-}
-
-function byReply<Item extends { reply?: number }>(items: readonly Item[]): Item[][] {
-  const groups: Item[][] = [];
-  for (const item of items) if (item.reply !== undefined) (groups[item.reply] ??= []).push(item);
-  return groups;
 }
 
 /** Each reply's figures, and the headline that it would get on its own. */

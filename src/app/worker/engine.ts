@@ -9,7 +9,7 @@ import { createComposer } from '../../library/format-messages.ts';
 import { readTraceText } from '../../library/read-trace.ts';
 import { judgeOutput } from '../../library/judge-output.ts';
 import { resolveSettings } from '../../library/settings/resolve.ts';
-import { simulate } from '../../library/simulate.ts';
+import { reportingClock, simulate } from '../../library/simulate.ts';
 import { measureHere } from '../../library/sweep/measure-here.ts';
 import type { Outcome, Measure } from '../../library/sweep/sweep.ts';
 import { guessPayloadKind, PAYLOAD_KINDS } from '../../platforms/debugger/detect.ts';
@@ -18,7 +18,6 @@ import { lintPayload } from '../../platforms/debugger/lint.ts';
 import type { LintReport } from '../../platforms/debugger/report.ts';
 import { MOCKS } from '../../platforms/mocks.ts';
 import type { MessageContent, Trace } from '../../sim/trace/trace.ts';
-import { createVirtualClock, type VirtualClock } from '../../sim/virtual-clock.ts';
 import { detectFormat } from '../../sources/detect.ts';
 import { FORMATS, MARKDOWN } from '../../sources/formats.ts';
 import { readInput } from '../../sources/read-input.ts';
@@ -84,7 +83,7 @@ export interface Engine {
   onProgress(listener: (progress: number) => void): void;
 }
 
-/** A run reports its progress each time that it has set this many timers. */
+/** A run reports its progress each time that it has fired this many timers. */
 const TIMERS_PER_REPORT = 1000;
 
 function isPayloadKind(id: string | undefined): id is PayloadKind {
@@ -98,19 +97,6 @@ function isMarkdown({ text, readAs }: Pick<WorkerInput, 'text' | 'readAs'>): boo
     if (error instanceof InputError) return false;
     throw error;
   }
-}
-
-function reportingClock(recording: Recording, report: (progress: number) => void): VirtualClock {
-  const clock = createVirtualClock();
-  const lastArrival = recording.replies.at(-1)?.arrivals.at(-1)?.at ?? 0;
-  let timers = 0;
-  return {
-    ...clock,
-    at(time, task) {
-      if (++timers % TIMERS_PER_REPORT === 0) report(Math.min(1, clock.now() / (lastArrival + 1)));
-      return clock.at(time, task);
-    },
-  };
 }
 
 function isRunOf(trace: Trace, platform: Platform, settings: SettingsInput): boolean {
@@ -182,7 +168,11 @@ export function createEngine(): Engine {
     // Without the model's text there is nothing to play again.
     const isFixed = saved?.replies.some(({ sourceUnknown }) => sourceUnknown);
     if (saved && (isFixed || isRunOf(saved, platform, settings))) return saved;
-    return simulate(recording, { platform, settings, clock: reportingClock(recording, report) });
+    let timers = 0;
+    const clock = reportingClock(recording, (share) => {
+      if (++timers % TIMERS_PER_REPORT === 0) report(share);
+    });
+    return simulate(recording, { platform, settings, clock });
   }
 
   return {

@@ -25,7 +25,7 @@ function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {
   return has(value, Symbol.asyncIterator);
 }
 
-/** Calls a method, if there is one. A source that fails while it is being stopped is stopped enough. */
+/** Calls a method, if there is one. Its failure is ignored, since the source is being stopped. */
 function tryCall(target: unknown, method: string): void {
   if (has(target, method)) new Promise((done) => done(target[method]?.())).catch(() => {});
 }

@@ -125,7 +125,7 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
     };
   }
 
-  /** A part that is closed for the bot's message is no longer `part`, and its end is not the reply's. */
+  /** Only the run that is still `part` ends the reply. One that made way for the bot's message does not. */
   function startPart(first?: StreamDelta): MachineRun {
     const firstChunk = messagesAbove();
     const above = partsAbove.at(-1)?.text;
@@ -170,7 +170,7 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
     if (/\S/.test(view.content)) startPart(view);
   }
 
-  /** Starts it even without text, so that the placeholder shows that the work goes on. */
+  /** Starts the part below even without text, so that the placeholder shows that the work goes on. */
   function resumeNow(): void {
     if (waits === 0 && !part && !interjecting && !hasEnded) startPart(viewOf(latest));
   }

@@ -13,15 +13,7 @@ import { withFreezeWarnings } from '../../sim/trace/freezes.ts';
 import { messagesLeftBy } from '../../sim/trace/history.ts';
 import { maskTrace } from '../../sim/trace/mask-trace.ts';
 import { metricsOf } from '../../sim/trace/timing.ts';
-import type {
-  ChatChange,
-  LogExplanation,
-  Problem,
-  Trace,
-  TraceCall,
-  TraceReply,
-  Verdict,
-} from '../../sim/trace/trace.ts';
+import { isAccepted, type ChatChange, type LogExplanation, type Problem, type Trace, type TraceReply, type Verdict } from '../../sim/trace/trace.ts';
 import { refusedPayloadsOf } from '../../sim/verdict/calls.ts';
 import { Chat, DRAFT_MS, lengthOf } from '../../sim/world/chat.ts';
 import { checkFileSize } from '../../sources/check-limits.ts';
@@ -31,7 +23,7 @@ import { CHAT_KINDS, settingsFor } from '../sweep/chats.ts';
 import { explanationOf, type Evidence } from './explanation.ts';
 import { predictFloods, type Prediction } from './flood-model.ts';
 import { LOG_FORMAT } from './log-format.ts';
-import { chatsOf, chatWithKey, isAccepted, isFlood, timelineOf } from './logged-chats.ts';
+import { chatsOf, chatWithKey, isFlood, timelineOf } from './logged-chats.ts';
 import type { LoggedChat, PlacedCall, Timeline } from './logged-chats.ts';
 import { loggedFreezesOf, longestGapOf, showsGaps, STALL, usualGapOf } from './logged-freezes.ts';
 
@@ -155,11 +147,6 @@ function repliesOf(calls: readonly PlacedCall[], messages: Trace['messages']): T
   return replies;
 }
 
-function withoutLogged(placed: PlacedCall): TraceCall {
-  const { logged: _, ...call } = placed;
-  return call;
-}
-
 function noCalls(): InputError {
   const hints = PLATFORMS.map((platform) => logLinesOf(platform).howToLogCalls).join(' ');
   return new InputError(
@@ -213,7 +200,7 @@ export function explainLog(text: string, { chat: asked }: ExplainOptions = {}): 
       (a, b) => Math.max(a, b),
     ),
     replies: repliesOf(calls, messages),
-    calls: calls.map(withoutLogged),
+    calls: calls.map(({ logged: _, ...call }) => call),
     decisions: [],
     phases: [],
     changes,

@@ -5,14 +5,14 @@ import { countOf, formatDuration } from '../../core/units.ts';
 import { logLinesOf } from '../../platforms/debugger/calls/read-entry.ts';
 import { PLATFORM_NAMES, PLATFORM_ROWS } from '../../platforms/index.ts';
 import { MOCKS } from '../../platforms/mocks.ts';
-import type { Freeze, LogExplanation } from '../../sim/trace/trace.ts';
+import { isAccepted, type Freeze, type LogExplanation } from '../../sim/trace/trace.ts';
 import { HEAVY_GROWTH } from '../../sim/world/limits.ts';
 import { defaultSettings } from '../settings/resolve.ts';
 import { adviseChunkSize, adviseRate } from '../sweep/advice.ts';
 import { CHATS } from '../sweep/chats.ts';
 import { ASSUMPTIONS, describePace } from '../sweep/snippets.ts';
 import type { Prediction } from './flood-model.ts';
-import { isAccepted, isFlood, SLACK_MS, type LoggedChat, type Timeline } from './logged-chats.ts';
+import { isFlood, SLACK_MS, type LoggedChat, type Timeline } from './logged-chats.ts';
 import { STALL, usualGapOf } from './logged-freezes.ts';
 
 export interface Evidence {
@@ -94,10 +94,7 @@ function describeModel({ kind, chat, timeline, prediction }: Evidence): Sentence
 
 function findingsOf(evidence: Evidence): string[] {
   const { timeline, freezes } = evidence;
-  const early = timeline.waits.reduce(
-    (sum, wait) => sum + (wait.early.length && wait.calls.length - 1),
-    0,
-  );
+  const early = timeline.waits.filter((wait) => wait.early.length > 0).reduce((sum, wait) => sum + wait.calls.length - 1, 0);
   const stalls = freezes.filter(({ title }) => title === STALL);
   const unended = freezes.filter((freeze) => freeze.unended).length;
   const invalid = timeline.calls.filter(({ invalidPayload }) => invalidPayload);

@@ -5,11 +5,11 @@
 
 import type { ChatKind } from '../../core/platform.ts';
 import { MOCKS } from '../../platforms/mocks.ts';
-import type { LogExplanation } from '../../sim/trace/trace.ts';
+import { isAccepted, type LogExplanation } from '../../sim/trace/trace.ts';
 import { Chat, lengthOf } from '../../sim/world/chat.ts';
 import { Budget, type FloodLimit } from '../../sim/world/limits.ts';
 import { CHATS } from '../sweep/chats.ts';
-import { isAccepted, isFlood, SLACK_MS, type PlacedCall } from './logged-chats.ts';
+import { isFlood, SLACK_MS, type PlacedCall } from './logged-chats.ts';
 
 /** A limit that has no room, and when it will. */
 export interface Full {

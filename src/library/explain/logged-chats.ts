@@ -1,5 +1,6 @@
 /** Sorts a log's calls by chat, and puts one chat's calls on a time line. */
 
+import { groupBy } from '../../core/group.ts';
 import { InputError } from '../../core/input-error.ts';
 import type { Platform } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
@@ -8,7 +9,7 @@ import { shorten } from '../../core/text.ts';
 import type { CallLog, LoggedCall } from '../../platforms/debugger/calls/logged-calls.ts';
 import { logLinesOf } from '../../platforms/debugger/calls/read-entry.ts';
 import { chatName, PLATFORM_NAMES, PLATFORMS } from '../../platforms/index.ts';
-import type { TraceCall } from '../../sim/trace/trace.ts';
+import { isAccepted, type TraceCall } from '../../sim/trace/trace.ts';
 
 export interface LoggedChat {
   platform: Platform;
@@ -18,10 +19,6 @@ export interface LoggedChat {
   /** The chats that its calls may have gone to. With more than one, they cannot be told apart. */
   ids: string[];
   calls: LoggedCall[];
-}
-
-export function isAccepted({ status }: { status: number }): boolean {
-  return status >= 200 && status < 300;
 }
 
 export function isFlood({ status }: { status: number }): boolean {
@@ -34,13 +31,10 @@ function chatsOn(platform: Platform, log: CallLog): LoggedChat[] {
     ...new Set([...calls.flatMap(({ chat }) => chat ?? []), ...log.mentioned[platform]]),
   ];
   const accepted = calls.filter(isAccepted);
-  // Where only the refusals name their chat, the other calls cannot be dealt out.
+  // Where only the refusals name their chat, the other calls cannot be sorted by chat.
   const isPooled = ids.length < 2 || (accepted.length > 0 && !accepted.some(({ chat }) => chat));
-  const byId = new Map<string | undefined, LoggedCall[]>();
-  for (const call of calls) {
-    const id = isPooled ? (ids.length === 1 ? ids[0] : undefined) : call.chat;
-    if (!byId.get(id)?.push(call)) byId.set(id, [call]);
-  }
+  const onlyId = ids.length === 1 ? ids[0] : undefined;
+  const byId = groupBy(calls, ({ chat }) => (isPooled ? onlyId : chat));
   const unnamed = `${PLATFORM_NAMES[platform]}, ${ids.length > 1 ? 'several chats' : 'chat not named'}`;
   return [...byId].map(([id, own]) =>
     id === undefined
@@ -101,7 +95,7 @@ const IDLE_MS = 65_000;
 /** The most that a wait counts down between two calls of a bot that ignores it, in seconds. */
 const COUNTDOWN_STEP = 3;
 
-function waitEndOf({ doneAt, retryAfter = 0 }: TraceCall): number {
+export function waitEndOf({ doneAt, retryAfter = 0 }: TraceCall): number {
   return doneAt + retryAfter * 1000;
 }
 
@@ -199,7 +193,7 @@ function closeGaps(calls: readonly PlacedCall[], gaps: Timeline['shortenedGaps']
   return skippedMs;
 }
 
-/** One chat accepts no write during its own wait, so a write that names no chat was another's. */
+/** A chat accepts no write during its own wait, so one that is accepted then shows a second chat. */
 function writesDuringWaits(calls: readonly PlacedCall[]): boolean {
   let wait = { start: 0, end: 0 };
   return calls.some((call) => {

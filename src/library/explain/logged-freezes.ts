@@ -2,9 +2,9 @@
 
 import { countOf, formatDuration } from '../../core/units.ts';
 import { SHORTEST_FREEZE_MS, unexplainedPause } from '../../sim/trace/freezes.ts';
-import type { Freeze } from '../../sim/trace/trace.ts';
+import { isAccepted, type Freeze } from '../../sim/trace/trace.ts';
 import type { Prediction } from './flood-model.ts';
-import { isAccepted, isFlood, type PlacedCall, type Timeline } from './logged-chats.ts';
+import { isFlood, waitEndOf, type PlacedCall, type Timeline } from './logged-chats.ts';
 
 /** The time from one accepted write of a reply to the next, and the writes that failed between. */
 interface Gap {
@@ -129,9 +129,7 @@ function freezeIn(
   if (!first) return [];
   const { reply } = first;
   const start = before ? before.doneAt : first.at;
-  const waitEnd = (most: number, { doneAt, retryAfter = 0 }: PlacedCall): number =>
-    Math.max(most, Math.round(doneAt + retryAfter * 1000));
-  const end = after?.doneAt ?? failed.reduce(waitEnd, start);
+  const end = after?.doneAt ?? failed.reduce((most, call) => Math.max(most, Math.round(waitEndOf(call))), start);
   // A log that stops during the wait does not tell whether the bot tried again.
   const unended = !after && timeline.endsAt > end + SHORTEST_FREEZE_MS;
   if (end - start < SHORTEST_FREEZE_MS && !unended) return [];

@@ -1,25 +1,13 @@
 import { InputError } from '../../core/input-error.ts';
-import type { Recording } from '../../core/recording/recording.ts';
 import { isBotLog } from '../../library/explain/is-bot-log.ts';
-import { simulate } from '../../library/simulate.ts';
-import { createVirtualClock, type VirtualClock } from '../../sim/virtual-clock.ts';
+import { reportingClock, simulate } from '../../library/simulate.ts';
 import { defineCommand } from '../command.ts';
 import { readRecordingOptions, RECORDING_OPTIONS } from '../options.ts';
 import { withProgress } from '../output/print.ts';
 import { report, REPORT_OPTIONS } from '../output/run-report.ts';
 
-function clockThatShows({ replies }: Recording, show: (status: string) => void): VirtualClock {
-  const clock = createVirtualClock();
-  const end = replies.at(-1)?.arrivals.at(-1)?.at ?? 0;
-  return {
-    ...clock,
-    run: (goOn) =>
-      clock.run((next) => {
-        // A slow chat may need long after the last arrival.
-        show(`Simulating: ${next < end ? `${Math.floor((100 * next) / end)}%` : 'finishing'}`);
-        return goOn?.(next) ?? true;
-      }),
-  };
+function describeProgress(share: number): string {
+  return `Simulating: ${share < 1 ? `${Math.floor(100 * share)}%` : 'finishing'}`;
 }
 
 /** Played as an answer, a log would be delivered whole and get a tick. */
@@ -35,7 +23,7 @@ export const command = defineCommand({
   async run(invocation) {
     const { recording, ...options } = await readRecordingOptions(invocation, refuseLog);
     const trace = await withProgress((show) =>
-      simulate(recording, { ...options, clock: clockThatShows(recording, show) }),
+      simulate(recording, { ...options, clock: reportingClock(recording, (share) => show(describeProgress(share))) }),
     );
     return report(trace, invocation.options);
   },

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Busboy } from '@fastify/busboy';
 import { InputError } from '../../core/input-error.ts';
-import { isObject, parseIfJson } from '../../core/json.ts';
+import { DEEPEST_JSON, isObject, isTooDeep, parseIfJson } from '../../core/json.ts';
 import type { WireApi } from '../../sim/world/server-row.ts';
 import {
   InvalidJsonError,
@@ -10,26 +10,19 @@ import {
   Upload,
   type WireRequest,
 } from '../../sim/world/wire.ts';
+import { readAtMost } from '../read-text.ts';
 
 type Body = WireRequest['body'];
 
-const DEEPEST_NESTING = 64;
 const FORM = /^(multipart\/form-data|application\/x-www-form-urlencoded)/i;
 
 async function readBytes(
   stream: AsyncIterable<Uint8Array>,
   mostMegabytes: number,
 ): Promise<Buffer> {
-  const pieces: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const piece of stream) {
-    bytes += piece.length;
-    if (bytes > mostMegabytes * 1024 * 1024) {
-      throw new TooLargeError(`the request is over streamscope's limit of ${mostMegabytes} MB`);
-    }
-    pieces.push(piece);
-  }
-  return Buffer.concat(pieces);
+  const bytes = await readAtMost(mostMegabytes * 1024 * 1024, stream);
+  if (bytes) return bytes;
+  throw new TooLargeError(`the request is over streamscope's limit of ${mostMegabytes} MB`);
 }
 
 /** Node's own reader refuses the multipart bodies that grammY writes. */
@@ -59,15 +52,10 @@ async function decode(bytes: Buffer, type: string, takesLists = false): Promise<
   throw new InvalidJsonError('the body is not a JSON object');
 }
 
-function nestsDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((item) => nestsDeeperThan(levels - 1, item));
-}
-
 function withJson(body: Body, jsonFields: readonly string[]): Body {
   for (const name of jsonFields) if (name in body) body[name] = parseIfJson(body[name]);
-  if (nestsDeeperThan(DEEPEST_NESTING, body)) {
-    throw new InputError(`the body nests past streamscope's limit of ${DEEPEST_NESTING} levels`);
+  if (isTooDeep(body)) {
+    throw new InputError(`the body nests past streamscope's limit of ${DEEPEST_JSON} levels`);
   }
   return body;
 }

@@ -8,6 +8,7 @@ import type { WireRequest } from '../../sim/world/wire.ts';
 import type { LogLines } from './calls/sighting.ts';
 import type { PayloadKind } from './detect.ts';
 import type { Edit } from './edits.ts';
+import type { SnippetWriter } from './snippets.ts';
 
 /** A text to send. Each platform adds what else bears on it. */
 export interface Payload {
@@ -85,6 +86,8 @@ export interface Debugger<Kind extends Payload = Payload> {
   howToLog: string;
   /** How its clients log their calls. */
   logLines: LogLines;
+  /** Code that keeps a safe pace, for each of its clients. */
+  snippets: SnippetWriter[];
   errors: KnownError[];
   /** Where a library puts the words of any other error. */
   otherError: RegExp;

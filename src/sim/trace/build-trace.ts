@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/group.ts';
 import { answerOf } from '../../core/recording/snapshot.ts';
 import { alignReply } from '../verdict/aligned-reply.ts';
 import { judge } from '../verdict/verdict.ts';
@@ -12,13 +13,9 @@ import type { RunLog, Trace, TraceCall } from './trace.ts';
 function linkedCalls({ calls, decisions, openUntil }: RunLog): TraceCall[] {
   const keyOf = ({ kind, reply, at }: { kind: string; reply: number; at: number }): string =>
     `${kind} ${reply} ${at}`;
-  const unclaimed = new Map<string, number[]>();
-  for (const [index, decision] of decisions.entries()) {
-    const key = keyOf(decision);
-    unclaimed.set(key, [...(unclaimed.get(key) ?? []), index]);
-  }
+  const unclaimed = groupBy(decisions.entries(), ([, decision]) => keyOf(decision));
   return calls.map((call) => {
-    const decision = unclaimed.get(keyOf(call))?.shift();
+    const decision = unclaimed.get(keyOf(call))?.shift()?.[0];
     const doneAt = call.pending ? Math.max(call.at, openUntil ?? 0) : call.doneAt;
     return decision === undefined ? { ...call, doneAt } : { ...call, doneAt, decision };
   });

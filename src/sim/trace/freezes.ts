@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/group.ts';
 import { partitionPoint, type Range } from '../../core/range.ts';
 import { formatDuration } from '../../core/units.ts';
 import {
@@ -51,11 +52,8 @@ interface Share {
 
 /** Divides a time among its hold-ups. What none of them covers goes to `rest`. */
 function sharesOf(time: Range, holdUps: HoldUp[], rest: Blame): Share[] {
-  const byTitle = new Map<string, [HoldUp, ...HoldUp[]]>();
-  for (const holdUp of holdUps.sort((a, b) => a.rank - b.rank)) {
-    const { title } = holdUp.blame;
-    if (!byTitle.get(title)?.push(holdUp)) byTitle.set(title, [holdUp]);
-  }
+  holdUps.sort((a, b) => a.rank - b.rank);
+  const byTitle = groupBy(holdUps, ({ blame }) => blame.title);
   let covered: Range[] = [];
   let explainedMs = 0;
   const shares = [...byTitle.values()].map((alike) => {

@@ -9,7 +9,7 @@ import type { ToolRange } from '../../core/stream/delta.ts';
 import { ruleOf } from '../../core/stream/strategies.ts';
 import { countOf } from '../../core/units.ts';
 import type { ReplyHistory } from './history.ts';
-import type { Freeze, RunLog, TraceCall } from './trace.ts';
+import { byReply, type Freeze, type RunLog, type TraceCall } from './trace.ts';
 
 export interface Blame extends Required<Pick<Freeze, 'cause' | 'title'>>, Pick<Freeze, 'setting'> {
   /** Ends the sentence "For 3 s of it, …". */
@@ -155,12 +155,6 @@ function blameForWait(
     reason: 'the bot held its next call to keep its own pace',
   };
   return { cause: 'throttle', setting, ...(HOLDS[setting ?? ''] ?? own) };
-}
-
-function byReply<Item extends { reply: number }>(items: readonly Item[]): Item[][] {
-  const lists: Item[][] = [];
-  for (const item of items) (lists[item.reply] ??= []).push(item);
-  return lists;
 }
 
 const WAITS: readonly Wait['kind'][] = ['hold', 'flood_wait', 'back_off'];

@@ -1,4 +1,5 @@
 import type { Cut } from '../../core/chunk/chunk.ts';
+import { groupBy } from '../../core/group.ts';
 import type { Platform } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import type { RecordedReply, RecordingOrigin } from '../../core/recording/recording.ts';
@@ -294,11 +295,16 @@ export interface Trace extends RunLog {
 export function groupByCause<Finding extends { why: string }>(
   findings: readonly Finding[],
 ): [Finding, ...Finding[]][] {
-  const groups = new Map<string, [Finding, ...Finding[]]>();
-  for (const finding of findings) {
-    const group = groups.get(finding.why);
-    if (group) group.push(finding);
-    else groups.set(finding.why, [finding]);
-  }
-  return [...groups.values()];
+  return [...groupBy(findings, ({ why }) => why).values()];
+}
+
+export function isAccepted({ status }: { status: number }): boolean {
+  return status >= 200 && status < 300;
+}
+
+/** The items of each reply, at the reply's index. One that has none is a hole. */
+export function byReply<Item extends { reply?: number }>(items: readonly Item[]): Item[][] {
+  const lists: Item[][] = [];
+  for (const item of items) if (item.reply !== undefined) (lists[item.reply] ??= []).push(item);
+  return lists;
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/group.ts';
 import type { Range } from '../../core/range.ts';
 import { isMeantAsFormula, standsApart } from '../markup/intent.ts';
 import { matchAt, rangeOfMatch } from '../markup/scan.ts';
@@ -38,16 +39,6 @@ interface Drawn extends Range {
 /** A formula without what its place in a quote, a list or a table adds to it. */
 function keyOf(latex: string): string {
   return latex.replace(/[\s>]|\\(?=\|)/g, '');
-}
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }
 
 class RichReader {

@@ -2,7 +2,7 @@ import { clamp } from '../../../core/range.ts';
 import type { DecisionKind, Phase } from '../../../core/stream/events.ts';
 import type { CallKind } from '../../../core/stream/transport.ts';
 import { formatDuration } from '../../../core/units.ts';
-import type { Trace, TraceCall } from '../../../sim/trace/trace.ts';
+import { isAccepted, type Trace, type TraceCall } from '../../../sim/trace/trace.ts';
 import { joinFacts, type Look, type Mark } from './mark.ts';
 
 const STATES: Record<Exclude<Phase, 'idle'>, { look: Look; why: string }> = {
@@ -83,12 +83,8 @@ const CALLS: Record<CallKind, Style> = {
   draft: { look: 'call', title: 'Draft', label: 'draft' },
 };
 
-function isAccepted(status: number): boolean {
-  return status >= 200 && status < 300;
-}
-
 function styleOf({ kind, status, pending }: TraceCall): Style {
-  if (pending || isAccepted(status)) return CALLS[kind];
+  if (pending || isAccepted({ status })) return CALLS[kind];
   if (status === 429) return { look: 'refused', title: '429', label: '429' };
   return { look: 'failed', title: `Failed ${kind}`, label: status ? `${status}` : 'no response' };
 }

@@ -9,6 +9,7 @@ import type { Platform } from '../../../core/platform.ts';
 import { partitionPoint } from '../../../core/range.ts';
 import type { CallKind } from '../../../core/stream/transport.ts';
 import { countOf } from '../../../core/units.ts';
+import { isAccepted } from '../../../sim/trace/trace.ts';
 import { byPlatform, PLATFORMS } from '../../index.ts';
 import { logEntriesOf, OPENS_TRACEBACK, type LogEntry } from './entries.ts';
 import { logLinesOf, readEntry, wholeTextOf, type Sighted } from './read-entry.ts';
@@ -67,7 +68,7 @@ function mayBeSame(call: Draft, seen: Timed): boolean {
 }
 
 function isFailure({ status = 200 }: Pick<Timed, 'status'>): boolean {
-  return status < 200 || status >= 300;
+  return !isAccepted({ status });
 }
 
 function draftOf({ stage, source, ...seen }: Timed): Draft {
@@ -79,7 +80,7 @@ function draftOf({ stage, source, ...seen }: Timed): Draft {
   return { ...seen, ...times, sources: new Set([source]) };
 }
 
-/** Adds what the call does not have yet. */
+/** Fills the call's missing fields from a later sighting. */
 function merge(call: Draft, sighting: Timed): void {
   const { stage: _, source, ...seen } = sighting;
   const known = Object.entries(call).filter(([, value]) => value !== undefined);
@@ -90,7 +91,7 @@ function merge(call: Draft, sighting: Timed): void {
 
 /** The calls that began or succeeded, in the log's order. */
 function successesOf(sightings: readonly Timed[]): Draft[] {
-  // Where results are logged they close the calls, since a bare status does not say whose it is.
+  // A client that logs results also logs bare statuses. Only a result names the call that it ends.
   const hasResults = new Set(
     sightings.flatMap((it) => (it.stage === 'start' && !it.isSilentOnSuccess ? it.client : [])),
   );
@@ -115,7 +116,7 @@ function successesOf(sightings: readonly Timed[]): Draft[] {
   return calls;
 }
 
-/** Gives each failure to the call that it is of. Returns the calls that only their failure shows. */
+/** Adds each failure to the call that failed. Returns the failed calls whose start is not logged. */
 function failuresOf(sightings: readonly Timed[], begun: readonly Draft[]): Draft[] {
   const failed: Draft[] = [];
   const unseen: Draft[] = [];
@@ -147,6 +148,7 @@ function failuresOf(sightings: readonly Timed[], begun: readonly Draft[]): Draft
   return unseen;
 }
 
+/** Whether a line reports the same failure as an earlier one. */
 function isRetold(call: Draft, seen: Timed): boolean {
   const [earlier, later] = [call.retryAfter, seen.retryAfter];
   return (

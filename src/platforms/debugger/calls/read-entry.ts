@@ -1,4 +1,4 @@
-/** What one entry of a log says of a call. The errors and the printed texts are the debugger's own. */
+/** What one entry of a log says of a call. It finds errors and printed texts with the debugger's readers. */
 
 import { cached } from '../../../core/cached.ts';
 import { numberOf, stringOf, type JsonObject } from '../../../core/json.ts';
@@ -15,7 +15,7 @@ import type { LogLines, Sighting } from './sighting.ts';
 
 export interface Sighted extends Omit<Sighting, 'request'> {
   platform: Platform;
-  /** Who says it. One source speaks of a call once, so a second line from it is of another call. */
+  /** The statement that logged it. Each logs a call once, so its second line is about another call. */
   source: string;
   text?: string;
   parseMode?: string;

@@ -6,6 +6,7 @@ import { EMBED_LIMITS } from '../mock/parameters.ts';
 import { embedFaults, uncheckedInEmbeds } from './embeds.ts';
 import { examineDiscord, refusalOf, type DiscordPayload } from './examine.ts';
 import { DISCORD_LOG_LINES } from './log-lines.ts';
+import { DISCORD_SNIPPETS } from './snippets.ts';
 
 const ATTACHMENTS = ['embeds', 'components', 'sticker_ids', 'attachments', 'poll'];
 const FORM_ERROR = 'Invalid Form Body';
@@ -81,6 +82,7 @@ export const DISCORD_DEBUGGER: Debugger<DiscordPayload> = {
   howToLog:
     'Log the request too: JSON.stringify(error.requestBody.json) in discord.js, or the DEBUG level in discord.py.',
   logLines: DISCORD_LOG_LINES,
+  snippets: DISCORD_SNIPPETS,
   errors: ERRORS,
   otherError:
     /(?:DiscordAPIError(?:\[\d+\])?: |\(error code: \d+\): |"message": ?"(?=[^"\n]{1,200}",\s*"code": ?\d))([^\n"'\\]{1,200})/g,

@@ -28,7 +28,7 @@ function named(spelt = ''): CallName {
 }
 
 const PTB = 'python-telegram-bot';
-/** A field that stands in a string is escaped or has no quote before it, so this does not find it. */
+/** Finds a key of a printed Python dict. The same words inside a message's text do not match. */
 const PARAMETER = (name: string): RegExp =>
   new RegExp(String.raw`[{ ]'${name}': '?(-?\d{1,20}|@\w+)`);
 const [CHAT_PARAMETER, MESSAGE_PARAMETER] = [PARAMETER('chat_id'), PARAMETER('message_id')];

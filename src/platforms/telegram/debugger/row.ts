@@ -12,6 +12,7 @@ import { TELEGRAM_LOG_LINES } from './log-lines.ts';
 import { dialectOf } from './parse-modes.ts';
 import { CAPTION_CAP, receivePayload, type TelegramPayload } from './refusals.ts';
 import { examineRich, receiveRichPayload, RICH_ERRORS } from './rich.ts';
+import { TELEGRAM_SNIPPETS } from './snippets.ts';
 
 const MODELLED = 'modelled on published observations';
 const characters = (count: number): string => countOf(count, 'character');
@@ -180,6 +181,7 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
   howToLog:
     'Log the request too: error.payload in grammY, error.on in Telegraf, error.method in aiogram, or the DEBUG level in python-telegram-bot. Or add the text below the log, after “text:”.',
   logLines: TELEGRAM_LOG_LINES,
+  snippets: TELEGRAM_SNIPPETS,
   errors: ERRORS,
   otherError:
     /(?:\b(?:Bad Request|Forbidden|Conflict): |(?<=telegram\.error\.(?:BadRequest|Forbidden|Conflict): ))\w(?:[^\n"'\\)]|'(?=\w)){0,200}/g,
