@@ -220,7 +220,7 @@ const verdict = v.object({
 const metrics = v.object({
   calls: v.object(v.entriesFromList(CALL_KINDS, count)),
   floods: count,
-  stalls: count,
+  stalls: v.nullable(count),
   firstTextMs: v.nullable(amount),
   lagMedianMs: v.nullable(amount),
   lagP95Ms: v.nullable(amount),

@@ -38,7 +38,10 @@ export function runOf({ platform: named, settings: given, clock }: SimulateOptio
 }
 
 /** Reports before each timer how much of the recording has played. A slow chat goes on long after 1. */
-export function reportingClock({ replies }: Recording, report: (share: number) => void): VirtualClock {
+export function reportingClock(
+  { replies }: Recording,
+  report: (share: number) => void,
+): VirtualClock {
   const clock = createVirtualClock();
   const end = replies.at(-1)?.arrivals.at(-1)?.at ?? 0;
   return {

@@ -12,7 +12,10 @@ export function causeOf(error: unknown): string {
 }
 
 /** All of a stream, or undefined as soon as it proves to be longer. */
-export async function readAtMost(mostBytes: number, stream: AsyncIterable<Uint8Array>): Promise<Buffer | undefined> {
+export async function readAtMost(
+  mostBytes: number,
+  stream: AsyncIterable<Uint8Array>,
+): Promise<Buffer | undefined> {
   const pieces: Uint8Array[] = [];
   let bytes = 0;
   for await (const piece of stream) {

@@ -2,24 +2,22 @@ import { Info } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useRuns, type Run } from '../state/results.ts';
 import { IconButton } from '../ui/Button.tsx';
-import { FIGURE_GROUPS, type Figure } from './figures.ts';
+import { describeFigure, FIGURE_GROUPS, type Figure } from './figures.ts';
 import styles from './MetricsPanel.module.css';
 
 function Value({ figure, run }: { figure: Figure; run: Run }): ReactNode {
-  const value = figure.of(run.trace.metrics);
   if (run.trace.metrics.unfinished && figure.ifUnfinished) {
     return <td data-alarming>{figure.ifUnfinished}</td>;
   }
-  return (
-    <td data-alarming={figure.alarms && value !== 0}>
-      {value === null ? '–' : figure.format(value)}
-    </td>
-  );
+  const isAlarming = figure.alarms && Boolean(figure.of(run.trace));
+  return <td data-alarming={isAlarming}>{describeFigure(figure, run.trace)}</td>;
 }
 
 /** Of every figure, less is better. */
 function Change({ figure, runs }: { figure: Figure; runs: readonly Run[] }): ReactNode {
-  const [before, after] = runs.map(({ trace }) => figure.of(trace.metrics));
+  const [before, after] = runs.map(({ trace }) =>
+    figure.isLowerBound?.(trace) ? null : figure.of(trace),
+  );
   if (typeof before !== 'number' || typeof after !== 'number') return <td>–</td>;
   if (after === before) return <td data-change="none">same</td>;
   // A reply that never finished makes fewer calls, which is no gain.

@@ -41,7 +41,7 @@ function RunVerdict({ run, name }: { run: Run; name: string | undefined }): Reac
           {' · '}
           {floods > 0 ? <b className={styles.floods}>{floods} × 429</b> : 'no 429'}
         </span>
-        {stalls > 0 && (
+        {stalls !== null && stalls > 0 && (
           <span className={styles.counts}>
             {' · '}
             <b className={styles.stalls}>{stalls} stalled</b>

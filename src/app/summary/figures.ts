@@ -1,11 +1,13 @@
 import { formatDuration } from '../../core/units.ts';
-import type { Metrics } from '../../sim/trace/trace.ts';
+import { isAccepted, type Trace } from '../../sim/trace/trace.ts';
 
 export interface Figure {
   name: string;
   explanation: string;
-  /** Null where no text was ever shown, or a reply never finished. */
-  of: (metrics: Metrics) => number | null;
+  /** Null where no text was ever shown, a reply never finished, or a log cannot tell. */
+  of: (trace: Trace) => number | null;
+  /** The true figure may be higher. */
+  isLowerBound?: (trace: Trace) => boolean;
   format: (value: number) => string;
   /** Stands for the figure where a reply never finished. */
   ifUnfinished?: string;
@@ -13,31 +15,37 @@ export interface Figure {
   alarms?: boolean;
 }
 
+/** A log of errors lacks the calls that succeeded. */
+function showsOnlyFailures({ explanation, calls }: Trace): boolean {
+  return !!explanation && !calls.some((call) => isAccepted(call) && call.kind !== 'typing');
+}
+
 const WAITS: Figure[] = [
   {
     name: 'First text',
     explanation:
       'From the start until the answer began to show. Placeholders and thinking do not count.',
-    of: ({ firstTextMs }) => firstTextMs,
+    of: ({ metrics }) => metrics.firstTextMs,
     format: formatDuration,
   },
   {
     name: 'Lag p50',
     explanation: 'The median time that a character took from the model to the chat.',
-    of: ({ lagMedianMs }) => lagMedianMs,
+    of: ({ metrics }) => metrics.lagMedianMs,
     format: formatDuration,
   },
   {
     name: 'Lag p95',
     explanation: '95% of the characters showed within this time of their arrival.',
-    of: ({ lagP95Ms }) => lagP95Ms,
+    of: ({ metrics }) => metrics.lagP95Ms,
     format: formatDuration,
   },
   {
     name: 'Freeze',
     explanation: "The longest time in which a reply's text did not change.",
     // A log without times has no freeze that could be measured.
-    of: ({ longestFreezeMs, unfinished }) => (unfinished ? null : longestFreezeMs || null),
+    of: ({ metrics }) => (metrics.unfinished ? null : metrics.longestFreezeMs || null),
+    isLowerBound: ({ explanation }) => explanation?.longestGapMs === null,
     ifUnfinished: 'never ends',
     format: formatDuration,
   },
@@ -47,27 +55,30 @@ const COSTS: Figure[] = [
   {
     name: 'Finish',
     explanation: 'From the last token until the chat was complete.',
-    of: ({ finishMs }) => finishMs,
+    of: ({ metrics }) => metrics.finishMs,
     ifUnfinished: 'never',
     format: formatDuration,
   },
   {
     name: 'Calls',
     explanation: 'Sends, edits, deletes, drafts and typing, refused ones included.',
-    of: ({ calls }) => Object.values(calls).reduce((sum, count) => sum + count, 0),
+    of: (trace) =>
+      showsOnlyFailures(trace)
+        ? null
+        : Object.values(trace.metrics.calls).reduce((sum, count) => sum + count, 0),
     format: String,
   },
   {
     name: 'Stalls',
     explanation: 'Calls that the platform slowed down in place of a 429.',
-    of: ({ stalls }) => stalls,
+    of: ({ metrics }) => metrics.stalls,
     format: String,
     alarms: true,
   },
   {
     name: '429s',
     explanation: 'Calls refused with a time to wait.',
-    of: ({ floods }) => floods,
+    of: ({ metrics }) => metrics.floods,
     format: String,
     alarms: true,
   },
@@ -75,3 +86,9 @@ const COSTS: Figure[] = [
 
 /** Each group stays on one line. */
 export const FIGURE_GROUPS = [WAITS, COSTS];
+
+export function describeFigure(figure: Figure, trace: Trace): string {
+  const value = figure.of(trace);
+  if (value === null) return trace.explanation ? 'unknown' : '–';
+  return (figure.isLowerBound?.(trace) ? '≥ ' : '') + figure.format(value);
+}

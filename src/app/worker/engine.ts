@@ -52,7 +52,8 @@ export type ReadResult =
       saved?: { platform: Platform; settings: Settings };
     };
 
-export type FormattedMessage = Pick<Chunk, 'payload' | 'dialect' | 'length' | 'source' | 'cut'> & Pick<MessageContent, 'cap'>;
+export type FormattedMessage = Pick<Chunk, 'payload' | 'dialect' | 'length' | 'source' | 'cut'> &
+  Pick<MessageContent, 'cap'>;
 
 export interface Engine {
   /** The finished messages for Markdown, with no simulation. Undefined for any other input. */
@@ -183,7 +184,9 @@ export function createEngine(): Engine {
       if (formatter?.key !== key) formatter = { key, composer: createComposer(platform, own) };
       const { chunks } = formatter.composer.compose({ content: input.text, partial: false });
       return chunks.map(({ payload, dialect, length, source, cut }) => {
-        const cap = dialect ? MOCKS[platform].contentOf({ payload, dialect, plain: false }).cap : undefined;
+        const cap = dialect
+          ? MOCKS[platform].contentOf({ payload, dialect, plain: false }).cap
+          : undefined;
         return { payload, dialect, length, cap, source, cut };
       });
     },

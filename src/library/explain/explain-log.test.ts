@@ -210,6 +210,7 @@ test('deep JSON is read only so far, and too many calls are refused', () => {
   expect(figuresOf(deep).retryAfters).toEqual([5]);
   const many = 'grammy:core Calling sendMessage\n'.repeat(50_001);
   expect(() => explainLog(many)).toThrow('more than 50,000 calls');
+  expect(() => explainLog('x\n'.repeat(20_000_000))).toThrow('more than 500,000 lines');
 });
 
 test('answers and recordings are no logs, even if they quote one', () => {

@@ -13,7 +13,15 @@ import { withFreezeWarnings } from '../../sim/trace/freezes.ts';
 import { messagesLeftBy } from '../../sim/trace/history.ts';
 import { maskTrace } from '../../sim/trace/mask-trace.ts';
 import { metricsOf } from '../../sim/trace/timing.ts';
-import { isAccepted, type ChatChange, type LogExplanation, type Problem, type Trace, type TraceReply, type Verdict } from '../../sim/trace/trace.ts';
+import {
+  isAccepted,
+  type ChatChange,
+  type LogExplanation,
+  type Problem,
+  type Trace,
+  type TraceReply,
+  type Verdict,
+} from '../../sim/trace/trace.ts';
 import { refusedPayloadsOf } from '../../sim/verdict/calls.ts';
 import { Chat, DRAFT_MS, lengthOf } from '../../sim/world/chat.ts';
 import { checkFileSize } from '../../sources/check-limits.ts';
@@ -211,7 +219,7 @@ export function explainLog(text: string, { chat: asked }: ExplainOptions = {}): 
     verdict: withFreezeWarnings(verdictOf(timeline), freezes),
     metrics: {
       ...metricsOf(calls, []),
-      stalls: freezes.filter(({ title }) => title === STALL).length,
+      stalls: showsGaps(timeline) ? freezes.filter(({ title }) => title === STALL).length : null,
       longestFreezeMs: freezes.reduce(
         (most, { start, end }) => Math.max(most, end - start),
         longestGapMs ?? 0,

@@ -94,7 +94,9 @@ function describeModel({ kind, chat, timeline, prediction }: Evidence): Sentence
 
 function findingsOf(evidence: Evidence): string[] {
   const { timeline, freezes } = evidence;
-  const early = timeline.waits.filter((wait) => wait.early.length > 0).reduce((sum, wait) => sum + wait.calls.length - 1, 0);
+  const early = timeline.waits
+    .filter((wait) => wait.early.length > 0)
+    .reduce((sum, wait) => sum + wait.calls.length - 1, 0);
   const stalls = freezes.filter(({ title }) => title === STALL);
   const unended = freezes.filter((freeze) => freeze.unended).length;
   const invalid = timeline.calls.filter(({ invalidPayload }) => invalidPayload);

@@ -129,7 +129,9 @@ function freezeIn(
   if (!first) return [];
   const { reply } = first;
   const start = before ? before.doneAt : first.at;
-  const end = after?.doneAt ?? failed.reduce((most, call) => Math.max(most, Math.round(waitEndOf(call))), start);
+  const end =
+    after?.doneAt ??
+    failed.reduce((most, call) => Math.max(most, Math.round(waitEndOf(call))), start);
   // A log that stops during the wait does not tell whether the bot tried again.
   const unended = !after && timeline.endsAt > end + SHORTEST_FREEZE_MS;
   if (end - start < SHORTEST_FREEZE_MS && !unended) return [];

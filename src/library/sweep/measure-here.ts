@@ -107,7 +107,7 @@ function outcomeOf(log: RunLog, readings: readonly AlignedReply[]): Outcome {
     longestFreezeMs,
     calls: log.calls.length,
     floods,
-    slowed: stalls + waits.length,
+    slowed: (stalls ?? 0) + waits.length,
     sendWaits: waits.filter((kind) => kind === 'send').length,
     truncated: readings.some(({ truncation, isOpen }) => truncation && !isOpen),
   };

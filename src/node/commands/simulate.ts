@@ -23,7 +23,10 @@ export const command = defineCommand({
   async run(invocation) {
     const { recording, ...options } = await readRecordingOptions(invocation, refuseLog);
     const trace = await withProgress((show) =>
-      simulate(recording, { ...options, clock: reportingClock(recording, (share) => show(describeProgress(share))) }),
+      simulate(recording, {
+        ...options,
+        clock: reportingClock(recording, (share) => show(describeProgress(share))),
+      }),
     );
     return report(trace, invocation.options);
   },

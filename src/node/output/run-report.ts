@@ -112,7 +112,7 @@ function metricRows(metrics: Metrics): [string, string][] {
   return [
     ['Calls', calls.map(([kind, count]) => `${count} ${kind}`).join(', ') || 'none'],
     ['429s', String(metrics.floods)],
-    ['Calls slowed', String(metrics.stalls)],
+    ['Calls slowed', String(metrics.stalls ?? 'unknown')],
     ['First text', time(metrics.firstTextMs)],
     [
       'Lag',

@@ -227,8 +227,8 @@ export interface Metrics {
   calls: Record<CallKind, number>;
   /** Responses of 429. */
   floods: number;
-  /** Calls that the platform slowed down in place of a 429. */
-  stalls: number;
+  /** Calls that the platform slowed down in place of a 429. Null for a log that cannot tell. */
+  stalls: number | null;
   firstTextMs: number | null;
   lagMedianMs: number | null;
   lagP95Ms: number | null;

@@ -3,7 +3,9 @@
  * follows it. The prefixes of journalctl, Docker and PM2 come off, and JSON lines are unwrapped.
  */
 
+import { InputError } from '../../../core/input-error.ts';
 import { isObject, objectOf, tryParseJson, type JsonObject } from '../../../core/json.ts';
+import { countOf } from '../../../core/units.ts';
 
 export interface LogEntry {
   /** From 1. */
@@ -18,6 +20,9 @@ export interface LogEntry {
 
 /** What an entry holds past this is not read. It is several times the longest message. */
 export const LONGEST_ENTRY = 100_000;
+
+/** Each line takes far more memory than its text, so a limit on bytes alone would not do. */
+const MOST_LINES = 500_000;
 
 const DAY_MS = 86_400_000;
 const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
@@ -117,9 +122,17 @@ function withoutPrefixes(written: string, stamps: Stamp[]): string {
   return text;
 }
 
+function checkLineCount(count: number): void {
+  if (count <= MOST_LINES) return;
+  const most = countOf(MOST_LINES, 'line');
+  throw new InputError(`This log has more than ${most}. Cut out the part around the freeze.`);
+}
+
 const MOST_WRAPPERS = 2;
 
 function unwrap(outer: Line, lines: Line[], depth = 0): void {
+  // One JSON line may hold many.
+  checkLineCount(lines.length + 1);
   const stamps = [...outer.stamps];
   const text = withoutPrefixes(outer.text.slice(0, LONGEST_ENTRY), stamps);
   const json = depth < MOST_WRAPPERS && text.startsWith('{"') ? tryParseJson(text) : undefined;
@@ -172,13 +185,16 @@ function timesOf(lines: readonly Line[]): (number | undefined)[] {
   });
 }
 
+/** Throws an `InputError` for a log with too many lines. */
 export function logEntriesOf(log: string): LogEntry[] {
   const lines: Line[] = [];
   // A copy from a web page has no-break spaces, and a file may begin with a byte-order mark.
   const written = log
     .replace(/^\uFEFF/, '')
     .replaceAll('\xa0', ' ')
-    .split(/\r\n?|\n/);
+    .replace(/\r?\n$/, '')
+    .split(/\r\n?|\n/, MOST_LINES + 1);
+  checkLineCount(written.length);
   for (const [index, text] of written.entries())
     unwrap({ line: index + 1, text, stamps: [] }, lines);
 

@@ -51,4 +51,7 @@ const PYTHON_TELEGRAM_BOT = pythonSnippet({
             next_call_at[chat.id] = time.monotonic() + wait`,
 });
 
-export const TELEGRAM_SNIPPETS: SnippetWriter[] = [{ client: 'grammY', language: 'js', write: grammy }, PYTHON_TELEGRAM_BOT];
+export const TELEGRAM_SNIPPETS: SnippetWriter[] = [
+  { client: 'grammY', language: 'js', write: grammy },
+  PYTHON_TELEGRAM_BOT,
+];
