@@ -1,3 +1,4 @@
+import { groupBy } from '../core/group.ts';
 import type { Problem, Trace, Warning } from '../sim/trace/trace.ts';
 
 // The page that the build makes beside the app. Export fills it with a run, and `audit` with its
@@ -84,15 +85,13 @@ export function tallyOf(scenarios: readonly ScenarioResult[]): [Mark, number][] 
 export function findingsOf(
   scenarios: readonly ScenarioResult[],
 ): [ScenarioResult, ...ScenarioResult[]][] {
-  const groups = new Map<string, [ScenarioResult, ...ScenarioResult[]]>();
-  for (const mark of ['fail', 'unjudged', 'flawed', 'unmet']) {
-    for (const scenario of scenarios.filter((each) => markOf(each) === mark)) {
-      const words = JSON.stringify([remarkOn(scenario), scenario.remedy, scenario.reduced]);
-      const group = groups.get(words);
-      if (group) group.push(scenario);
-      else groups.set(words, [scenario]);
-    }
-  }
+  const worstFirst = ['fail', 'unjudged', 'flawed', 'unmet'].flatMap((mark) =>
+    scenarios.filter((each) => markOf(each) === mark),
+  );
+  const groups = groupBy(worstFirst, (scenario) => {
+    const { cause, remedy, reduced, unmet } = scenario;
+    return JSON.stringify([cause ?? flawOf(scenario)?.why ?? unmet, remedy, reduced]);
+  });
   return [...groups.values()];
 }
 

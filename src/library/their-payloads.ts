@@ -1,4 +1,4 @@
-import { isObject, tryParseJson } from '../core/json.ts';
+import { isObject, isTooDeep, tryParseJson } from '../core/json.ts';
 import type { Platform } from '../core/platform.ts';
 import type { Arrival, RecordingOrigin } from '../core/recording/recording.ts';
 import type { Cutoff } from '../core/stream/delta.ts';
@@ -19,8 +19,6 @@ export interface Target {
   kind: PayloadKind;
 }
 
-const DEEPEST_NESTING = 64;
-
 const ORIGIN: RecordingOrigin = {
   format: 'markdown',
   label: "a formatter's input",
@@ -29,15 +27,10 @@ const ORIGIN: RecordingOrigin = {
   shortenedGaps: [],
 };
 
-function isShallow(value: unknown, levels = DEEPEST_NESTING): boolean {
-  if (typeof value !== 'object' || value === null) return true;
-  return levels > 0 && Object.values(value).every((item) => isShallow(item, levels - 1));
-}
-
 /** Undefined for anything but JSON of a sane depth, which is then taken for a text. */
 function jsonIn(text: string): unknown {
   const value = /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined;
-  return isShallow(value) ? value : undefined;
+  return isTooDeep(value) ? undefined : value;
 }
 
 /** A formatter prints one payload or a JSON array of them. One that is an object stays JSON text. */

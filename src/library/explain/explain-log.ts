@@ -208,7 +208,10 @@ export function explainLog(text: string, { chat: asked }: ExplainOptions = {}): 
       (a, b) => Math.max(a, b),
     ),
     replies: repliesOf(calls, messages),
-    calls: calls.map(({ logged: _, ...call }) => call),
+    calls: calls.map((placed) => {
+      const { logged: _, ...call } = placed;
+      return call;
+    }),
     decisions: [],
     phases: [],
     changes,

@@ -1,7 +1,13 @@
 import { shorten } from '../../core/text.ts';
 import type { ScenarioResult } from '../../library/replay-page.ts';
 import { maskTrace } from '../../sim/trace/mask-trace.ts';
-import type { Problem, ProblemKind, Trace, TraceCall } from '../../sim/trace/trace.ts';
+import {
+  isAccepted,
+  type Problem,
+  type ProblemKind,
+  type Trace,
+  type TraceCall,
+} from '../../sim/trace/trace.ts';
 import type { Unjudged } from '../check/diagnose.ts';
 import { explain } from '../output/run-report.ts';
 import type { Scenario } from './scenarios.ts';
@@ -73,7 +79,7 @@ function openingOf({ payload }: TraceCall): string {
 /** The first write that failed, and whose text did not go through later. */
 function lostWrite({ calls }: Trace): TraceCall | undefined {
   const writes = calls.filter(({ kind }) => kind === 'send' || kind === 'edit');
-  const accepted = writes.filter(({ status }) => status >= 200 && status < 300);
+  const accepted = writes.filter(isAccepted);
   const isMadeGood = (call: TraceCall): boolean =>
     accepted.some(
       (later) =>

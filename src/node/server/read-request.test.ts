@@ -47,7 +47,7 @@ test('a damaged body is read or refused, and never left waiting', async () => {
     '\r\n\r\n',
     '--b',
     '--b--',
-    ...'{}[]":a=&%',
+    ...'{}[]":a=&%'.split(''),
   );
   const types = fc.constantFrom(
     JSON_TYPE,
@@ -59,9 +59,11 @@ test('a damaged body is read or refused, and never left waiting', async () => {
     fc.array(pieces, { maxLength: 12 }),
     types,
     async (sent, type) => {
-      const outcome = await bodyOf(sent.join(''), type).catch((error) => error);
-      if (outcome instanceof Error) expect(outcome).toBeInstanceOf(InputError);
-      else expect(outcome).toBeTypeOf('object');
+      const outcome = await bodyOf(sent.join(''), type).then(
+        () => 'read',
+        (error) => (error instanceof InputError ? 'refused' : error),
+      );
+      expect(['read', 'refused']).toContain(outcome);
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 500 });
