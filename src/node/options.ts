@@ -44,15 +44,19 @@ export const SETTINGS_OPTIONS = {
   platform: {
     type: 'string',
     value: 'NAME',
-    help: `${PLATFORMS.join(' or ')}; else the preset's, else ${PLATFORMS[0]}`,
+    help: `${PLATFORMS.join(' or ')} (default: the preset's platform, or ${PLATFORMS[0]})`,
   },
-  preset: { type: 'string', value: 'NAME', help: PRESET_NAMES.join(', ') },
-  config: { type: 'string', value: 'FILE', help: 'Settings as YAML, laid over the preset' },
+  preset: { type: 'string', value: 'NAME', help: `Start from ${PRESET_NAMES.join(', ')}` },
+  config: {
+    type: 'string',
+    value: 'FILE',
+    help: 'Read settings from YAML. They override the preset',
+  },
   set: {
     type: 'string',
     multiple: true,
     value: 'KEY=YAML',
-    help: 'One setting, laid over the file: --set telegram.edit_rate_limit=3',
+    help: 'Override one setting, as in --set telegram.edit_rate_limit=3',
   },
 } as const;
 
@@ -83,7 +87,7 @@ const FORMAT_IDS = FORMATS.map(({ id }) => id);
 /** The options of every command that plays a recording. */
 export const RECORDING_OPTIONS = {
   ...SETTINGS_OPTIONS,
-  as: { type: 'string', value: 'FORMAT', help: `${FORMAT_IDS.join(', ')}; else detected` },
+  as: { type: 'string', value: 'FORMAT', help: `${FORMAT_IDS.join(', ')} (default: detected)` },
 } as const;
 
 export function formatOf(options: { as?: string }): FormatId | undefined {

@@ -74,7 +74,9 @@ test('a light part shows no hidden tool result and no piece of a key', async () 
     ],
   );
   const trace = await play([[0, { ...final(step.repeat(300)), toolRanges }]], { telegram: GROUP });
-  expect(trace.decisions.filter(({ why }) => why.includes('light call')).length).toBeGreaterThan(2);
+  expect(
+    trace.decisions.filter(({ why }) => why.includes('without a heavy call')).length,
+  ).toBeGreaterThan(2);
   expect(trace.calls.map(({ payload }) => payload).join()).not.toMatch(/private|Zq7/);
   expect(troubleIn(trace)).toEqual(NONE);
 });

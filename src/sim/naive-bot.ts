@@ -43,7 +43,7 @@ export function createNaiveSender(options: NaiveBotOptions): StreamSender {
       id === undefined
         ? { kind: 'send', body, chunk, key: sends++ }
         : { kind: 'edit', messageId: id, body, chunk };
-    const why = `Message ${chunk + 1} gets its part of the payload, which is cut every ${size} characters whatever stands there.`;
+    const why = `Message ${chunk + 1} gets its part of the payload, which is cut every ${size} characters, even inside a word or a tag.`;
     decide({ kind: call.kind, why, setting: 'chunk_size', chunk });
     const outcome = await performWithin(settings.call_timeout_ms, call, options);
     messages[chunk] = { id: id ?? (outcome.ok ? outcome.messageId : undefined), payload };

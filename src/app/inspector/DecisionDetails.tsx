@@ -130,7 +130,7 @@ export function CutDetails({ run, linked, cut }: DetailsProps & { cut: Cut }): R
         {better.length > 0 ? (
           <Facts of={Object.fromEntries(better)} />
         ) : (
-          <Note>None: this is the best kind of boundary that the message had.</Note>
+          <Note>None. The message had no better place to cut.</Note>
         )}
       </Section>
       <Section title="Belongs to">

@@ -62,7 +62,7 @@ function sentenceOf({ verdict, openUntil, replies, explanation }: Trace): string
     return `The chat was compared with the source's own text, and ${countOf(verdict.problems.length, 'problem')} came up.`;
   }
   if (openUntil !== undefined) return 'The run goes on. Each reply is judged when it ends.';
-  return 'No text was lost unannounced, altered, doubled or reordered. Nothing stale was left, every payload was valid, and no wait was cut short.';
+  return 'No text was silently lost, altered, doubled or reordered. No placeholder or stale preview was left, every payload was valid, and the bot waited out every 429.';
 }
 
 export function VerdictDetails({ run }: { run: Run }): ReactNode {
@@ -88,7 +88,7 @@ export function VerdictDetails({ run }: { run: Run }): ReactNode {
         {trace.budgets.length === 0 && (
           <Note>
             {trace.explanation
-              ? 'The log has too little to play against them.'
+              ? 'The log has too few details to compare with the flood limits.'
               : 'None: the mock takes calls at any pace.'}
           </Note>
         )}

@@ -51,7 +51,7 @@ export const FAULT_EFFECTS: Record<Fault['do'], string> = {
   blocked: 'finds the bot shut out of the chat',
   migrated: 'finds the group upgraded to a supergroup',
   bad_buttons: 'has its buttons refused',
-  no_history: 'may not answer the prompt',
+  no_history: 'is refused as a reply to the prompt',
 };
 
 /** `flood_wait` becomes `Flood wait`. */

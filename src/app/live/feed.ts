@@ -16,7 +16,7 @@ import { download } from '../ui/download.ts';
 import { resultsSettled } from '../worker/follow-work.ts';
 
 const RECORDING_NAME = 'live.recording.json';
-const SERVER_GONE = 'The streamscope command has stopped. What came is kept.';
+const SERVER_GONE = 'The streamscope command has stopped. The text that has arrived is kept.';
 /** Most of a batch's work is the worker's, so a short rest leaves the page free. */
 const REST_PER_WORK = 0.5;
 

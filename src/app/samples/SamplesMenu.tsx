@@ -86,7 +86,7 @@ export function ScenarioBar(): ReactNode {
         {brought.map(({ section, key, words }) => (
           <Chip
             key={section + key}
-            title="It came with this input, and leaves with it."
+            title="This setting came with the input, and applies only while that is open."
             onClick={() => revealSetting(section, key)}
           >
             {key === 'faults' ? words : `${key}: ${words}`}

@@ -50,7 +50,7 @@ export const GALLERY: readonly GalleryEntry[] = [
     id: 'trailing-flush',
     file: 'short.stream.jsonl',
     title: 'No trailing flush',
-    shows: 'The last words come while the throttle is shut, and the naive bot never sends them.',
+    shows: 'The last words come too soon after an edit, and the naive bot never sends them.',
     remedy: 'streamscope sends held text when the wait ends, even if no more text comes.',
     problem: 'missing',
     platform: 'telegram',

@@ -97,7 +97,7 @@ export const FORMAT_SAMPLES: readonly Sample[] = [
     id: 'deltas',
     file: 'build.deltas.jsonl',
     title: 'StreamDelta lines',
-    shows: "The text so far, as a bot's own log has it.",
+    shows: 'Snapshots of the text so far, as a bot would log them.',
   },
   {
     id: 'terminal',

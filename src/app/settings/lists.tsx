@@ -146,8 +146,12 @@ const ACTIONS: Record<Fault['do'], { means: string; isTimed?: true }> = {
   restart: { means: 'A 5xx, though the call is carried out.' },
   blocked: { means: 'From now on, every call gets a 403.' },
   migrated: { means: 'The Telegram group becomes a supergroup with a new id.' },
-  bad_buttons: { means: 'From now on, buttons are refused. The bot has a Stop button for this.' },
-  no_history: { means: 'Discord refuses a reply to the prompt, which the bot makes for this.' },
+  bad_buttons: {
+    means: 'From now on, buttons are refused. The bot is given a Stop button to show this.',
+  },
+  no_history: {
+    means: 'Discord refuses a reply to a message. The bot replies to its prompt to show this.',
+  },
 };
 
 export function FaultsSetting({ setting }: { setting: Setting<Fault[]> }): ReactNode {

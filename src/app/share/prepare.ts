@@ -85,7 +85,7 @@ export async function prepareShare(included: readonly HiddenKind[] = []): Promis
   const packed = packLink(work);
   const remarks = [
     isReplaced &&
-      'Only the prompts, the replies and their times go, not the file that they came from.',
+      'Only the prompts, the replies and their times are shared, not the file that they came from.',
     showsLive(workspace) &&
       useLive.getState().recording?.openUntil !== undefined &&
       'The reply is still coming, and will break off where it now stands. Share again when it has ended.',

@@ -22,7 +22,7 @@ const SHADES = {
   floods: 'floods',
   longer: 'floods in a longer reply',
   truncated: 'cut short by max_chunks',
-  sends: 'sends wait for their own limit, which no rate paces',
+  sends: 'sends wait for their own limit at any edit rate',
 };
 
 function shadeOf(

@@ -23,7 +23,7 @@ export function platformFields({ messageCap, hasDrafts, pacesSends }: PlatformFa
     strategy: choiceField(strategiesFor({ hasDrafts }), 'How the reply is shown while it streams.'),
     pace: choiceField(
       ['fixed', 'adaptive'],
-      "Fixed keeps calls 1 / edit_rate_limit apart. Adaptive starts fast, and slows down as the chat's flood limits fill up. Setting edit_rate_limit makes fixed the default.",
+      "Fixed keeps calls 1 / edit_rate_limit seconds apart. Adaptive starts fast, and slows down as the chat's flood limits fill up. If you set edit_rate_limit, the default is fixed.",
     ),
     edit_rate_limit: numberField({
       min: 0.05,
@@ -40,12 +40,12 @@ export function platformFields({ messageCap, hasDrafts, pacesSends }: PlatformFa
       unit: 'a second',
       scale: 'log',
       description:
-        'The most calls for the whole bot, over all its chats. Finished replies go first. 0 means no limit.',
+        'The most calls a second for the whole bot, over all its chats. Finished replies go first. 0 means no limit.',
     }),
-    chunk_size: numberField({ ...size, description: 'The longest message.' }),
+    chunk_size: numberField({ ...size, description: 'The most characters in one message.' }),
     last_chunk_size: numberField({
       ...size,
-      description: 'The most text in the message that carries the footer.',
+      description: 'The most characters in the last message, where there is a footer to add.',
     }),
     tail_window: numberField({
       ...size,
@@ -94,7 +94,7 @@ export function platformFields({ messageCap, hasDrafts, pacesSends }: PlatformFa
     ),
     tool_output_scope: choiceField(
       ['marked', 'all'],
-      'Whether tool_output governs only the tool activity that a stream or recording marks, or also ⎿ and ● lines in plain text. Setting tool_output makes all the default.',
+      'With marked, tool_output applies only to the tool activity that a stream or recording marks. With all, it also applies to ⎿ and ● lines in plain text. If you set tool_output, the default is all.',
     ),
     on_unknown_send: choiceField(
       ['resend', 'skip'],
@@ -120,7 +120,7 @@ export function platformFields({ messageCap, hasDrafts, pacesSends }: PlatformFa
       max: 86_400_000,
       scale: 'log',
       description:
-        'How long the source may be silent, waits for a person aside. 0 means for ever. A recording does not mark those waits, so the simulator ignores the default.',
+        'The reply ends if its source is silent for this long. Waiting for a person does not count, and 0 means no limit. The simulator ignores the default, because a recording does not mark such waits.',
     }),
   };
 }
@@ -148,7 +148,7 @@ export const EVERYTHING_SHOWN = { show_thinking: true, tool_output: 'full' } as 
 export const SIMULATION_FIELDS = {
   bot: choiceField(
     ['streamscope', 'naive'],
-    'The naive bot does what most bots do first, to show what each safeguard buys.',
+    'Which bot sends the reply. The naive one has no safeguards, and shows what each is for.',
   ),
   limits: described(limitsSchema, {
     control: 'choice',
@@ -161,7 +161,7 @@ export const SIMULATION_FIELDS = {
     max: 20,
     step: 1,
     unit: 'replies',
-    description: 'Copies of the reply that overlap in one chat, as in a busy group.',
+    description: 'How many copies of the reply overlap in one chat, as in a busy group.',
   }),
   latency_ms: numberField({
     min: 0,
@@ -169,7 +169,7 @@ export const SIMULATION_FIELDS = {
     step: 1,
     unit: 'ms',
     scale: 'log',
-    description: "A call's round trip.",
+    description: 'The time from a request to its response.',
   }),
   jitter_ms: numberField({
     min: 0,
@@ -177,7 +177,7 @@ export const SIMULATION_FIELDS = {
     step: 1,
     unit: 'ms',
     scale: 'log',
-    description: 'How far the round trip varies, either way.',
+    description: 'How much that time varies, either way.',
   }),
   seed: numberField({
     min: 0,
@@ -193,7 +193,7 @@ export const SIMULATION_FIELDS = {
     step: 1,
     unit: 'a second',
     scale: 'log',
-    description: 'The pace of an input that has no timing.',
+    description: 'How fast the text arrives, if the input has no timing.',
   }),
   faults: described(v.array(faultSchema, 'must be a list'), {
     control: 'list',

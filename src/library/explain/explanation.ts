@@ -83,7 +83,7 @@ function describeModel({ kind, chat, timeline, prediction }: Evidence): Sentence
     ...MOCKS[chat.platform].measuredLimits(kind).map((it) => it.seconds),
   );
   const isBeyond = timeline.calls.some(({ retryAfter = 0 }) => retryAfter > longestWindow + 1);
-  const beyond = `A wait of over ${longestWindow} s is longer than any limit that streamscope knows there, so a penalty or an unpublished limit is at work too.`;
+  const beyond = `A wait of over ${longestWindow} s is longer than any limit that streamscope knows there, so a penalty or an unpublished limit also applies.`;
   if (!prediction) return isBeyond && beyond;
   const { floods, predicted, falseAlarms } = prediction.score;
   if (floods + falseAlarms === 0) return 'The flood model agrees: it refuses none of these calls.';
@@ -168,11 +168,11 @@ function unknownsOf(evidence: Evidence): string[] {
     !isMixed &&
       hasSuccesses &&
       !accepted.some((call) => call.chat) &&
-      'It does not name the chat of each call, so all are taken for one chat’s.',
+      'It does not name the chat of each call, so all calls are assumed to go to one chat.',
     isKindGuessed &&
       `It does not say what kind of chat this is. The advice is for the pace${placeOf(evidence)}.`,
     accepted.some(({ answeredAt }) => answeredAt === undefined) &&
-      'It has only the start of each call, so one with no logged failure is taken for accepted.',
+      'It has only the start of each call, so a call with no logged failure is assumed to have been accepted.',
     unnamed > 0 &&
       `It does not name the method of ${countOf(unnamed, 'failed call')}, so an edit is assumed.`,
     calls.some((call) => isFlood(call) && call.retryAfter === undefined) &&

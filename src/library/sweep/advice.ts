@@ -41,18 +41,18 @@ function evidenceOf({ label, confidence, source }: FloodLimit): Advice['limit'] 
 }
 
 function underWindow({ limit, rate }: SustainedRate, blur: number): Advice[] {
-  const window = `"${limit.label}" sustains an edit_rate_limit of ${Number(rate.toPrecision(3))}`;
+  const window = `The limit of "${limit.label}" allows an edit_rate_limit of ${Number(rate.toPrecision(3))}`;
   return [
     {
       value: withMargin(rate),
       decidedBy: 'window',
-      reason: `The limit's window decided: ${window} however long the reply, less a margin of ${MARGIN}.`,
+      reason: `${window} for a reply of any length. This rate leaves a margin of ${MARGIN}.`,
       limit: evidenceOf(limit),
     },
     {
       value: (rate * limit.seconds) / (limit.seconds + blur / 1000),
       decidedBy: 'network',
-      reason: `The network decided: ${window}, but calls can bunch up by ${formatDuration(blur)}, which takes more than the usual margin of ${MARGIN}.`,
+      reason: `${window}, but the network can bunch calls up by ${formatDuration(blur)}. This rate therefore leaves more than the usual margin of ${MARGIN}.`,
       limit: evidenceOf(limit),
     },
   ];
@@ -65,7 +65,7 @@ export function adviseRate(chat: ChatKind, settings: Settings): Advice {
   const roundTrip: Advice = {
     value: 1000 / latency_ms,
     decidedBy: 'network',
-    reason: `The network decided: no flood limit on edits is in force, and calls go one at a time and take ${formatDuration(latency_ms)} each. A real chat has limits.`,
+    reason: `No flood limit on edits is in force, so only the network limits the rate: calls go one at a time and take ${formatDuration(latency_ms)} each. A real chat has limits.`,
   };
   const bounds = windows.flatMap((window) => underWindow(window, blurMs(chat, settings)));
   const [tightest = roundTrip] = bounds.sort((a, b) => a.value - b.value);
@@ -80,13 +80,13 @@ export function adviseChunkSize(chat: ChatKind, settings: Settings): Advice {
     return {
       value: defaultSettings()[platform].chunk_size,
       decidedBy: 'message_cap',
-      reason: `The cap of ${MESSAGE_CAPS[platform]} decided: no limit in force weighs a call by its length, and long messages take the fewest calls.`,
+      reason: `A message may have ${MESSAGE_CAPS[platform]} characters. Long messages take the fewest calls, and no flood limit here counts a call by its length.`,
     };
   }
   return {
     value: Math.round(withMargin(HEAVY_GROWTH) / 100) * 100,
     decidedBy: 'heavy_calls',
-    reason: `Heavy calls decided: one that adds ${HEAVY_GROWTH} characters or more counts many times over, as a fast model, a busy chat or a finished reply brings about. Messages ${MARGIN} shorter than that never do.`,
+    reason: `A call that adds ${HEAVY_GROWTH} characters or more is heavy, and counts many times over. A fast model, a busy chat or a finished reply can cause one. Messages of this size are ${MARGIN} shorter, so no call is heavy.`,
     limit: evidenceOf(limit),
   };
 }

@@ -47,7 +47,7 @@ async function slowDown(allowed: Advice, floodsAt: FloodsAt): Promise<Advice | u
   for (const rate of RATES.filter((each) => each < allowed.value).reverse()) {
     const value = roundRate(withMargin(rate));
     if ((await floodsAt(rate)) || (await floodsAt(value))) continue;
-    const reason = `The sweep decided: the limit's window allows ${allowed.value}, but this input floods there. It is clean at ${rate}, less a margin of ${MARGIN}.`;
+    const reason = `The flood limit allows a rate of ${allowed.value}, but this input floods there. It does not flood at ${rate}, and this rate leaves a further margin of ${MARGIN}.`;
     return { ...allowed, value, decidedBy: 'sweep', reason };
   }
   return undefined;

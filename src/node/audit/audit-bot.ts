@@ -99,7 +99,7 @@ function whyUnmet(scenario: Scenario, { trace, stage }: BotRun): string | undefi
   const hasTools = ANSWERS[scenario.answer].parts.some((part) => typeof part !== 'string');
   const gotTools = trace.replies[0]?.arrivals.some(({ toolRanges }) => toolRanges);
   return hasTools && !gotTools
-    ? 'The bot asks Claude in a way that brings it no tool call.'
+    ? 'The bot got no tool call, because it offers Claude no such tool or reads only the final text.'
     : undefined;
 }
 

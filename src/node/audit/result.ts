@@ -104,7 +104,7 @@ function adviceOnLoss(trace: Trace): Advice | undefined {
   const write = kind === 'edit' ? 'An edit' : 'A send';
   if (retryAfter !== undefined) {
     const remedy = 'After a 429, wait for retry_after and make the same write again.';
-    return { cause: `${write} got a 429, and was never made good.`, remedy };
+    return { cause: `${write} got a 429, and its text was never sent again.`, remedy };
   }
   if (status === 0) {
     const remedy = 'Give each call a time limit, and make a write again if it gets no response.';

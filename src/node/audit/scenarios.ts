@@ -73,7 +73,7 @@ export const CONDITIONS: Record<string, Condition> = {
     isGroup: true,
   },
   stop: {
-    why: 'When the user presses Stop, the reply must end soon and leave nothing half done.',
+    why: 'When the user presses Stop, the reply must end soon, and leave no placeholder or typing behind.',
     answers: ['long'],
     presses: 'stop',
     seconds: 14,

@@ -69,12 +69,12 @@ function neverReached(stage: Stage, bot: BotProcess): Unjudged {
   if (bot.ending) {
     return {
       why: `The command ${bot.ending} before it called ${mock}.`,
-      cure: `Make it start. Any made-up token works, and it is given ${variables.join(', ')}. Point its client at the mock:\n${lines}`,
+      cure: `Find out from its output why it ended. Any made-up token works, and the bot is given ${variables.join(', ')}. Point its client at the mock:\n${lines}`,
     };
   }
   return {
     why: `The bot never called ${mock}.`,
-    cure: `Raise --start-timeout if it is slow to start. Else point its client at the mock:\n${lines}`,
+    cure: `Raise --start-timeout if it is slow to start. Otherwise, point its client at the mock:\n${lines}`,
   };
 }
 
@@ -90,7 +90,7 @@ function neverAsked(stage: Stage, bot: BotProcess, trace: Trace): Unjudged {
       : '';
     return {
       why: `The bot called the mock, but never asked for the user's messages.${ended}`,
-      cure: `See what it printed.${webhook} One that listens in no other way can answer STREAMSCOPE_PROMPT in STREAMSCOPE_CHAT_ID.`,
+      cure: `See what it printed.${webhook} A script that does not listen for messages can read the prompt from STREAMSCOPE_PROMPT and the chat from STREAMSCOPE_CHAT_ID.`,
     };
   }
   if (!stage.hasCalled) {
@@ -126,7 +126,7 @@ function outOfSight(stage: Stage, trace: Trace): Unjudged | undefined {
   if (stage.awaitsPermission) {
     return {
       why: 'Claude asked the bot for permission to use a tool, and got no answer.',
-      cure: 'The user presses a button such as Allow, Approve or Yes, and can answer in no other way.',
+      cure: 'Show a button such as Allow, Approve or Yes. The simulated user can answer only by pressing one.',
     };
   }
   const elsewhere = chats.all.find((chat) => chat !== stage.chat && chat.log.calls.length > 0);

@@ -27,24 +27,36 @@ const PATIENCE_WITH_PROBLEMS = 4;
 /** The options of every command that runs a bot. */
 export const BOT_OPTIONS = {
   prompt: { type: 'string', value: 'TEXT', help: "The user's message" },
-  'chat-id': { type: 'string', value: 'N', help: 'The chat, for a bot that has an allow-list' },
-  'user-id': { type: 'string', value: 'N', help: 'The user, for the same' },
+  'chat-id': {
+    type: 'string',
+    value: 'N',
+    help: "The chat's id, for a bot that has an allow-list",
+  },
+  'user-id': {
+    type: 'string',
+    value: 'N',
+    help: "The sender's id, for a bot that has an allow-list",
+  },
   command: { type: 'string', value: 'NAME', help: 'Send the prompt as this slash command' },
-  webhook: { type: 'string', value: 'URL', help: 'Deliver the prompt here, on this machine' },
+  webhook: {
+    type: 'string',
+    value: 'URL',
+    help: "Deliver Telegram's updates to this address on loopback",
+  },
   'start-timeout': {
     type: 'string',
     value: 'SECONDS',
-    help: `For the bot to connect, and then to react (${START_SECONDS}; more on a busy machine)`,
+    help: `How long the bot has to connect, and then to react (default: ${START_SECONDS}, or more on a busy machine)`,
   },
   settle: {
     type: 'string',
     value: 'SECONDS',
-    help: `The silence that ends a sound reply (${SETTLE_SECONDS})`,
+    help: `A reply counts as over after this much silence (default: ${SETTLE_SECONDS})`,
   },
   timeout: {
     type: 'string',
     value: 'SECONDS',
-    help: `The time limit (${SPARE_SECONDS} more than the answer and the faults take)`,
+    help: `The time limit for a reply (default: ${SPARE_SECONDS}, plus the length of the answer and of any injected waits)`,
   },
 } as const;
 

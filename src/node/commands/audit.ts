@@ -28,7 +28,7 @@ const OPTIONS = {
   platform: {
     type: 'string',
     value: 'NAME',
-    help: `${PLATFORMS.join(' or ')}; else the one that the bot calls`,
+    help: `${PLATFORMS.join(' or ')} (default: the one that the bot calls)`,
   },
   only: {
     type: 'string',
@@ -36,20 +36,25 @@ const OPTIONS = {
     value: 'ID,…',
     help: 'Run only these scenarios, rows or columns',
   },
-  skip: { type: 'string', multiple: true, value: 'ID,…', help: 'Leave these out' },
+  skip: {
+    type: 'string',
+    multiple: true,
+    value: 'ID,…',
+    help: 'Leave out these scenarios, rows or columns',
+  },
   list: { type: 'boolean', help: 'Print each scenario and why it matters' },
   ...BOT_OPTIONS,
   ...MAX_FREEZE_OPTION,
   jobs: {
     type: 'string',
     value: 'N',
-    help: `How many scenarios run at once (${BOTS_AT_ONCE}; 1 with --webhook)`,
+    help: `How many scenarios run at once (default: ${BOTS_AT_ONCE}, or 1 with --webhook)`,
   },
   ...FORMATTER_OPTION,
   as: {
     type: 'string',
     value: 'KIND',
-    help: "The formatter's dialect, as for lint; else detected",
+    help: "The formatter's dialect, as for lint (default: detected)",
   },
   html: {
     type: 'string',

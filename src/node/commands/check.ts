@@ -16,7 +16,10 @@ export const command = defineCommand({
     ...RECORDING_OPTIONS,
     ...SPEED_OPTION,
     ...BOT_OPTIONS,
-    'no-tools': { type: 'boolean', help: "Leave out FILE's calls of the bot's own tools" },
+    'no-tools': {
+      type: 'boolean',
+      help: "Leave out FILE's tool calls, which the bot would otherwise run",
+    },
     save: { type: 'string', value: 'FILE', help: 'Write the trace, which the app opens' },
     ...REPORT_OPTIONS,
   },

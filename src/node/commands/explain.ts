@@ -12,7 +12,7 @@ export const command = defineCommand({
     chat: {
       type: 'string',
       value: 'ID',
-      help: `The chat to explain, as --chat=-100123; else the worst. Or its kind: ${CHAT_KINDS.join(', ')}`,
+      help: `The chat's id, as in --chat=-100123, or its kind: ${CHAT_KINDS.join(', ')} (default: the chat with the longest wait)`,
     },
     ...REPORT_OPTIONS,
   },

@@ -31,7 +31,7 @@ export const command = defineCommand({
     ...RECORDING_OPTIONS,
     partial: {
       type: 'boolean',
-      help: 'More text will come: close or hold back unfinished markers',
+      help: 'Treat the text as unfinished, and close or hold back its open markers',
     },
     json: { type: 'boolean', help: 'Print an array of payloads' },
   },

@@ -19,7 +19,7 @@ export const command = defineCommand({
     as: {
       type: 'string',
       value: 'KIND',
-      help: 'html, markdownv2, markdown, rich, rich-html, discord, json or log; else detected',
+      help: 'html, markdownv2, markdown, rich, rich-html, discord, json or log (default: detected)',
     },
     json: { type: 'boolean', help: 'Print the report as JSON' },
   },

@@ -12,7 +12,7 @@ export interface CommandEntry {
 /** What runs when no command is named. */
 export const SERVE: CommandEntry = {
   usage: '[FILE]',
-  summary: 'Serve the app on this machine, opened on FILE',
+  summary: 'Open the app, with FILE if you name one',
   notes: ['Each command has its own --help.'],
   load: () => import('./serve.ts'),
 };
@@ -21,8 +21,7 @@ export const COMMANDS = new Map<string, CommandEntry>(
   Object.entries({
     audit: {
       usage: 'audit -- COMMAND…',
-      summary:
-        'Run a bot, or with --formatter a formatter, through a grid of hard answers and faults',
+      summary: 'Run a bot or a --formatter through a grid of hard answers and faults',
       notes: [
         'The bot must take its addresses from TELEGRAM_API_ROOT or DISCORD_API_ROOT, and ANTHROPIC_BASE_URL.',
         'A formatter reads Markdown on standard input, and prints one payload or a JSON array of them.',
@@ -44,11 +43,12 @@ export const COMMANDS = new Map<string, CommandEntry>(
     },
     explain: {
       usage: 'explain LOG',
-      summary: "Read a bot's log; print its freezes, their cause and what to set",
+      summary: "Read a bot's log, and print its freezes, their cause and what to set",
       notes: [
         'It reads python-telegram-bot, grammY, Telegraf, discord.py, and one JSON line for each call.',
         'LOG may be - for standard input.',
-        'Exit status 1: a freeze is longer than --max-freeze. 3: the log cannot tell.',
+        'Exit status 1: a freeze is longer than --max-freeze.',
+        'Exit status 3: the log cannot tell how long text waited.',
       ],
       load: () => import('./explain.ts'),
     },
@@ -60,12 +60,18 @@ export const COMMANDS = new Map<string, CommandEntry>(
     lint: {
       usage: 'lint FILE',
       summary: 'Say why a platform refuses or damages a ready payload, and repair it',
-      notes: ['Exit status 1: the platform refuses the payload.'],
+      notes: [
+        'Exit status 1: the platform refuses the payload.',
+        'A payload that cannot be judged has exit status 2.',
+      ],
       load: () => import('./lint.ts'),
     },
     live: {
       usage: 'live [-- COMMAND…]',
-      summary: 'Feed the app from a pipe, a terminal, a transcript, a gateway or its own prompts',
+      summary: 'Watch a reply in the app as Claude writes it',
+      notes: [
+        'The source is a pipe, COMMAND, --follow, --gateway, or prompts that you type in the app.',
+      ],
       load: () => import('./live.ts'),
     },
     replay: {
@@ -75,7 +81,7 @@ export const COMMANDS = new Map<string, CommandEntry>(
     },
     simulate: {
       usage: 'simulate FILE',
-      summary: 'Play a reply into a mock chat; print the verdict and the metrics',
+      summary: 'Play a reply into a mock chat, and print the verdict and the metrics',
       notes: ['Exit status 1: the verdict fails.'],
       load: () => import('./simulate.ts'),
     },

@@ -16,7 +16,7 @@ describe('streamscope tune', () => {
       const platform = ['--platform', name];
       const { status, output } = await streamscope('tune', SHORT, ...platform, '--set', set);
       expect(status).toBe(0);
-      expect(output).toContain("  # The limit's window decided");
+      expect(output).toContain('  # The limit of ');
       expect(output).toContain(`  # Confidence: ${confidence}.`);
 
       const config = temporaryFile(output);

@@ -54,7 +54,7 @@ export const command = defineCommand({
     chat: {
       type: 'string',
       value: 'KIND',
-      help: `${CHAT_KINDS.join(', ')}; else as the settings say, or the trace or log`,
+      help: `${CHAT_KINDS.join(', ')} (default: the chat of the settings, the trace or the log)`,
     },
     snippet: {
       type: 'string',

@@ -22,11 +22,11 @@ export const SOURCE_OPTIONS = {
     value: 'URL',
     help: `Send the app's prompts to an OpenClaw gateway, with ${GATEWAY_TOKEN_VARIABLE}`,
   },
-  session: { type: 'string', value: 'KEY', help: "The gateway's session; else a new one" },
+  session: { type: 'string', value: 'KEY', help: "The gateway's session (default: a new one)" },
   model: {
     type: 'string',
     value: 'ID',
-    help: `Answers the app's prompts, with ${API_KEY_VARIABLE}; else ${USUAL_MODEL}`,
+    help: `The model that answers the app's prompts, given ${API_KEY_VARIABLE} (default: ${USUAL_MODEL})`,
   },
 } as const;
 

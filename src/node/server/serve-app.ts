@@ -10,7 +10,7 @@ import { print } from '../output/print.ts';
 import { Routes, startServer, type Service } from './server.ts';
 
 export const SERVER_OPTIONS = {
-  port: { type: 'string', value: 'N', help: 'The port on 127.0.0.1; 0 takes any that is free' },
+  port: { type: 'string', value: 'N', help: 'The port on 127.0.0.1, or 0 for any free port' },
   'no-open': { type: 'boolean', help: 'Do not open a browser' },
 } as const;
 

@@ -85,7 +85,7 @@ export const TELEGRAM: PlatformRow<
       step: 1,
       unit: 'characters',
       description:
-        'The longest rich message. From about 8,000, clients hide the rest behind "Show more". A lowered chunk_size is the default here too.',
+        'The most characters in one rich message. From about 8,000, clients hide the rest behind "Show more". If you lower chunk_size, that becomes the default here too.',
     }),
   },
   defaults: ({ chat = 'private', edit_rate_limit, chunk_size = MESSAGE_CAP }) => ({

@@ -7,7 +7,10 @@ import { joinFacts, type Look, type Mark } from './mark.ts';
 
 const STATES: Record<Exclude<Phase, 'idle'>, { look: Look; why: string }> = {
   thinking: { look: 'waiting', why: 'The bot has no text to show yet.' },
-  streaming: { look: 'streaming', why: 'Text is arriving, and the bot shows it as it may.' },
+  streaming: {
+    look: 'streaming',
+    why: 'Text is arriving, and the bot shows it as fast as its pace allows.',
+  },
   finalizing: { look: 'finalizing', why: 'The model has ended, and the bot completes the chat.' },
 };
 

@@ -60,7 +60,7 @@ export const LANES: readonly LaneSpec[] = [
   {
     id: 'budget',
     title: 'Flood budget',
-    hint: 'How much of each flood limit was in use. Solid: one of them is used up.',
+    hint: 'How much of each flood limit was in use. A solid bar means that one of them is used up.',
     whenEmpty: 'No flood limit in use',
     levelsOf: budgetLevels,
   },

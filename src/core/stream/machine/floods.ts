@@ -35,7 +35,7 @@ export function waitOutFlood(turn: Turn, { call, at }: Attempt, outcome: CallFai
   announce(turn, { waitUntil: until });
   decide(turn, {
     kind: 'flood_wait',
-    why: `${answer} ${held} until then; the next one carries the newest text.`,
+    why: `${answer} ${held} until then. The next one carries the newest text.`,
     setting: isGlobal ? 'calls_per_second' : paceSetting(turn, call.kind),
     gate: 'flood',
     until,

@@ -129,7 +129,7 @@ function takeFailure(turn: Turn, attempt: Attempt, outcome: CallFailure): void {
 
   if (call.kind === 'send' && failure === 'unknown') takeUnknownSend(turn, attempt, call, outcome);
   else if (call.kind === 'edit' && failure === 'unknown') takeUnknownEdit(turn, call, outcome);
-  else noteFailure(turn, call, outcome, 'The next try carries everything.');
+  else noteFailure(turn, call, outcome, 'The next try carries all the text so far.');
 
   // A platform that drops repeats must get the same send again.
   const isUnsettled = call.kind === 'send' && isRetryable && !reply.slots[call.chunk];
@@ -166,7 +166,7 @@ function followMove(turn: Turn, { movedTo }: CallFailure): void {
 }
 
 function dropReply(turn: Turn, { description }: CallFailure): void {
-  const why = `The message may not answer replyTo (${description}), so it goes as an ordinary one.`;
+  const why = `The message was refused as a reply to replyTo (${description}), so it goes as an ordinary message.`;
   warn(turn, { kind: 'reply_dropped', why });
   decide(turn, { kind: 'drop_extra', why, chunk: 0 });
 }

@@ -129,7 +129,7 @@ const headers: Gate = {
   explain: (turn, kind, wait) => ({
     kind: 'flood_wait',
     setting: paceSetting(turn, kind),
-    why: `The ${kind} waits ${wait}: the rate-limit headers say that none is left until then.`,
+    why: `The ${kind} waits ${wait}: the rate-limit headers allow no more calls until then.`,
   }),
 };
 

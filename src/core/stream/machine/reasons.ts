@@ -17,7 +17,7 @@ function describeBody({ reply, settings, platform }: Turn, { chunk, isPart }: Pl
   if (view.show === 'thinking')
     return `the thinking so far (${countOf(chunk.length, 'character')})`;
   if (isPart)
-    return `as much of its text as a light call can add (${countOf(chunk.length, 'character')})`;
+    return `as much of its text as can be added without a heavy call (${countOf(chunk.length, 'character')})`;
   const growing = chunk.cut ? 'all the text that fits' : 'the newest text';
   const dialect = chunk.dialect ? dialectOf(platform, settings) : platform.dialect;
   const most = view.as.bound === 'chunk_size' ? sizeOf(dialect, settings) : settings.tail_window;
@@ -54,7 +54,7 @@ function reasonFor(turn: Turn, planned: PlannedCall): Reason {
     case 'send':
       return reply.unsettledSend
         ? {
-            why: `Message ${call.chunk + 1} is sent again with the same nonce, so it cannot double.`,
+            why: `Message ${call.chunk + 1} is sent again with the same nonce, so it cannot appear twice.`,
           }
         : { why: `Message ${call.chunk + 1} is sent with ${describeBody(turn, planned)}.` };
     case 'edit':
@@ -62,7 +62,7 @@ function reasonFor(turn: Turn, planned: PlannedCall): Reason {
     case 'delete':
       return reply.stale.some(({ id }) => id === call.messageId)
         ? {
-            why: 'A message that could not be edited is deleted, now that its text stands elsewhere.',
+            why: 'A message that could not be edited is deleted, now that another message has its text.',
           }
         : { why: 'The reply now needs fewer messages, so a surplus one is deleted.' };
     case 'draft':
