@@ -5,7 +5,7 @@ import { replyLog, traceOf, write } from '../../sim/verdict/testing/chat-log.ts'
 import { judgeStop } from '../check/stop.ts';
 import { ANSWERS, markdownOf } from './answers.ts';
 import { lastWriteOf } from './audit-bot.ts';
-import { junitOf } from './print-audit.ts';
+import { junitOf } from './junit.ts';
 
 const MARKUP = `</script><!-- ]]> "a" & $& <b>\u0000\u001b[2J\ud83d`;
 const scenario = {

@@ -1,7 +1,6 @@
 import { countOf, formatDuration } from '../../core/units.ts';
 import { findingsOf, gridOf, markOf, MARKS, remarkOn, tallyOf } from '../../library/replay-page.ts';
 import type { AuditReport, ScenarioResult } from '../../library/replay-page.ts';
-import { inert } from '../output/print.ts';
 
 const MOST_SHOWN = 400;
 
@@ -30,7 +29,7 @@ function quoted(text: string): string {
   return text.length > MOST_SHOWN ? `${shown}… (${countOf(text.length, 'character')})` : shown;
 }
 
-function detailsOf(scenario: ScenarioResult): string[] {
+export function detailsOf(scenario: ScenarioResult): string[] {
   const { remedy, output, reduced } = scenario;
   return [
     remarkOn(scenario),
@@ -63,48 +62,5 @@ export function describeAudit({ subject, target, scenarios, durationMs }: AuditR
     ...(isJudged ? ['', ...grid(scenarios)] : []),
     ...entries(scenarios),
     `\n${tally.join('   ')}`,
-  ].join('\n');
-}
-
-const ENTITIES: Record<string, string> = {
-  '&': '&amp;',
-  '<': '&lt;',
-  '>': '&gt;',
-  '"': '&quot;',
-  '\n': '&#10;',
-};
-
-/** XML 1.0 cannot hold control characters or half a surrogate pair, even as references. */
-function xml(text: string): string {
-  return inert(text)
-    .replace(/[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD')
-    .replace(/[&<>"\n]/g, (character) => ENTITIES[character] ?? '');
-}
-
-function testCase(scenario: ScenarioResult): string {
-  const { id, why, result, cause = '', problems, durationMs } = scenario;
-  const details = detailsOf(scenario);
-  const text = xml(
-    [why, ...details, ...problems.map((each) => `${each.kind}: ${each.why}`)].join('\n'),
-  );
-  const inner = {
-    pass: details.length > 0 ? `<system-out>${text}</system-out>` : '',
-    fail: `<failure message="${xml(cause)}" type="${problems[0]?.kind ?? 'formatter'}">${text}</failure>`,
-    unjudged: `<error message="${xml(cause)}" type="unjudged">${text}</error>`,
-  }[result];
-  return `    <testcase classname="streamscope.audit" name="${id}" time="${durationMs / 1000}">${inner}</testcase>`;
-}
-
-export function junitOf({ subject, target, scenarios, durationMs }: AuditReport): string {
-  const count = (wanted: string): number =>
-    scenarios.filter(({ result }) => result === wanted).length;
-  const totals = `tests="${scenarios.length}" failures="${count('fail')}" errors="${count('unjudged')}" time="${durationMs / 1000}"`;
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites name="streamscope audit" ${totals}>`,
-    `  <testsuite name="${xml(`${subject} · ${target}`)}" ${totals}>`,
-    ...scenarios.map(testCase),
-    '  </testsuite>',
-    '</testsuites>\n',
   ].join('\n');
 }

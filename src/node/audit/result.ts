@@ -9,7 +9,7 @@ import {
   type TraceCall,
 } from '../../sim/trace/trace.ts';
 import type { Unjudged } from '../check/diagnose.ts';
-import { explain } from '../output/run-report.ts';
+import { causesOf } from '../output/causes.ts';
 import type { Scenario } from './scenarios.ts';
 
 const LONGEST_CAUSE = 300;
@@ -117,7 +117,7 @@ function adviceOnLoss(trace: Trace): Advice | undefined {
   const refusal = { kind: 'invalid_payload', at: call.at, why: '' } as const;
   const [detail = ''] = call.fault
     ? []
-    : explain({ ...refusal, call: trace.calls.indexOf(call) }, trace);
+    : causesOf({ ...refusal, call: trace.calls.indexOf(call) }, trace);
   return { cause: `${write} was refused: ${sentence(error)} ${detail}`, remedy };
 }
 
@@ -126,7 +126,7 @@ function adviceOn(worst: Problem, trace: Trace): Advice {
   const example = diff ? ` “${diff.source}” became “${diff.chat}”.` : '';
   const loss = ['missing', 'leftover'].includes(worst.kind) ? adviceOnLoss(trace) : undefined;
   if (loss) return { ...loss, cause: `${loss.cause} ${worst.why}` };
-  const [detail] = explain(worst, trace);
+  const [detail] = causesOf(worst, trace);
   const isUnflushed = worst.kind === 'missing' && detail && !worst.why.startsWith('The command ');
   return {
     cause: [sentence(worst.why) + example, detail].filter(Boolean).join(' '),

@@ -10,7 +10,8 @@ import { checkPlatform, PLATFORM_NAMES, PLATFORMS } from '../../platforms/index.
 import { auditBot } from '../audit/audit-bot.ts';
 import { auditFormatter, FORMATTER_SCENARIOS } from '../audit/audit-formatter.ts';
 import { FORMATTER_OPTION } from '../audit/formatter.ts';
-import { describeAudit, junitOf } from '../audit/print-audit.ts';
+import { junitOf } from '../audit/junit.ts';
+import { describeAudit } from '../audit/print-audit.ts';
 import { botScenarios, choose, type Scenario } from '../audit/scenarios.ts';
 import { interruption } from '../check/bot-process.ts';
 import { BOT_OPTIONS, botOf } from '../check/run-bot.ts';

@@ -1,18 +1,13 @@
-import { parseIfJson } from '../../core/json.ts';
 import { chatChosenBy } from '../../core/platform.ts';
 import type { Undelivered } from '../../core/stream/events.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
-import { lintPayload } from '../../platforms/debugger/lint.ts';
 import { PLATFORM_ROWS } from '../../platforms/index.ts';
 import { RICH_IS_MODELLED } from '../../sim/rich-text.ts';
 import { describeFreeze, SHORTEST_FREEZE_MS, withMaxFreeze } from '../../sim/trace/freezes.ts';
-import { sourceEndOf } from '../../sim/trace/history.ts';
 import { maskTrace } from '../../sim/trace/mask-trace.ts';
 import {
   groupByCause,
-  type Problem,
   type Trace,
-  type TraceCall,
   type Diff,
   type Finding,
   type Freeze,
@@ -21,38 +16,8 @@ import {
 } from '../../sim/trace/trace.ts';
 import { EXIT, type ExitCode, type OptionValues } from '../command.ts';
 import { numberOption } from '../options.ts';
-import { excerpt } from './lint-report.ts';
+import { causesOf } from './causes.ts';
 import { columns, print, printJson } from './print.ts';
-
-/** The payload debugger's cause for a parse error, over its place in the payload. */
-function causeOfRefusal({ payload, request, jsonField, error = '' }: TraceCall): string[] {
-  if (jsonField) {
-    const body = JSON.stringify({ ...request.body, [jsonField]: parseIfJson(payload) });
-    const report = lintPayload(body, 'request-json');
-    const [cause] = report.status === 'refused' && report.error === error ? report.findings : [];
-    return cause?.range ? [cause.why, excerpt(body, cause.range)] : [];
-  }
-  if (!error.includes("can't parse entities")) return [];
-  const mode = String(request.body.parse_mode).toLowerCase();
-  if (mode !== 'html' && mode !== 'markdown' && mode !== 'markdownv2') return [];
-  const [cause] = lintPayload(payload, `telegram-${mode}`).findings;
-  return cause?.range ? [cause.why, excerpt(payload, cause.range)] : [];
-}
-
-function lacksLastCall({ replies, calls }: Trace, index: number): boolean {
-  const reply = replies[index];
-  const last = calls.findLast((call) => call.reply === index);
-  return !!reply && !!last && last.at < sourceEndOf(reply, undefined);
-}
-
-/** What the trace tells of a problem's cause, as lines to stand under it. */
-export function explain({ kind, call = -1, reply = -1 }: Problem, trace: Trace): string[] {
-  const refused = trace.calls[call];
-  if (kind === 'invalid_payload' && refused) return causeOfRefusal(refused);
-  return kind === 'missing' && lacksLastCall(trace, reply)
-    ? ["The bot made no call once Claude's answer had ended."]
-    : [];
-}
 
 /** A run that passes without meeting a fault says nothing of how the bot takes it. */
 function unmetFaults({ settings, calls }: Trace): string[] {
@@ -152,7 +117,7 @@ function problemSection(trace: Trace): string[] {
     const [label, why] = findingRow(first);
     const times = repeats.length > 0 ? ` (and ${repeats.length} more like it)` : '';
     const diffs = first.diffs?.flatMap(diffLines) ?? [];
-    return [label, [why + times, ...diffs, ...explain(first, trace)].join('\n')];
+    return [label, [why + times, ...diffs, ...causesOf(first, trace)].join('\n')];
   });
 }
 

@@ -95,6 +95,8 @@ export interface Debugger<Kind extends Payload = Payload> {
   errorHead?: string;
   /** A logged error in the platform's own words, and the parse mode that alone gives it. */
   readError(kind: string, words: string): { words: string; mode?: string };
+  /** The dialect of a request, if it was refused because its markup does not parse. */
+  unparsedDialect?(body: JsonObject, error: string): PayloadKind | undefined;
   /** The parse mode that a name stands for, however it is spelt. */
   modeNamed?(name: string): string;
 }

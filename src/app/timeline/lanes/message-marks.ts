@@ -8,6 +8,7 @@ import type {
   Trace,
   WarningKind,
 } from '../../../sim/trace/trace.ts';
+import { FINDING_NAMES } from '../../inspector/wording.ts';
 import { joinFacts, replyEndsMs, type Look, type Mark } from './mark.ts';
 
 interface History {
@@ -77,24 +78,6 @@ function messageMark(history: History, replyEndMs: number, { platform, replies }
   };
 }
 
-const FINDING_TITLES: Record<ProblemKind | WarningKind, string> = {
-  missing: 'Text missing',
-  altered: 'Text altered',
-  duplicate: 'Text repeated',
-  out_of_order: 'Out of order',
-  leftover: 'Left behind',
-  early_retry: 'Retried too early',
-  leak: 'Secret shown',
-  unjudged: 'Could not judge',
-  invalid_payload: 'Invalid payload',
-  freeze: 'Long freeze',
-  flood: 'Flood limit',
-  truncated: 'Truncated',
-  raw_markup: 'Raw markup shown',
-  plain_fallback: 'Sent as plain text',
-  source_error: 'Source failed',
-};
-
 function findingMarks(
   findings: readonly Finding<ProblemKind | WarningKind>[],
   severity: 'problem' | 'warning',
@@ -102,7 +85,7 @@ function findingMarks(
   return findings.flatMap(({ kind, at, why, reply }, index): Mark[] => {
     // A flood shows among the calls.
     if (kind === 'flood') return [];
-    const title = FINDING_TITLES[kind];
+    const title = FINDING_NAMES[kind];
     const target = { kind: severity, index };
     return [
       { look: severity, startMs: at, endMs: at, title, detail: severity, why, reply, target },

@@ -182,6 +182,11 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
     'Log the request too: error.payload in grammY, error.on in Telegraf, error.method in aiogram, or the DEBUG level in python-telegram-bot. Or add the text below the log, after “text:”.',
   logLines: TELEGRAM_LOG_LINES,
   snippets: TELEGRAM_SNIPPETS,
+  unparsedDialect(body, error) {
+    const mode = String(body.parse_mode).toLowerCase();
+    const isKnown = mode === 'html' || mode === 'markdown' || mode === 'markdownv2';
+    return isKnown && error.includes("can't parse entities") ? `telegram-${mode}` : undefined;
+  },
   errors: ERRORS,
   otherError:
     /(?:\b(?:Bad Request|Forbidden|Conflict): |(?<=telegram\.error\.(?:BadRequest|Forbidden|Conflict): ))\w(?:[^\n"'\\)]|'(?=\w)){0,200}/g,
