@@ -61,6 +61,63 @@ test.each([
   expect(shown(parser.read(whole))).toEqual(shown(new IncrementalParser(options).read(whole)));
 });
 
+const RICH = { nesting: true, tableColumns: 20, math: true, footnotes: true };
+
+test.each(['$x^#$ ', '$$a_#$$, ', '\\(a+#\\) ', '\\[a=#\\] ', '[^#]', '[^#] '])(
+  'in a paragraph of nothing but %j, only the end is read again as it grows',
+  (piece) => {
+    const text = `See ${Array.from({ length: 600 }, (_, n) => piece.replace('#', n)).join('')}`;
+    const parser = new IncrementalParser({ ...options, draws: RICH });
+    for (let end = 37; end < text.length; end += 37) {
+      const { lines, changed } = parser.read({ content: text.slice(0, end), partial: true });
+      expect(end - (lines[changed.line]?.spans[changed.span]?.start ?? end)).toBeLessThan(900);
+    }
+  },
+);
+
+test('formulas and marks among other markup read as they do afresh', () => {
+  const piece = fc.constantFrom(
+    '$x^2$ ',
+    '$$a$$ ',
+    '\\(a\\) ',
+    '\\[a=b\\] ',
+    '[^1]',
+    '[^1][^b]',
+    '$5 ',
+  );
+  const noise = fc.constantFrom(
+    ...'$\\*_`[]()^/ \n'.split(''),
+    '$$',
+    '\\d',
+    '\\)',
+    '\\]',
+    '(/a)',
+    ': ',
+    '**',
+  );
+  const stretch = fc.tuple(piece, fc.integer({ min: 1, max: 150 }), noise, noise);
+  const texts = fc
+    .array(stretch, { minLength: 4, maxLength: 8 })
+    .map((all) => `See ${all.map(([own, times, a, b]) => own.repeat(times) + a + b).join('')}`);
+  const shown = (parser, content) =>
+    JSON.stringify(
+      parser
+        .read({ content, partial: true })
+        .lines.map(({ spans }) =>
+          runsOf(spans).map(({ text, style, href }) => [text, style, href]),
+        ),
+    );
+  fc.assert(
+    fc.property(snapshotsOf(texts), fc.constantFrom(undefined, RICH), (snapshots, draws) => {
+      const create = () => new IncrementalParser({ ...options, draws });
+      const parser = create();
+      for (const content of snapshots)
+        expect(shown(parser, content)).toBe(shown(create(), content));
+    }),
+    runs(20),
+  );
+});
+
 const FAR = 'some words here '.repeat(200);
 
 test.each([

@@ -135,7 +135,7 @@ export interface InlineLine {
   start: number | undefined;
   spans: Span[];
   carried: Style;
-  /** The indexes of the plain spans in which parsing can start again, and what is open there. */
+  /** The indexes of the spans in which parsing can start again, and what is open there. */
   settled: { span: number; open: OpenMarkers }[];
   /** What is open at the line's start, if parsing can start again there. */
   openAtStart: OpenMarkers | undefined;
@@ -196,7 +196,7 @@ class SpanWriter {
     else if (token.type === 'unclosed') this.addUnclosed(token, previous);
     else if (token.type === 'link_open') this.openLink(token);
     else if (token.type === 'link_close') this.closeLink(end);
-    else if (token.type === 'note_mark') this.add(token.content, this.cursor, end, NOTE_MARK);
+    else if (token.type === 'note_mark') this.addNoteMark(token.content, end, previous);
     else if (this.isFormula(token, end)) this.add(token.content, this.cursor, end, MATH);
     else if (token.nesting > 0) this.openStyle(STYLE_OF_TAG[token.tag] ?? 0);
     else if (token.nesting < 0) this.style = this.outerStyles.pop() ?? 0;
@@ -278,6 +278,13 @@ class SpanWriter {
       this.open;
     if (open) this.line.settled.push({ span: this.line.spans.length, open });
     this.add(text, this.cursor, this.cursor + text.length);
+  }
+
+  /** Parsing can start again between two marks, since a mark is one whatever precedes it. */
+  private addNoteMark(mark: string, end: number, previous: Token | undefined): void {
+    const open = previous?.type === 'note_mark' && this.open;
+    if (open) this.line.settled.push({ span: this.line.spans.length - 1, open });
+    this.add(mark, this.cursor, end, NOTE_MARK);
   }
 
   private addCode({ content, markup }: Token, end: number): void {

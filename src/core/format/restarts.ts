@@ -5,7 +5,7 @@
 
 import { CALL_MARKS } from './block-rules.ts';
 import { OMITTED } from './characters.ts';
-import { sliceSpan, type Span } from './document.ts';
+import { NOTE_MARK, sliceSpan, type Span } from './document.ts';
 import { reachOf, type InlineLine, type OpenMarkers } from './inline.ts';
 import { resumedIn, type BlockJob, type LeafBlock, type WithinRows } from './parse-state.ts';
 import { LONG_BLOCK } from './prelude.ts';
@@ -19,15 +19,19 @@ const SEARCHED = 60;
 const LEAST_SHOWN = 120;
 
 const WORD_START = String.raw`(?<!\u200d)(?![\p{DI}\p{RI}\p{EMod}])[\p{L}\d\p{EPres}]`;
+/** A stretch without the characters at which a pattern may look far back. */
+const PLAIN_STRETCH = String.raw`(?:[^\\*_<]|(?<=[a-z\d])_(?=[a-z\d])){100}`;
 /**
- * A place across which no inline pattern looks back: after a space, before a word or an opening
- * marker, or else anywhere in a stretch that has no character with such a pattern.
+ * A place across which no inline pattern looks back: after a space, before a word, a formula or an
+ * opening marker, or else at a letter that a plain stretch follows.
  */
 const RESTART = new RegExp(
-  String.raw`(?<=[ 。，])(?:${WORD_START}|[\x60[]|\*\*?\p{L}[\w ]{0,60}\*)|` +
-    String.raw`${WORD_START}(?:[^\\*_<]|(?<=[a-z\d])_(?=[a-z\d])){100}`,
+  String.raw`(?<=[ 。，])(?:${WORD_START}|[\x60[$]|\\[([]|\*\*?\p{L}[\w ]{0,60}\*)|` +
+    WORD_START +
+    PLAIN_STRETCH,
   'uy',
 );
+const AFTER_NOTE_MARK = new RegExp(PLAIN_STRETCH, 'y');
 /** What a star is after a full stop or a slash depends on the character before that. */
 const LOOKS_BACK = /^[./]\*/;
 /** A label and a target, with nothing after them but what may become a title. */
@@ -54,7 +58,11 @@ export function standInFor(row = ''): string {
 }
 
 /** The last place in a span's text, up to `latest` in the reply, at which `RESTART` holds, or 0. */
-function lastRestartIn(window: SourceWindow, { text, start }: Span, latest: number): number {
+function lastRestartIn(window: SourceWindow, span: Span, latest: number): number {
+  const { text, start, end } = span;
+  // A footnote's mark is never split.
+  if (span.style & NOTE_MARK)
+    return end <= latest && window.matchesAt(AFTER_NOTE_MARK, end) ? text.length : 0;
   const to = Math.min(text.length, latest - start);
   for (let at = to; at > Math.max(to - SEARCHED, 0); at--) {
     const splitsPair = (text.codePointAt(at - 1) ?? 0) > 0xffff;
