@@ -11,8 +11,9 @@ import { arrivalsOf } from '../check/claude/script.ts';
 import { INTERRUPTED } from '../check/diagnose.ts';
 import { runBot, type Bot, type BotRun } from '../check/run-bot.ts';
 import { warn } from '../output/print.ts';
+import { lettersOf } from './advice.ts';
 import { ANSWERS, markdownOf, scriptFor, SECRET, SECRET_VARIABLE } from './answers.ts';
-import { inParallel, judgedResult, lettersOf, unjudgedResult } from './result.ts';
+import { inParallel, judgedResult, unjudgedResult } from './result.ts';
 import { CONDITIONS, type Condition, type Scenario } from './scenarios.ts';
 
 /** Where other copies of the bot have started, a slow start is no sign of a wrong address. */

@@ -13,10 +13,11 @@ import { PLATFORM_NAMES } from '../../platforms/index.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import { characterEnd } from '../../sources/timing.ts';
 import { INTERRUPTED, type Unjudged } from '../check/diagnose.ts';
+import { TOO_LONG } from './advice.ts';
 import { ANSWERS, markdownOf } from './answers.ts';
 import { runFormatter } from './formatter.ts';
 import { reduce } from './reduce.ts';
-import { inParallel, judgedResult, oneLine, TOO_LONG, unjudgedResult } from './result.ts';
+import { inParallel, judgedResult, oneLine, unjudgedResult } from './result.ts';
 import { cross, EVERY_ANSWER, type Scenario } from './scenarios.ts';
 
 const MOST_PREFIXES = 24;
