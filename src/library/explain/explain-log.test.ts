@@ -213,6 +213,13 @@ test('deep JSON is read only so far, and too many calls are refused', () => {
   expect(() => explainLog('x\n'.repeat(20_000_000))).toThrow('more than 500,000 lines');
 });
 
+test('dashes and apostrophes as a word processor leaves them change nothing', () => {
+  const log = read('ptb-errors-1.log');
+  expect(figuresOf(log.replace(' - Failed', ' – Failed'))).toEqual(figuresOf(log));
+  const refusal = "ERROR edit failed: Bad Request: can't parse entities: Unexpected end tag";
+  expect(explainLog(refusal.replace("'", '’')).calls).toEqual(explainLog(refusal).calls);
+});
+
 test('answers and recordings are no logs, even if they quote one', () => {
   const lines = read('ptb-info-1.log').split('\n').slice(26, 29).join('\n');
   const texts = [

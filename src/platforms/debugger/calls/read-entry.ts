@@ -112,7 +112,9 @@ const MAY_BE_REFUSAL =
 type Failure = Pick<Sighted, 'platform' | 'status' | 'retryAfter' | 'error' | 'invalidPayload'>;
 
 /** The failure that a text reports, and where its words begin. */
-function failureIn(text: string): [Failure, number] | undefined {
+function failureIn(written: string): [Failure, number] | undefined {
+  // A word processor or a chat curls the quotes of a log that is pasted into it.
+  const text = written.replace(/[‘’]/g, "'");
   for (const platform of PLATFORMS) {
     const { flood, timeout } = logLinesOf(platform);
     // A traceback quotes the bot's code before it gives the error.
@@ -150,7 +152,7 @@ function reportedFailure(whole: string): Sighted | undefined {
     ...failure,
     kind: call.kind ?? WORDINGS.find(([pattern]) => pattern.test(words))?.[1],
     stage: 'answer',
-    source: lead.replace(/\S*\d\S*/g, ''),
+    source: lead.replace(/\S*\d\S*|\p{Pd}/gu, ''),
     client: clients.find(([pattern]) => pattern.test(rest))?.[1],
   };
 }
