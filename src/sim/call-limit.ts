@@ -20,6 +20,8 @@ const HELD_BACK = /\][([][^\s\]]*|<\S*/g;
 const LETTER = /[\p{L}\p{N}](?<!\p{DI})/u;
 /** Less than the smallest `tail_window`. */
 const COMPARED = 100;
+/** Even dense markup puts this much text in a message, if `chunk_size` has room for twice as much. */
+const LEAST_PER_MESSAGE = 200;
 
 export function tooManyCalls(): InputError {
   return new InputError(
@@ -43,6 +45,8 @@ export function mustCall(
 interface Growth {
   at: number;
   newest: string;
+  /** The characters that came since the last such moment. */
+  added: number;
 }
 
 function growthOf({ arrivals, abortedAt = Infinity }: RecordedReply): Growth[] {
@@ -54,6 +58,7 @@ function growthOf({ arrivals, abortedAt = Infinity }: RecordedReply): Growth[] {
 
   const growth: Growth[] = [];
   let length = 0;
+  let counted = 0;
   for (const arrival of arrivals) {
     if (!('content' in arrival) || !arrival.content) continue;
     const { keep, add } = arrival.content;
@@ -62,7 +67,9 @@ function growthOf({ arrivals, abortedAt = Infinity }: RecordedReply): Growth[] {
     length = keep + add.length;
     const shows = add.split('').some((unit, at) => isShown[keep + at] && LETTER.test(unit));
     if (!shows || arrival.at > abortedAt) continue;
-    growth.push({ at: arrival.at, newest: content.slice(Math.max(length - COMPARED, 0), length) });
+    const newest = content.slice(Math.max(length - COMPARED, 0), length);
+    growth.push({ at: arrival.at, newest, added: Math.max(length - counted, 0) });
+    counted = length;
   }
   return growth;
 }
@@ -106,17 +113,17 @@ export function previewsExceed(
   const arrivals = replies.reduce((sum, reply) => sum + reply.arrivals.length, 0);
   if (arrivals <= most || !isSteady(settings, simulation, measuredLimits)) return false;
   const { edit_rate_limit, calls_per_second, send_delay_ms, idle_timeout_ms } = settings;
-  const gapMs = Math.max(
-    1000 / Math.min(edit_rate_limit, calls_per_second || Infinity),
-    send_delay_ms,
-  );
+  const gapMs = 1000 / Math.min(edit_rate_limit, calls_per_second || Infinity);
+  // At worst, each message waits out the whole of send_delay_ms.
+  const delayPerCharacter = send_delay_ms / Math.min(settings.chunk_size / 2, LEAST_PER_MESSAGE);
   let calls = 0;
   let calledAt = -Infinity;
   let freeAt = 0;
   let shown = '';
   const growth = replies.flatMap(growthOf).sort((a, b) => a.at - b.at);
-  for (const [index, { at, newest }] of growth.entries()) {
+  for (const [index, { at, newest, added }] of growth.entries()) {
     if (idle_timeout_ms > 0 && at - (growth[index - 1]?.at ?? 0) >= idle_timeout_ms) break;
+    freeAt += added * delayPerCharacter;
     // A window on text that repeats itself may not change.
     if (at <= calledAt || newest === shown) continue;
     shown = newest;
