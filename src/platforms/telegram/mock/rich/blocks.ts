@@ -42,6 +42,10 @@ const SPAN_FIELDS = new Map([
 ]);
 /** Arrays do not count as levels, so they have a bound of their own. */
 const LONGEST_PATH = 200;
+/** A refused message is read on for its other faults, up to this many nodes. */
+const MOST_NODES = 50_000;
+/** Far past Telegram's limit, so that a row which is cut here is still refused. */
+const MOST_CELLS = 1000;
 const TAGS =
   /(?<![\p{L}\d_/<>#$])(?:#(?<hashtag>\d*\p{L}[\p{L}\d_]*)|\$(?<cashtag>[A-Z]{1,8})\b|\/(?<bot_command>\w{1,64})(?![\w/<>]))/gu;
 /** The mock fetches nothing. It takes any public address for a file that is there. */
@@ -127,6 +131,7 @@ export class BlockReader {
   readonly #options: BlockOptions;
   readonly #path: Path = [];
   readonly #nodes: unknown[] = [];
+  #nodesRead = 0;
   #depth = 0;
   /** Inside code or a link, where nothing is detected. */
   #isLiteral = false;
@@ -165,6 +170,7 @@ export class BlockReader {
   }
 
   #at<Result>(step: string | number, node: unknown, read: () => Result): Result {
+    this.#nodesRead++;
     this.#path.push(step);
     this.#nodes.push(node);
     const result = read();
@@ -194,11 +200,16 @@ export class BlockReader {
     list: unknown,
     read: (item: unknown, index: number) => Item,
   ): Item[] {
-    return this.#at(step, list, () =>
-      Array.isArray(list)
-        ? list.map((item, index) => this.#at(index, item, () => read(item, index)))
-        : this.#malformed('InputRichBlock', `Field "${step}" must be of type Array`),
-    );
+    return this.#at(step, list, () => {
+      if (!Array.isArray(list))
+        return this.#malformed('InputRichBlock', `Field "${step}" must be of type Array`);
+      const items: Item[] = [];
+      for (const [index, item] of list.entries()) {
+        if (this.#nodesRead > MOST_NODES && this.#findings.faults.length > 0) break;
+        items.push(this.#at(index, item, () => read(item, index)));
+      }
+      return items;
+    });
   }
 
   #shown(given: string): string {
@@ -398,19 +409,22 @@ export class BlockReader {
     this.#count('blocks', 1, 'too_many_blocks');
     if (!Array.isArray(row))
       return this.#malformed('InputRichBlock', 'a row must be of type Array');
-    const cells = row.map(objectOf).map((cell, index): RichCell => {
-      const [colspan = 1, rowspan = 1] = [numberOf(cell.colspan), numberOf(cell.rowspan)];
-      return {
-        ...this.#at(index, cell, () => this.#optionalText(cell, 'text')),
-        ...flagsOf(cell, 'is_header'),
-        ...(colspan >= 2 && { colspan: Math.trunc(colspan) }),
-        ...(rowspan >= 2 && { rowspan: Math.trunc(rowspan) }),
-        align:
-          oneOf(cell.align, 'left' as const, 'center', 'right') ??
-          (cell.is_header ? 'center' : 'left'),
-        valign: oneOf(cell.valign, 'top' as const, 'bottom') ?? 'middle',
-      };
-    });
+    const cells = row
+      .slice(0, MOST_CELLS)
+      .map(objectOf)
+      .map((cell, index): RichCell => {
+        const [colspan = 1, rowspan = 1] = [numberOf(cell.colspan), numberOf(cell.rowspan)];
+        return {
+          ...this.#at(index, cell, () => this.#optionalText(cell, 'text')),
+          ...flagsOf(cell, 'is_header'),
+          ...(colspan >= 2 && { colspan: Math.trunc(colspan) }),
+          ...(rowspan >= 2 && { rowspan: Math.trunc(rowspan) }),
+          align:
+            oneOf(cell.align, 'left' as const, 'center', 'right') ??
+            (cell.is_header ? 'center' : 'left'),
+          valign: oneOf(cell.valign, 'top' as const, 'bottom') ?? 'middle',
+        };
+      });
     const width = cells.reduce((sum, { colspan = 1 }) => sum + colspan, 0);
     if (width > RICH_LIMITS.columns) this.#refuse('too_many_columns');
     return cells;

@@ -88,6 +88,16 @@ describe('a limit', () => {
     expect(receive(message(most + 1)).faults[0]?.error).toBe(`Bad Request: RICH_MESSAGE_${words}`);
   });
 
+  it.each([
+    [1, 100_000, 'TABLE_COLS_TOO_MANY'],
+    [5000, 20, 'BLOCKS_TOO_MANY'],
+  ])('does not read all of %i rows of %i cells', (rows, columns, words) => {
+    const cells = times(rows, times(columns, { text: 'a' }));
+    const { faults, message } = receive({ blocks: [{ type: 'table', cells }] });
+    expect(faults[0]?.error).toBe(`Bad Request: RICH_MESSAGE_${words}`);
+    expect(message.length).toBeLessThan(30_000);
+  });
+
   it.each([{ markdown: 'я'.repeat(18_000) }, { blocks: [paragraph('я'.repeat(18_000))] }])(
     'cuts a long string without an error',
     (message) => {
