@@ -62,7 +62,7 @@ async function play({ recording, simulation }: Workload, own: object): Promise<F
     runs.push(metrics);
   }
   const worst = (key: 'longestFreezeMs' | 'floods' | 'stalls'): number =>
-    Math.max(...runs.map((run) => run[key]));
+    Math.max(...runs.map((run) => run[key] ?? 0));
   return {
     lag: runs.reduce((sum, run) => sum + (run.lagMedianMs ?? NaN), 0) / runs.length / 1000,
     freeze: worst('longestFreezeMs') / 1000,

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { explainLog } from '../../library/explain/explain-log.ts';
+import { backlogLevel } from '../timeline/lanes/levels.ts';
 import { describeFigure, FIGURE_GROUPS } from './figures.ts';
 
 const read = (name) => readFileSync(`fixtures/logs/${name}`, 'utf8');
@@ -38,4 +39,8 @@ test('stalls are counted only where the log has the time of every call to one ch
     Freeze: 'unknown',
     Calls: '3',
   });
+});
+
+test("a log cannot tell the reader's lag", () => {
+  expect(backlogLevel(explainLog(read('ptb-debug-1.log')), 0).caption).toBe('unknown');
 });

@@ -30,12 +30,16 @@ export function peakBacklog({ backlog }: Trace): number {
 
 /** `top` is shared by the runs on show, so that their heights compare. */
 export function backlogLevel(trace: Trace, top: number): Level {
+  const isKnown = !trace.explanation;
   return {
     points: trace.backlog,
     top: Math.max(1, top),
-    caption: `max ${countOf(top, 'char')}`,
+    caption: isKnown ? `max ${countOf(top, 'char')}` : 'unknown',
     isLimit: false,
-    describe: (value) => `${countOf(value, 'character')} written and not yet shown`,
+    describe: (value) =>
+      isKnown
+        ? `${countOf(value, 'character')} written and not yet shown`
+        : 'A log does not hold what the model had written',
   };
 }
 
