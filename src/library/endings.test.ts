@@ -227,3 +227,8 @@ test.each([
 ])('%s shows what its tool did', async (name, shown) => {
   expect(await chatOf(sampleInput(name), { tool_output: 'full' })).toEqual([shown]);
 });
+
+test('an empty final leaves the text that was shown', async () => {
+  const deltas = jsonLines({ phase: 'content', content: 'Hi' }, { phase: 'final', content: '' });
+  expect(await chatOf(deltas)).toEqual(['Hi']);
+});

@@ -4,8 +4,8 @@ import { messageOf } from '../core/input-error.ts';
 import { objectOf } from '../core/json.ts';
 import type { SettingsInput } from '../core/settings/schema.ts';
 import * as channel from '../core/stream/channel.ts';
-import { checkDelta } from '../core/stream/check-delta.ts';
-import type { StreamDelta } from '../core/stream/delta.ts';
+import { checkDelta, withTextKept } from '../core/stream/check-delta.ts';
+import type { ContentDelta, StreamDelta } from '../core/stream/delta.ts';
 import { dispatch as dispatchDeltas } from '../core/stream/dispatch.ts';
 import type { ReplyResult } from '../core/stream/events.ts';
 import * as provider from '../core/stream/provider.ts';
@@ -45,13 +45,15 @@ export function startReply(options: Configured<reply.ReplyOptions>): reply.Reply
  */
 export function createStreamSender(options: Configured<SenderOptions>): StreamSender {
   const sender = startReply(options);
+  let latest: ContentDelta | undefined;
   function take(given: unknown, phase: StreamDelta['phase']): Promise<ReplyResult> | void {
     let delta: StreamDelta;
     try {
-      delta = checkDelta({ ...objectOf(given), phase });
+      delta = withTextKept(checkDelta({ ...objectOf(given), phase }), latest);
     } catch (error) {
       delta = { phase: 'error', error: messageOf(error) };
     }
+    if (delta.phase === 'content') latest = delta;
     if (delta.phase === 'final') return sender.onFinal(delta);
     if (delta.phase === 'error') return sender.onError(delta);
     return delta.phase === 'thinking'

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../core/json.ts';
 import { applyChange, EMPTY_SNAPSHOT, endsReply, toChange } from '../core/recording/snapshot.ts';
-import { checkDelta } from '../core/stream/check-delta.ts';
+import { checkDelta, withTextKept } from '../core/stream/check-delta.ts';
 import type { LineParser, Recorder } from './recorder.ts';
 import { timeOf, type Take } from './timing.ts';
 
@@ -15,7 +15,7 @@ export class StreamDeltaParser implements LineParser {
   }
 
   push(line: JsonObject): void {
-    const delta = checkDelta(line);
+    const delta = withTextKept(checkDelta(line), this.#snapshot);
     this.#recorder.stampLine(timeOf(line.at ?? line.ts ?? line.timestamp));
     this.#take ??= this.#recorder.startTake();
     const change = toChange(this.#snapshot, delta);

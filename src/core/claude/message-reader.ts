@@ -1,3 +1,4 @@
+import { InputError } from '../input-error.ts';
 import { numberOf, objectOf, objectsOf, stringOf, tryParseJson, type JsonObject } from '../json.ts';
 import type { ReplyChange } from '../recording/recording.ts';
 import type { Cutoff } from '../stream/delta.ts';
@@ -41,6 +42,20 @@ function isToolUse(block: JsonObject): boolean {
 /** A call's input. Its JSON is missing if none was streamed, and broken if the tokens ran out. */
 function inputOf({ inputJson, start }: MessageBlock): unknown {
   return tryParseJson(inputJson) ?? start.input;
+}
+
+/** An event's block or delta. Its type may be unknown, but without one its text would be lost unseen. */
+function partOf(event: JsonObject, key: 'content_block' | 'delta'): JsonObject {
+  const part = objectOf(event[key]);
+  if (typeof part.type === 'string') return part;
+  throw new InputError(`The ${stringOf(event.type)} event has no ${key} with a type.`);
+}
+
+/** The words in a block or a delta. Only a `text_delta` cannot do without them. */
+function wordsOf(part: JsonObject, kind: PassageKind): string {
+  const words = part[kind] ?? (part.type === 'text_delta' ? undefined : '');
+  if (typeof words === 'string') return words;
+  throw new InputError(`The ${kind} field of a ${stringOf(part.type)} part must be a string.`);
 }
 
 /** Writes Messages API messages into one reply, whether they come as events, whole, or both. */
@@ -107,9 +122,9 @@ export class MessageReader {
       case 'message_start':
         return this.#startStream(objectOf(event.message));
       case 'content_block_start':
-        return void this.#startBlock(event.index, objectOf(event.content_block));
+        return void this.#startBlock(event.index, partOf(event, 'content_block'));
       case 'content_block_delta':
-        return this.#extendBlock(event.index, objectOf(event.delta));
+        return this.#extendBlock(event.index, partOf(event, 'delta'));
       case 'content_block_stop':
         return this.#stopBlock(event.index);
       case 'message_delta':
@@ -138,7 +153,7 @@ export class MessageReader {
     const known = this.#blocks.length;
     return content.map((block, position) => {
       const kind = PASSAGE_KINDS.get(block.type);
-      const text = kind ? stringOf(block[kind]) : '';
+      const text = kind ? wordsOf(block, kind) : '';
       // A log may repeat a message as it grows: the one block again, or all of them so far.
       const earlier = this.#blocks[content.length > 1 ? position : known - 1]?.passage;
       const isRepeat = earlier && earlier.kind === kind && earlier.text === text;
@@ -232,16 +247,19 @@ export class MessageReader {
     this.#byIndex.set(index, block);
     if (block.passage) {
       this.#unconfirmed.push(block.passage);
-      block.passage.append(stringOf(start[block.passage.kind]));
+      block.passage.append(wordsOf(start, block.passage.kind));
     }
     return block;
   }
 
   #extendBlock(index: unknown, delta: JsonObject): void {
     const kind = PASSAGE_KINDS.get(delta.type);
-    // A capture that begins in mid-block has no start event.
-    const block = this.#byIndex.get(index) ?? this.#startBlock(index, { type: kind });
-    if (kind) block.passage?.append(stringOf(delta[kind]));
+    const open = this.#byIndex.get(index);
+    // A capture may lack a block's start event. Text must not run on in thinking, nor the reverse.
+    const openKind = open?.passage?.kind ?? open?.start.type;
+    const isOther = kind && openKind !== kind && (open?.passage || !openKind);
+    const block = open && !isOther ? open : this.#startBlock(index, { type: kind });
+    if (kind) block.passage?.append(wordsOf(delta, kind));
     else if (delta.type === 'citations_delta') this.#cite(block);
     else block.inputJson += stringOf(delta.partial_json);
   }

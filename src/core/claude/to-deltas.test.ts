@@ -94,3 +94,47 @@ test('a consumer that stops early closes the source', async () => {
 test('items of another kind, such as raw bytes, are refused', async () => {
   await expect(deltasOf([new Uint8Array(2)])).rejects.toThrow('must yield strings');
 });
+
+const content = (words) => ({ phase: 'content', content: words });
+
+test.each([[content('Hi')], ['Hi']])('an empty final keeps the text of %j', async (item) => {
+  const last = await lastOf([item, { phase: 'final', content: ' ' }]);
+  expect(last).toMatchObject({ phase: 'final', content: 'Hi' });
+});
+
+test('strings and deltas may be mixed only where no text is lost', async () => {
+  await expect(deltasOf(['One ', content('two'), ' three'])).rejects.toThrow('mixed');
+  await expect(deltasOf([content('One'), ' two'])).rejects.toThrow('mixed');
+  const last = await lastOf(['One ', { phase: 'final', content: 'One two' }]);
+  expect(last.content).toBe('One two');
+});
+
+const around = (...events) => [
+  make.messageStart(),
+  ...make.streamed(0, 'text', 'Half'),
+  ...events,
+  ...make.messageEnd(),
+];
+
+test.each([
+  [make.blockDelta(0, { type: 'text_delta', text: 7 }), 'must be a string'],
+  [make.blockDelta(0, { type: 'text_delta' }), 'must be a string'],
+  [make.blockStart(1, { type: 'text', text: 7 }), 'must be a string'],
+  [make.blockDelta(0, { text: 'lost' }), 'no delta with a type'],
+  [{ type: 'content_block_delta', index: 0 }, 'no delta with a type'],
+  [{ type: 'content_block_start', index: 1 }, 'no content_block'],
+])('the malformed event %j is an error', async (event, message) => {
+  await expect(deltasOf(around(event))).rejects.toThrow(message);
+});
+
+test('unknown events and deltas are passed over, and each delta goes to its own kind of block', async () => {
+  const events = around(
+    { type: 'new_event' },
+    make.blockDelta(0, { type: 'new_delta', text: 7 }),
+    make.blockDelta(0, { type: 'thinking_delta', thinking: 'Hm' }),
+    make.blockDelta(1, { type: 'new_delta' }),
+    make.blockDelta(1, { type: 'text_delta', text: 'Rest' }),
+  );
+  const whole = { phase: 'final', content: 'Half\n\nRest', thinking: 'Hm' };
+  expect(await lastOf(events)).toMatchObject(whole);
+});

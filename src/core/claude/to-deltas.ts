@@ -2,8 +2,8 @@ import type { Clock } from '../clock.ts';
 import { InputError } from '../input-error.ts';
 import { isObject, objectOf, type JsonObject } from '../json.ts';
 import { applyChange, EMPTY_SNAPSHOT, endsReply, toDelta } from '../recording/snapshot.ts';
-import { checkDelta } from '../stream/check-delta.ts';
-import type { StreamDelta } from '../stream/delta.ts';
+import { checkDelta, withTextKept } from '../stream/check-delta.ts';
+import type { ContentDelta, StreamDelta } from '../stream/delta.ts';
 import { interruptible } from '../stream/dispatch.ts';
 import type { SourceFacts } from '../stream/events.ts';
 import { describeItem, openSource, RUNNER_DONE, type OpenSource } from './open-source.ts';
@@ -36,6 +36,9 @@ export function deltaSink(clock: Clock, emit: (delta: StreamDelta) => void): Rep
   };
 }
 
+/** Whether the source yielded a snapshot itself, or pieces and events from which it was built. */
+type Origin = 'yielded' | 'built';
+
 /** Turns a source's items into snapshots, which wait in `ready` until they are taken. */
 class DeltaMaker {
   readonly ready: StreamDelta[] = [];
@@ -47,9 +50,10 @@ class DeltaMaker {
   /** The format of the latest item. It has none if that was a piece of text or a delta. */
   #format: StreamFormat | undefined;
   #pieces: Passage | undefined;
+  #latest: { delta: ContentDelta; origin: Origin } | undefined;
 
   constructor(clock: Clock, renderTool?: ToolRenderer) {
-    const sink = deltaSink(clock, (delta) => this.#add(delta));
+    const sink = deltaSink(clock, (delta) => this.#add(delta, 'built'));
     this.#reply = new ReplyWriter(sink, renderTool);
   }
 
@@ -74,7 +78,7 @@ class DeltaMaker {
       (this.#pieces ??= this.#reply.open('text')).append(item);
     } else if (isObject(item) && 'phase' in item && !('type' in item)) {
       this.isDone = item.phase === 'final' || item.phase === 'error';
-      this.#add(checkDelta(item));
+      this.#add(checkDelta(item), 'yielded');
     } else {
       this.#readerOf(item).push(objectOf(item));
     }
@@ -87,7 +91,17 @@ class DeltaMaker {
     this.isDone = true;
   }
 
-  #add(delta: StreamDelta): void {
+  #add(given: StreamDelta, origin: Origin): void {
+    const latest = this.#latest;
+    const delta = withTextKept(given, latest?.delta);
+    // Neither origin knows of the other's text, so what looks like a rewrite here is a loss.
+    const isSwitch = latest && latest.origin !== origin && 'content' in delta;
+    if (isSwitch && !delta.content.trimStart().startsWith(latest.delta.content.trim())) {
+      throw new InputError(
+        'The source mixed StreamDeltas with strings or events. A StreamDelta holds the whole text so far, so yield only one kind.',
+      );
+    }
+    if (delta.phase === 'content') this.#latest = { delta, origin };
     this.ready.push(delta);
     this.isDone ||= endsReply(delta);
   }

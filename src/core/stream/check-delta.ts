@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { InputError } from '../input-error.ts';
 import { objectOf } from '../json.ts';
 import { rangesFit, SHAPES, validate } from '../validate.ts';
-import type { StreamDelta } from './delta.ts';
+import type { ContentDelta, StreamDelta } from './delta.ts';
 
 const metaValue = v.union([v.string(), v.number(), v.pipe(v.boolean(), v.transform(String))]);
 const meta = v.optional(v.record(v.string(), v.nullish(metaValue, '')));
@@ -46,4 +46,13 @@ export function checkDelta(value: unknown): StreamDelta {
     throw new InputError('Not a valid StreamDelta: toolRanges must lie in order in the content.');
   }
   return delta;
+}
+
+/** A `final` with no text only says that the reply is over, so it gets the text that came before it. */
+export function withTextKept(
+  delta: StreamDelta,
+  before: Pick<ContentDelta, 'content' | 'toolRanges'> | undefined,
+): StreamDelta {
+  if (delta.phase !== 'final' || /\S/.test(delta.content) || !before?.content) return delta;
+  return { ...delta, content: before.content, toolRanges: before.toolRanges };
 }

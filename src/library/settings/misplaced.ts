@@ -57,10 +57,13 @@ function placesFor(path: string, value: unknown): string[] {
 export function describeMisplaced(path: string, value: unknown, root = ''): string | undefined {
   if (value === null || value === undefined) return undefined;
   const places = placesFor(path, value);
-  const named = places.filter((place) => path.toLowerCase().includes(place));
+  const named = places.filter((place) => foldKey(path).includes(foldKey(place)));
   const [place, other] = (named.length > 0 ? named : places).map((each) => root + each);
-  if (place && foldKey(place) === foldKey(path)) {
+  if (place === path) {
     return `${path} must be nested: put ${keyOf(place)} under ${place.split('.')[0]}.`;
+  }
+  if (place && foldKey(place) === foldKey(path)) {
+    return `${shorten(path)} is misspelled. Did you mean ${place}?`;
   }
   if (place) {
     const alternative = other ? ` On the other platform it is ${other}.` : '';

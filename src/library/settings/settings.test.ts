@@ -148,3 +148,10 @@ test.each([
     ignored: [],
   });
 });
+
+test('a misspelled setting in the right place is told its spelling', () => {
+  expect(() => checkSettings({ telegram: { chunksize: 300 } })).toThrow(
+    'telegram.chunksize is misspelled. Did you mean telegram.chunk_size?',
+  );
+  expect(() => checkSettings({ discord: { chunkSize: 300 } })).toThrow('mean discord.chunk_size?');
+});
