@@ -171,12 +171,31 @@ const edit = (seconds, more = {}) => ({
 
 test('429s that the limits do not explain get no pace for a cure', () => {
   const flood = { status: 429, retry_after: 30 };
-  const { explanation } = explainLog(
+  const { explanation, freezes } = explainLog(
     jsonLines([0, 3, 6, 9, 40].map((at) => edit(at, at === 9 && flood))),
   );
   expect(explanation.cure).toBeUndefined();
   expect(explanation.floodModel).toEqual({ floods: 1, predicted: 0, falseAlarms: 0 });
   expect(explanation.advice[0]).toContain('calls that this log lacks');
+  expect(freezes.at(-1)).toMatchObject({ cause: 'flood' });
+  expect(freezes.filter(({ setting }) => setting)).toEqual([]);
+});
+
+test.each([
+  [{ status: 0, duration_ms: 60_000 }, /^1 call timed out.* line 2.* 63 s/, 'call_timeout_ms'],
+  [{ status: 502 }, /^1 call drew a server error.* 63 s/, 'make the call again'],
+  [{ duration_ms: 60_000 }, /^A slow call froze the text/, 'connection'],
+])('a freeze after %j is named first, with what to change', (outcome, finding, advice) => {
+  const { explanation } = explainLog(jsonLines([edit(0), edit(2, outcome), edit(63)]));
+  expect(explanation.findings[0]).toMatch(finding);
+  expect(explanation.advice[0]).toContain(advice);
+});
+
+test('a chat or its kind is not both stated and said to be unknown', () => {
+  const { unknowns } = explainLog(read('ptb-info-1.log')).explanation;
+  expect(unknowns.join()).toContain('Only some of its lines name Telegram group -1001234567890');
+  const { findings } = explainLog(read('grammy-1.log')).explanation;
+  expect(findings[1]).toContain('21 calls in 20 s; in a group Telegram allows');
 });
 
 test('calls that a real chat accepts past the limits count against the model', () => {

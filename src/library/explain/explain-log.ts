@@ -28,12 +28,12 @@ import { checkFileSize } from '../../sources/check-limits.ts';
 import { resolveSettings } from '../settings/resolve.ts';
 import { roundRate } from '../sweep/advice.ts';
 import { CHAT_KINDS, settingsFor } from '../sweep/chats.ts';
-import { explanationOf, type Evidence } from './explanation.ts';
+import { explanationOf, keepsWithinLimits, type Evidence } from './explanation.ts';
 import { predictFloods, type Prediction } from './flood-model.ts';
-import { LOG_FORMAT } from './log-format.ts';
+import { LOG_FORMAT, STALL } from './log-format.ts';
 import { chatsOf, chatWithKey, isFlood, timelineOf } from './logged-chats.ts';
 import type { LoggedChat, PlacedCall, Timeline } from './logged-chats.ts';
-import { loggedFreezesOf, longestGapOf, showsGaps, STALL, usualGapOf } from './logged-freezes.ts';
+import { loggedFreezesOf, longestGapOf, showsGaps, usualGapOf } from './logged-freezes.ts';
 
 export interface ExplainOptions {
   /** The id of the chat to explain, else the worst. Or the kind of chat, if the log does not name it. */
@@ -184,6 +184,10 @@ export function explainLog(text: string, { chat: asked }: ExplainOptions = {}): 
     if (limit.cost) call.heavy = true;
   }
   const freezes = loggedFreezesOf(timeline, prediction);
+  // No change of pace cures a 429 that the logged pace did not earn.
+  if (keepsWithinLimits({ kind, timeline, prediction, freezes })) {
+    for (const freeze of freezes) delete freeze.setting;
+  }
   const changes = changesOf(calls, chat);
   const messages = messagesLeftBy(changes).map(({ id, reply, content: { payload, text } }) => ({
     id,

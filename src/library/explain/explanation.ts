@@ -12,8 +12,10 @@ import { adviseChunkSize, adviseRate } from '../sweep/advice.ts';
 import { CHATS } from '../sweep/chats.ts';
 import { ASSUMPTIONS, describePace } from '../sweep/snippets.ts';
 import type { Prediction } from './flood-model.ts';
-import { isFlood, SLACK_MS, type LoggedChat, type Timeline } from './logged-chats.ts';
-import { STALL, usualGapOf } from './logged-freezes.ts';
+import { STALL } from './log-format.ts';
+import { isFlood, SLACK_MS } from './logged-chats.ts';
+import type { LoggedChat, PlacedCall, Timeline } from './logged-chats.ts';
+import { FAILURE, SLOW, TIMEOUT, usualGapOf } from './logged-freezes.ts';
 
 export interface Evidence {
   chat: LoggedChat;
@@ -45,6 +47,10 @@ function placeOf({ chat, kind }: Evidence): string {
 function describeExcess(evidence: Evidence): Sentence {
   const { chat, kind, timeline, prediction } = evidence;
   const name = PLATFORM_NAMES[chat.platform];
+  // A kind of chat that is only guessed is said of the limit, and not of the bot's calls.
+  const beside = evidence.isKindGuessed
+    ? `;${placeOf(evidence)} ${name} allows about`
+    : `${placeOf(evidence)}; ${name} allows about`;
   const [[refused, full] = []] = prediction?.refusals ?? [];
   if (refused && full) {
     const { on, seconds, label, cost } = full.limit;
@@ -56,18 +62,19 @@ function describeExcess(evidence: Evidence): Sentence {
         on.includes(called) && at <= refused.at && at >= full.until - seconds * 1000 - SLACK_MS,
     );
     const span = formatDuration(refused.at - (counted[0]?.at ?? 0));
-    return `The bot made ${countOf(counted.length, 'call')} in ${span}${placeOf(evidence)}; ${name} allows about ${label}.`;
+    return `The bot made ${countOf(counted.length, 'call')} in ${span}${beside} ${label}.`;
   }
   const usualMs = timeline.isMixed ? undefined : usualGapOf(timeline);
   const { limit } = adviseRate(kind, defaultSettings());
   const pace = usualMs && `The bot called about every ${formatDuration(usualMs)}`;
-  if (pace) return `${pace}${placeOf(evidence)}; ${name} allows about ${limit?.label}.`;
+  if (pace) return `${pace}${beside} ${limit?.label}.`;
   return timeline.waits.length > 0 && `The limit${placeOf(evidence)} is about ${limit?.label}.`;
 }
 
 function describeFloods({ chat, timeline, freezes }: Evidence): string {
   const { calls, waits } = timeline;
   const floods = calls.filter(isFlood);
+  if (floods.length === 0 && calls.length === 1) return 'The only logged call drew no 429.';
   if (floods.length === 0) return `None of the ${countOf(calls.length, 'logged call')} drew a 429.`;
   const seconds = floods.reduce((most, { retryAfter = 0 }) => Math.max(most, retryAfter), 0);
   const told = `${countOf(waits.length, 'wait')} of ${waits.length > 1 ? 'up to ' : ''}${formatDuration(seconds * 1000)}`;
@@ -76,6 +83,34 @@ function describeFloods({ chat, timeline, freezes }: Evidence): string {
   if (frozen.length === 0) return refused;
   const extent = timeline.hasSuccesses && !timeline.isMixed ? '' : 'at least ';
   return `${refused} The longest freeze that followed was ${extent}${longestOf(frozen)}.`;
+}
+
+function isUnanswered({ status }: PlacedCall): boolean {
+  return status === 0;
+}
+
+function isServerError({ status }: PlacedCall): boolean {
+  return status >= 500;
+}
+
+/** The calls that timed out, failed on the platform's side, or were slow. */
+function describeNetwork({ timeline: { calls }, freezes }: Evidence): Sentence[] {
+  const frozen = freezes.filter(({ cause }) => cause === 'network');
+  function describe(failed: PlacedCall[], what: string, own: Freeze[]): Sentence {
+    const [first] = failed;
+    if (!first) return undefined;
+    const where = `${failed.length > 1 ? 'first ' : ''}on line ${first.logged.line}`;
+    const after = own.length > 0 ? ` The longest freeze that followed was ${longestOf(own)}.` : '';
+    return `${countOf(failed.length, 'call')} ${what}, ${where}.${after}`;
+  }
+  const titled = (name: string): Freeze[] => frozen.filter(({ title }) => title === name);
+  const slow = titled(SLOW);
+  return [
+    describe(calls.filter(isUnanswered), 'timed out or got no response', titled(TIMEOUT)),
+    describe(calls.filter(isServerError), 'drew a server error', titled(FAILURE)),
+    slow.length > 0 &&
+      `A slow call froze the text ${countOf(slow.length, 'time')}, for up to ${longestOf(slow)}.`,
+  ];
 }
 
 function describeModel({ kind, chat, timeline, prediction }: Evidence): Sentence {
@@ -100,9 +135,10 @@ function findingsOf(evidence: Evidence): string[] {
   const stalls = freezes.filter(({ title }) => title === STALL);
   const unended = freezes.filter((freeze) => freeze.unended).length;
   const invalid = timeline.calls.filter(({ invalidPayload }) => invalidPayload);
+  const pace = [describeFloods(evidence), describeExcess(evidence)];
+  const network = describeNetwork(evidence);
   return sentences(
-    describeFloods(evidence),
-    describeExcess(evidence),
+    ...(timeline.waits.length > 0 ? [...pace, ...network] : [...network, ...pace]),
     early > 0 &&
       `The bot ignores the wait: ${countOf(early, 'call')} went out while one was still running.`,
     stalls.length > 0 &&
@@ -115,16 +151,27 @@ function findingsOf(evidence: Evidence): string[] {
   );
 }
 
+function outrunsAdvice({ kind, timeline }: Pick<Evidence, 'kind' | 'timeline'>): boolean {
+  const usualMs = timeline.isMixed ? undefined : usualGapOf(timeline);
+  return usualMs !== undefined && usualMs < 900 / adviseRate(kind, defaultSettings()).value;
+}
+
+/** Whether the log's calls can be played against the limits, and fill none of them. */
+export function keepsWithinLimits(evidence: Omit<Evidence, 'chat' | 'isKindGuessed'>): boolean {
+  const { prediction, freezes } = evidence;
+  if (!prediction || prediction.score.predicted + prediction.score.falseAlarms > 0) return false;
+  return !outrunsAdvice(evidence) && !freezes.some(({ title }) => title === STALL);
+}
+
 function adviceOf(evidence: Evidence): Pick<LogExplanation, 'advice' | 'cure'> {
-  const { kind, timeline, freezes, prediction } = evidence;
+  const { chat, kind, timeline, freezes } = evidence;
   const { calls, waits } = timeline;
   const rate = adviseRate(kind, defaultSettings()).value;
   const size = adviseChunkSize(kind, defaultSettings()).value;
-  const usualMs = timeline.isMixed ? undefined : usualGapOf(timeline);
-  const isTooFast = usualMs !== undefined && usualMs < 900 / rate;
+  const timeoutMs = defaultSettings()[chat.platform].call_timeout_ms;
   const isLimited = waits.length > 0 || freezes.some(({ cause }) => cause === 'flood');
-  const isUnexplained = waits.length > 0 && prediction?.score.predicted === 0 && !isTooFast;
-  const needsPace = isUnexplained ? false : isLimited || isTooFast;
+  const isUnexplained = waits.length > 0 && keepsWithinLimits(evidence);
+  const needsPace = isUnexplained ? false : isLimited || outrunsAdvice(evidence);
   const sends = PLATFORM_ROWS[CHATS[kind].platform].lanes.send ? ' A send counts as an edit.' : '';
   const advice = sentences(
     needsPace &&
@@ -135,6 +182,10 @@ function adviceOf(evidence: Evidence): Pick<LogExplanation, 'advice' | 'cure'> {
       'The logged calls keep within the known limits, so look for calls that this log lacks: another process with the same token, or other kinds of call to this chat.',
     waits.some(({ early }) => early.length > 0) &&
       'After a 429, make no call to that chat until its retry_after has run out.',
+    (calls.some(isUnanswered) || freezes.some(({ title }) => title === SLOW)) &&
+      `Check the bot's connection to ${PLATFORM_NAMES[chat.platform]}. Wait at most ${formatDuration(timeoutMs)} for a response (call_timeout_ms: ${timeoutMs}), and then make an edit again. A send that timed out may have arrived, so sending it again can double it.`,
+    calls.some(isServerError) &&
+      'After a server error, make the call again, and wait longer after each further failure.',
     freezes.some(({ unended }) => unended) &&
       'Keep the finished text, and send it again until it is accepted.',
     calls.some(({ invalidPayload }) => invalidPayload) &&
@@ -168,9 +219,11 @@ function unknownsOf(evidence: Evidence): string[] {
     !isMixed &&
       hasSuccesses &&
       !accepted.some((call) => call.chat) &&
-      'It does not name the chat of each call, so all calls are assumed to go to one chat.',
+      (chat.ids.length > 0
+        ? `Only some of its lines name ${chat.name}, and the other calls are assumed to have gone there too.`
+        : 'It does not name the chat of any call, so all calls are assumed to go to one chat.'),
     isKindGuessed &&
-      `It does not say what kind of chat this is. The advice is for the pace${placeOf(evidence)}.`,
+      `It does not say what kind of chat this is, so the limits${placeOf(evidence)} are assumed.`,
     accepted.some(({ answeredAt }) => answeredAt === undefined) &&
       'It has only the start of each call, so a call with no logged failure is assumed to have been accepted.',
     unnamed > 0 &&

@@ -4,6 +4,7 @@ import { countOf, formatDuration } from '../../core/units.ts';
 import { SHORTEST_FREEZE_MS, unexplainedPause } from '../../sim/trace/freezes.ts';
 import { isAccepted, type Freeze } from '../../sim/trace/trace.ts';
 import type { Prediction } from './flood-model.ts';
+import { STALL } from './log-format.ts';
 import { isFlood, waitEndOf, type PlacedCall, type Timeline } from './logged-chats.ts';
 
 /** The time from one accepted write of a reply to the next, and the writes that failed between. */
@@ -13,7 +14,9 @@ interface Gap {
   after?: PlacedCall;
 }
 
-export const STALL = 'A short wait without a 429';
+export const TIMEOUT = 'A call that timed out';
+export const FAILURE = 'Failed calls';
+export const SLOW = 'A slow call';
 
 function changesText({ kind }: PlacedCall): boolean {
   return kind !== 'typing' && kind !== 'delete';
@@ -85,11 +88,14 @@ function failure(failed: readonly PlacedCall[]): Cause | undefined {
   if (!first) return undefined;
   if (isFlood(first)) return refusal([first, ...again]);
   const { kind, status, error, invalidPayload, logged } = first;
-  const outcome = status === 0 ? 'has no response in the log' : `failed (${error ?? status})`;
+  if (status === 0) {
+    const reason = `the ${kind} on line ${logged.line} got no response`;
+    return { cause: 'network', title: TIMEOUT, reason };
+  }
   return {
     cause: invalidPayload ? 'bot' : 'network',
-    title: invalidPayload ? 'A refused text' : 'Failed calls',
-    reason: `the ${kind} on line ${logged.line} ${outcome}`,
+    title: invalidPayload ? 'A refused text' : FAILURE,
+    reason: `the ${kind} on line ${logged.line} failed (${error ?? status})`,
   };
 }
 
@@ -116,7 +122,7 @@ function delay(
     const reason = `${held}, since the limit of ${full.limit.label} was full`;
     return { ...flood, title: STALL, reason, ...(full.limit.cost && { setting: 'chunk_size' }) };
   }
-  return tookMs > half ? { cause: 'network', title: 'A slow call', reason: took } : undefined;
+  return tookMs > half ? { cause: 'network', title: SLOW, reason: took } : undefined;
 }
 
 function freezeIn(
