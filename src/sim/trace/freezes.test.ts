@@ -168,3 +168,11 @@ test('a reply that never finished has no lag and no finish, and its freeze does 
   });
   expect(freezes.at(-1)).toMatchObject({ unended: true, cause: 'flood' });
 });
+
+test('a bot that gives up is blamed for that, and not for the wait for its model', async () => {
+  const { freezes } = await play([[8000, final('The answer.')]], onEdit(1, 'blocked'));
+  expect(freezes).toMatchObject([
+    { cause: 'model', end: 8000 },
+    { title: 'The bot gave up', setting: 'faults', start: 8000, unended: true },
+  ]);
+});

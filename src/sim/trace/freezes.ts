@@ -2,6 +2,7 @@ import { groupBy } from '../../core/group.ts';
 import { partitionPoint, type Range } from '../../core/range.ts';
 import { formatDuration } from '../../core/units.ts';
 import {
+  blameForGivingUp,
   holdUpFinder,
   isOwnBot,
   modelActivityOf,
@@ -96,16 +97,36 @@ export function unexplainedPause({ start, end, reply }: Range & { reply: number 
   return { start, end, reply, cause: 'unknown', why };
 }
 
+function isLong({ start, end }: Range): boolean {
+  return end - start >= SHORTEST_FREEZE_MS;
+}
+
+/** A long wait for the model, before the text that never showed, is no part of the endless freeze. */
+function withLastSplit(pauses: readonly Range[], owing: TimeSet): readonly Range[] {
+  const last = pauses.at(-1);
+  if (!last) return pauses;
+  const idle = { start: last.start, end: last.end - owing.overlap(last) };
+  return isLong(idle) ? [...pauses.slice(0, -1), idle, { start: idle.end, end: last.end }] : pauses;
+}
+
 export function freezesOf(log: RunLog, timings: readonly ReplyTiming[]): Freeze[] {
   const holdUpsOf = holdUpFinder(log);
   const freezes = timings.flatMap((timing, reply) => {
     const { history, waits, pauses, isUnfinished } = timing;
-    const endless = isUnfinished ? pauses.at(-1) : undefined;
-    const long = pauses.filter((it) => it.end - it.start >= SHORTEST_FREEZE_MS || it === endless);
-    if (long.length === 0) return [];
+    if (!isUnfinished && !pauses.some(isLong)) return [];
     const owing = owingOf(waits, history.sourceEnd);
+    const parts = isUnfinished ? withLastSplit(pauses, owing) : pauses;
+    const endless = isUnfinished ? parts.at(-1) : undefined;
+    const long = parts.filter((it) => isLong(it) || it === endless);
     const holdUpsIn = holdUpsOf(reply, history);
     const activityIn = searchable(modelActivityOf(history, log));
+
+    /** What took the most time is not what made a freeze last for ever, unless it is a flood. */
+    function lastingBlame(longest: Blame): Blame {
+      if (longest.cause === 'flood') return longest;
+      const otherwise = longest.setting === 'latency_ms' ? neglectOf(log, timing) : longest;
+      return blameForGivingUp(reply, endless?.start ?? 0, log) ?? otherwise;
+    }
 
     return long.flatMap((pause): Freeze | [] => {
       // Text that is owed stays owed until the next change, so that is the last part of the pause.
@@ -117,7 +138,7 @@ export function freezesOf(log: RunLog, timings: readonly ReplyTiming[]): Freeze[
       const { blame, ms } = (
         isModel ? sharesOf(idle, activityIn(idle), SILENT_MODEL) : shares
       ).reduce((most, share) => (share.ms > most.ms ? share : most));
-      const { cause, title, setting, reason } = blame;
+      const { cause, title, setting, reason } = pause === endless ? lastingBlame(blame) : blame;
 
       // Without the source, a slow bot cannot be told from a slow model.
       const { sourceUnknown } = history.reply;

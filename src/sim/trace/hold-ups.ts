@@ -9,7 +9,7 @@ import type { ToolRange } from '../../core/stream/delta.ts';
 import { ruleOf } from '../../core/stream/strategies.ts';
 import { countOf } from '../../core/units.ts';
 import type { ReplyHistory } from './history.ts';
-import { byReply, type Freeze, type RunLog, type TraceCall } from './trace.ts';
+import { byReply, isAccepted, type Freeze, type RunLog, type TraceCall } from './trace.ts';
 
 export interface Blame extends Required<Pick<Freeze, 'cause' | 'title'>>, Pick<Freeze, 'setting'> {
   /** Ends the sentence "For 3 s of it, …". */
@@ -92,6 +92,27 @@ function blameForCall({ status, fault, pending }: TraceCall, log: RunLog): Blame
   return fault === 'slow'
     ? { cause, title: 'A slow call', setting: 'faults', reason: 'a call was slowed by a fault' }
     : { cause, title: 'Slow calls', setting: 'latency_ms', reason: 'calls were on their way' };
+}
+
+/** For a reply whose end never came: the last write that failed from `start` on, if one did. */
+export function blameForGivingUp(reply: number, start: number, log: RunLog): Blame | undefined {
+  const call = log.calls.findLast(
+    (each) =>
+      each.reply === reply &&
+      each.doneAt >= start &&
+      isWrite(each) &&
+      !isAccepted(each) &&
+      !each.error?.includes('not modified'),
+  );
+  if (!call || call.pending) return undefined;
+  if (call.status === 429) return blameForLimit(call);
+  if (call.status === 0) return blameForCall(call, log);
+  return {
+    cause: call.status >= 500 ? 'network' : 'bot',
+    title: 'The bot gave up',
+    setting: call.fault ? 'faults' : undefined,
+    reason: `the bot gave up after its ${call.kind} was refused (${call.error ?? call.status})`,
+  };
 }
 
 const HOLDS: Partial<Record<string, Pick<Blame, 'title' | 'reason'>>> = {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { STALL } from '../../../library/explain/log-format.ts';
 import { callAt, replyWith, runWith, trackOf } from '../testing/traces.ts';
 import { tracksOf } from './lanes.ts';
 import { nameOf } from './mark.ts';
@@ -182,4 +183,17 @@ it('draws the model’s output for each run where it differs', () => {
     runWith({ replies: [replyWith({ arrivals: [text(0, 0, add)] })] }, add),
   );
   expect(tracksOf(runs).filter(({ lane }) => lane.id === 'model')).toHaveLength(2);
+});
+
+describe('the lag lane claims no more than is known', () => {
+  const freeze = { start: 0, end: 4000, reply: 0, cause: 'flood', why: '' };
+
+  it('of a freeze that never ends, or that has no 429', () => {
+    const freezes = [freeze, { ...freeze, unended: true }, { ...freeze, title: STALL }];
+    expect(trackOf('lag', { freezes }).marks.map(({ label }) => label)).toEqual([
+      'told to wait · frozen 4 s',
+      'told to wait · never ends',
+      'probably a full limit · frozen 4 s',
+    ]);
+  });
 });

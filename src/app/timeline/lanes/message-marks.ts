@@ -1,5 +1,6 @@
 import type { MessageId } from '../../../core/stream/transport.ts';
 import { countOf, formatDuration } from '../../../core/units.ts';
+import { STALL } from '../../../library/explain/log-format.ts';
 import { MESSAGE_CAPS } from '../../../platforms/index.ts';
 import type {
   Finding,
@@ -116,15 +117,19 @@ const CAUSES: Record<FreezeCause, { look: Look; label: string }> = {
 };
 
 export function freezeMarks(trace: Trace): Mark[] {
-  return trace.freezes.map(({ start, end, reply, cause, why }, index) => {
-    const { look, label } = CAUSES[cause];
+  const endsMs = replyEndsMs(trace);
+  return trace.freezes.map(({ start, end, reply, cause, title, why, unended }, index) => {
+    const { look } = CAUSES[cause];
+    // Without a 429, a log does not show that the bot was told anything.
+    const label = title === STALL ? 'probably a full limit' : CAUSES[cause].label;
     const duration = formatDuration(end - start);
+    const extent = unended ? 'never ends' : `frozen ${duration}`;
     return {
       look,
       startMs: start,
-      endMs: end,
+      endMs: unended ? Math.max(end, endsMs[reply] ?? end) : end,
       title: cause === 'unknown' ? 'Pause' : `Freeze (${label})`,
-      label: joinFacts(label, cause === 'unknown' ? duration : `frozen ${duration}`),
+      label: joinFacts(label, cause === 'unknown' ? duration : extent),
       why,
       reply,
       target: { kind: 'freeze', index },
