@@ -12,7 +12,7 @@ import { PAYLOAD_KINDS, type PayloadKind } from '../../platforms/debugger/detect
 import { PLATFORM_NAMES } from '../../platforms/index.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import { characterEnd } from '../../sources/timing.ts';
-import { INTERRUPTED, type Unjudged } from '../check/diagnose.ts';
+import { cureForStart, INTERRUPTED, type Unjudged } from '../check/diagnose.ts';
 import { TOO_LONG } from './advice.ts';
 import { ANSWERS, markdownOf } from './answers.ts';
 import { runFormatter } from './formatter.ts';
@@ -163,7 +163,8 @@ export async function auditFormatter(
   const cure =
     'It must read Markdown on standard input, print one payload or a JSON array of them, and exit with 0.';
   const probe = await runFormatter(command, PROBE, signal);
-  if ('error' in probe) return giveUp({ why: probe.error, cure });
+  if ('error' in probe)
+    return giveUp({ why: probe.error, cure: cureForStart(probe.error) ?? cure });
   if (probe.payloads.length === 0)
     return giveUp({ why: 'The formatter printed no payload.', cure });
   const target = targetOf(probe.payloads[0] ?? '', { kind, platform });

@@ -29,6 +29,24 @@ const ALLOW_LIST =
 const POINT_AT_CLAUDE =
   "It must take the API's address from ANTHROPIC_BASE_URL, or run the claude that is first on PATH. For the Agent SDK, set pathToClaudeCodeExecutable to CLAUDE_CODE_PATH.";
 
+/** How Node, Python and the shell say that a program could not be loaded, and the cure for each. */
+const START_FAULTS: readonly [RegExp, string][] = [
+  [
+    /Cannot find (?:module|package)|MODULE_NOT_FOUND|No module named|ImportError|can't open file|Missing script|No such file or directory|(?:command|:) not found/i,
+    'A file or a package that it needs was not found. Check the paths in the command, which start from the current folder, and install its dependencies.',
+  ],
+  [
+    /^(?:Syntax|Indentation)Error\b(?!.*JSON)|ERR_UNKNOWN_FILE_EXTENSION|ERR_REQUIRE_ESM/m,
+    'Its code could not be loaded. Run the command by itself, and mend the error that it prints.',
+  ],
+];
+
+/** The cure for a command that ended at its start, if its output shows that it could not be loaded. */
+export function cureForStart(output: string): string | undefined {
+  const text = stripVTControlCharacters(output);
+  return START_FAULTS.find(([sign]) => sign.test(text))?.[1];
+}
+
 export function lastLinesOf(output: string): string | undefined {
   const lines = maskSecrets(stripVTControlCharacters(output)).split(/\r?\n/);
   const said = lines.filter((line) => line.trim() !== '' && !/^\s+at \S/.test(line));
@@ -69,7 +87,9 @@ function neverReached(stage: Stage, bot: BotProcess): Unjudged {
   if (bot.ending) {
     return {
       why: `The command ${bot.ending} before it called ${mock}.`,
-      cure: `Find out from its output why it ended. Any made-up token works, and the bot is given ${variables.join(', ')}. Point its client at the mock:\n${lines}`,
+      cure:
+        cureForStart(bot.output) ??
+        `Find out from its output why it ended. Any made-up token works, and the bot is given ${variables.join(', ')}. If it called the real service, point its client at the mock:\n${lines}`,
     };
   }
   return {

@@ -74,6 +74,13 @@ describe('check', { concurrent: true, timeout: 180_000 }, () => {
     expect(status).toBe(3);
   });
 
+  test('tells a bot whose file is not there to check its paths, and not its client', async () => {
+    const { status, stdout } = await check(SHORT, [], [process.execPath, 'no-such-bot.mjs']);
+    expect(stdout).toContain('Check the paths in the command');
+    expect(stdout).not.toContain('apiRoot');
+    expect(status).toBe(3);
+  });
+
   test('quotes a bot that turns the user away, and the cure works', async () => {
     const bot = [...PLAIN_BOT, 'private'];
     const { status, stdout } = await check(SHORT, [], bot);
