@@ -14,11 +14,9 @@ const LONGEST_REPEATED_LABEL = 80;
 const CELL_SYNTAX = /(?<!`)(`{1,3})(?!`).{1,500}?(?<!`)\1(?!`)|\\.|\|/g;
 /** `CELL_SYNTAX` for a row that is still arriving, where a code span may not be closed yet. */
 const GROWING_CELL_SYNTAX = new RegExp(`${CELL_SYNTAX.source}|\`.*`, 'g');
-/** `CELL_SYNTAX`, and a formula. */
-const FORMULA_CELL_SYNTAX = new RegExp(
-  `${/(?<!\w)\$(?!\s)[^$]{1,390}(?<!\s)\$(?!\w)|\\\(.{1,390}?\\\)/.source}|${CELL_SYNTAX.source}`,
-  'g',
-);
+const FORMULA = /(?<!\w)\$(?!\s)[^$]{1,390}(?<!\s)\$(?!\w)|\\\(.{1,390}?\\\)/;
+const FORMULA_CELL_SYNTAX = new RegExp(`${FORMULA.source}|${CELL_SYNTAX.source}`, 'g');
+const PADDED_PIPE = /\s\||\|\s/;
 const PIPES = /\\.|\|/g;
 
 /** Each line of a code block takes its own direction, so these would mirror some rows' columns. */
@@ -55,7 +53,7 @@ function split({ text, start }: Row, syntax?: RegExp): Row[] {
 }
 
 /** A pipe in a code span is text, unless stray backticks would then swallow a column. */
-export function splitRow(row: Row, columns: number, growing: boolean): Row[] {
+function splitAroundCode(row: Row, columns: number, growing: boolean): Row[] {
   if (!row.text.includes('`')) return split(row, row.text.includes('\\') ? PIPES : undefined);
   if (growing) return split(row, GROWING_CELL_SYNTAX);
   const cells = split(row, CELL_SYNTAX);
@@ -64,11 +62,18 @@ export function splitRow(row: Row, columns: number, growing: boolean): Row[] {
   return plain.length === columns ? plain : cells;
 }
 
-/** A pipe in a formula is part of it, as in `$P(A|B)$`, if the row then has the right number of cells. */
-function splitAroundFormulas(row: Row, columns: number, growing: boolean): Row[] {
-  const cells = splitRow(row, columns, growing);
-  const fewer = cells.length > columns ? split(row, FORMULA_CELL_SYNTAX) : cells;
-  return fewer.length === columns ? fewer : cells;
+/**
+ * A pipe in a formula is part of it, as in `$P(A|B)$`, if the row then has the right number of cells.
+ * It is also if the row has spaces beside its pipes, and the formula has none beside its own.
+ */
+export function splitRow(row: Row, columns: number, growing: boolean): Row[] {
+  const cells = splitAroundCode(row, columns, growing);
+  if (!FORMULA.test(row.text)) return cells;
+  const fewer = split(row, FORMULA_CELL_SYNTAX);
+  if (fewer.length >= cells.length) return cells;
+  const isSpacedApart =
+    PADDED_PIPE.test(row.text) && !fewer.some(({ text }) => PADDED_PIPE.test(text));
+  return fewer.length === columns || isSpacedApart ? fewer : cells;
 }
 
 export function parseRow(
@@ -77,8 +82,7 @@ export function parseRow(
   context: InlineContext,
   growing: boolean,
 ): Cell[] {
-  const splitCells = context.draws?.math ? splitAroundFormulas : splitRow;
-  return splitCells(row, columns, growing).map(({ text, start }, index, cells) => {
+  return splitRow(row, columns, growing).map(({ text, start }, index, cells) => {
     const cell = {
       text: /[|\t]/.test(text) ? text.replaceAll('\\|', '|').replaceAll('\t', ' ') : text,
       start,

@@ -68,3 +68,37 @@ test.each([
   expect(kindsWith(`Votes\n\n${shown}`, '1 steps · 3s')).toEqual([]);
   expect(kindsWith(`Votes\n\n${shown} steps`)).not.toEqual([]);
 });
+
+describe('a pipe in a formula in a table', () => {
+  const table = (row) => `| Name | Formula | Note |\n|---|---|---|\n${row}`;
+
+  test.each([
+    ['| Bayes | $P(A|B)$ | given |', '$P(A|B)$'],
+    ['|Norm|$|x|$|size|', '$|x|$'],
+    ['| Set | \\(\\{x | x > 0\\}\\) | some |', 'x | x > 0'],
+    ['| Both | $$|a|+|b|$$ | `c|d` |', '$$|a|+|b|$$'],
+    ['| Short | $P(A|B)$ |', '$P(A|B)$'],
+    ['| Short | $|x|$ |', '$|x|$'],
+  ])('stays in its cell: %s', (row, formula) => {
+    for (const platform of PLATFORMS) {
+      const [payload] = formatMessages(table(row), { platform });
+      expect(readBack(platform, payload).text).toContain(formula);
+      expect(problemsIn(platform, table(row))).toEqual([]);
+    }
+  });
+
+  test.each(['|Tea|$5|$6|', '|Tea|5$|6$|', '| Tea | $5 | 6$ |', '|Tea|$|$|'])(
+    'is not seen between prices: %s',
+    (row) => {
+      expect(formatMessages(table(row), { platform: 'telegram' })[0]).not.toContain('|');
+      expect(problemsIn('telegram', table(row))).toEqual([]);
+    },
+  );
+
+  test.each([
+    ['| Bayes | $P(A|B)$ | given |', 'Name: Bayes\n• Formula: $P(A\n• Note: B)$\n• given'],
+    ['| Norm | $|x|$ | size |', 'Name  Formula  Note\nNorm  $        x     $  size'],
+  ])('is missed where a bot parts cells at it: %s', (row, shown) => {
+    expect(kindsOf(verdictOn(table(row), [shown]))).toEqual(['altered']);
+  });
+});

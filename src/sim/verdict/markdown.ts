@@ -45,6 +45,11 @@ const DELIMITER_ROW = /^[ \t>]*(?=[^|]*\|)(?=[^-]*-)[|:-][|: \t-]*$/;
 const ENDS_TABLE = /^[ \t>]*(?:$|#{1,6} |(?:[-*+]|\d{1,9}[.)]) [^|]*$|[-*_]{3,}\s*$)/;
 const CELL_PIPE = /\\.|\|/g;
 const CELL_PIPE_OUTSIDE_CODE = /\\.|(?<!`)(`{1,9})(?!`).{1,500}?(?<!`)\1(?!`)|\|/g;
+const CELL_PIPE_OUTSIDE_FORMULAS = new RegExp(
+  String.raw`(?<!\w)\$(?!\s)[^$]{1,390}(?<!\s)\$(?!\w)|\\\(.{1,390}?\\\)|${CELL_PIPE_OUTSIDE_CODE.source}`,
+  'g',
+);
+const PADDED_PIPE = /\s\||\|\s/;
 // oxlint-disable-next-line no-control-regex
 const TERMINAL_ESCAPE = /\x1b(?:\[[0-?]{0,99}[ -/]?[@-~]|\][^\x07\x1b\n]{0,999}(?:\x07|\x1b\\))/g;
 
@@ -192,7 +197,10 @@ function outdented(lines: readonly Line[], container: string): Range[] {
   });
 }
 
-/** A pipe in a code span parts cells only if the row has too few without it. */
+/**
+ * A pipe in a code span parts cells only if the row has too few without it. A pipe in a formula parts
+ * none if the row is right without it, or if it alone has no space beside it.
+ */
 function cellsOf({ text, start }: Line, columns = 0): Range[] {
   const from = skip(MARKERS, text, 0);
   const splitBy = (pattern: RegExp): Range[] => {
@@ -205,6 +213,12 @@ function cellsOf({ text, start }: Line, columns = 0): Range[] {
     return cells.filter((cell, nth) => cell.end > cell.start || (nth > 0 && nth < pipes.length));
   };
   const cells = splitBy(CELL_PIPE_OUTSIDE_CODE);
+  const fewer = /\$|\\\(/.test(text) ? splitBy(CELL_PIPE_OUTSIDE_FORMULAS) : cells;
+  if (fewer.length < cells.length) {
+    const isPadded = (cell: Range): boolean =>
+      PADDED_PIPE.test(text.slice(cell.start - start, cell.end - start));
+    if (fewer.length === columns || (PADDED_PIPE.test(text) && !fewer.some(isPadded))) return fewer;
+  }
   return cells.length < columns ? splitBy(CELL_PIPE) : cells;
 }
 
