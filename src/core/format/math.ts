@@ -26,6 +26,11 @@ export function readFormula(typed: string): { expression: string; isDisplay: boo
   return { expression, isDisplay: display !== undefined };
 }
 
+/** LaTeX hides all from a `%` to the end of its line, but a model means a percentage or a remainder. */
+export function withPercentSigns(latex: string): string {
+  return latex.replace(/\\[^]|%/g, (sign) => (sign === '%' ? '\\%' : sign));
+}
+
 /** Whether every brace is closed, and no other formula starts inside. */
 export function isWholeLatex(latex: string): boolean {
   let depth = 0;

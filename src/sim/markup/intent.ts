@@ -28,6 +28,13 @@ export function isMeantAsFormula(text: string, { start, end }: Range): boolean {
   );
 }
 
+/** Where a formula has a `%` with no backslash. LaTeX hides each, with the rest of its line. */
+export function barePercentSignsIn(latex: string): number[] {
+  return [...latex.matchAll(/\\[^]|%/g)].flatMap(({ 0: sign, index }) =>
+    sign === '%' ? index : [],
+  );
+}
+
 /** Whether a pair of markers such as `==`, with the text between them, stands apart from the words around it. */
 export function standsApart(text: string, { start, end }: Range): boolean {
   return !WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end));

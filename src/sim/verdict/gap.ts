@@ -16,6 +16,9 @@ export const CUT = '\f';
 /** Direction marks, zero-width spaces, control characters and the like. */
 export const INVISIBLE = /(?![\t\n])[\p{Cc}\p{Cf}\p{Variation_Selector}]/gu;
 
+/** Takes no room, so it keeps the offsets of what follows. */
+export const FILLER = '\u200b';
+
 export const ZONE = { code: 1, heading: 2, piece: 4 } as const;
 
 /** Both sides of the comparison. */

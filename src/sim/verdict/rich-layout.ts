@@ -1,14 +1,17 @@
 import { partitionPoint, type Range } from '../../core/range.ts';
-import { isWrap } from '../markup/intent.ts';
-import { blocksIn } from '../rich-text.ts';
+import { shorten } from '../../core/text.ts';
+import { barePercentSignsIn, isWrap } from '../markup/intent.ts';
+import { blocksIn, endOf } from '../rich-text.ts';
 import type { Alignment } from './alignment.ts';
 import type { Alteration, ShownPiece } from './alterations.ts';
-import { ZONE } from './gap.ts';
+import { FILLER, ZONE } from './gap.ts';
 import type { Pairing } from './pairing.ts';
 
 // What a rich message can get wrong with every character in place: it joins lines, since one line
-// break is a space in its Markdown, moves a cell to another column, or shows an escape that it
-// does not know.
+// break is a space in its Markdown, moves a cell to another column, shows an escape that it
+// does not know, or hides a part of a formula as a comment.
+
+const LONGEST_DIFF = 480;
 
 interface Leaf extends Range {
   type: string;
@@ -52,6 +55,34 @@ function columnsOf({ source: { expected } }: Alignment): Map<number, number> {
     if (end > table.header.end) columns.set(end, column);
   }
   return columns;
+}
+
+function hiddenInFormulas({ pages }: Alignment, { inChat, froms, ats }: Pairing): Alteration[] {
+  return pages.flatMap(({ start, content: { text, entities } }) =>
+    entities.flatMap((entity): Alteration[] => {
+      if (entity.type !== 'math') return [];
+      // The backslash of each `\%` was hidden from the comparison.
+      const latex = text.slice(entity.offset, endOf(entity)).replaceAll(`${FILLER}%`, '\\%');
+      const [sign] = barePercentSignsIn(latex);
+      if (sign === undefined) return [];
+      const lineStart = latex.lastIndexOf('\n', sign) + 1;
+      const lineEnd = sign + latex.slice(sign).search(/\n|$/);
+      const [at = 0, end = 0] = [sign, lineEnd].map((each) => inChat[start + entity.offset + each]);
+      const from = Math.max(0, froms[partitionPoint(ats, (each) => each < at) - 1] ?? 0);
+      return [
+        {
+          kind: 'altered',
+          cause: 'The chat hides a % with no backslash in a formula, and the rest of its line',
+          source: { start: from, end: from + 1 },
+          chat: { start: at, end },
+          diff: {
+            source: shorten(latex.slice(lineStart, lineEnd), LONGEST_DIFF),
+            chat: shorten(latex.slice(lineStart, sign), LONGEST_DIFF),
+          },
+        },
+      ];
+    }),
+  );
 }
 
 export function layoutAlterationsOf(
@@ -130,5 +161,5 @@ export function layoutAlterationsOf(
       source: range,
     });
   }
-  return alterations;
+  return [...alterations, ...hiddenInFormulas(alignment, pairing)];
 }

@@ -7,6 +7,7 @@ import { sameAddress } from './addresses.ts';
 import { alignChat } from './alignment.ts';
 import { compare, type TextDifference } from './compare-text.ts';
 import { piecesByStart, plainText, type Expected, type Piece } from './expected.ts';
+import { FILLER } from './gap.ts';
 import { readMarkdown } from './markdown.ts';
 import { Source } from './source.ts';
 import { readWords } from './words.ts';
@@ -28,17 +29,15 @@ const STYLE_MARKERS: [EntityType, RegExp][] = [
   ['marked', /==(?=\S)[^=\n]{1,999}(?<=\S)==/g],
   ['spoiler', /\|\|(?=\S)[^|\n]{1,999}(?<=\S)\|\|/g],
 ];
-/** Takes no room, so it keeps the offsets of what follows. */
-const FILLER = '\u200b';
 
 interface Drawn extends Range {
   message: number;
   text: string;
 }
 
-/** A formula without what its place in a quote, a list or a table adds to it. */
+/** A formula without what its place in a quote, a list or a table adds to it, and with `%` for `\%`. */
 function keyOf(latex: string): string {
-  return latex.replace(/[\s>]|\\(?=\|)/g, '');
+  return latex.replace(/[\s>]|\\(?=\|)|\\+(?=%)/g, '');
 }
 
 class RichReader {
@@ -64,6 +63,7 @@ class RichReader {
     const expected = this.#expected;
     this.#footnotes();
     this.#formulas();
+    this.#percentSigns();
     this.#styles();
     this.#images();
     const isFree = ({ start }: Range): boolean => !this.#isClaimed[start];
@@ -128,6 +128,28 @@ class RichReader {
         if (piece?.kind === 'marker' || text.startsWith('\\|', at)) this.#isClaimed[at] = 0;
       }
       at = closer === '' ? text.length : end;
+    }
+  }
+
+  /** A formula shows `\%` as the sign, so the backslash is no part of the text on either side. */
+  #percentSigns(): void {
+    const escapesIn = (latex: string): number[] =>
+      [...latex.matchAll(/\\[^]/g)].flatMap(({ 0: pair, index }) => (pair === '\\%' ? index : []));
+    const formulas = this.#drawn('math').filter(({ text }) => text.includes('%'));
+    if (formulas.length === 0) return;
+    for (const { message, start, text } of formulas) {
+      for (const at of escapesIn(text))
+        this.#hide({ message, start: start + at, end: start + at + 1 });
+    }
+    const { text, code } = this.#expected;
+    const isFenced = new Uint8Array(text.length);
+    for (const { start, end } of code) {
+      if (/[`~] *math\s*$/.test(text.slice(Math.max(0, start - 20), start)))
+        isFenced.fill(1, start, end);
+    }
+    for (const start of escapesIn(text)) {
+      if (this.#isClaimed[start] || isFenced[start])
+        this.#pieces.push({ kind: 'optional', start, end: start + 1 });
     }
   }
 

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { formatMessages } from '../../library/format-messages.ts';
 import { receiveRichMessage } from '../../platforms/telegram/mock/rich/receive.ts';
 import { verdictOn } from './testing/chat-log.ts';
 
@@ -110,5 +111,31 @@ describe('silent damage', () => {
     ],
   ])('in what a bot made of %j is a problem', (source, sent, why) => {
     expect(judge(source, sent).join('\n')).toMatch(why);
+  });
+});
+
+describe('a % in a formula', () => {
+  const ours = (source: string) =>
+    formatMessages(source, {
+      platform: 'telegram',
+      settings: { telegram: { format: 'rich' } },
+    }).map((payload) => JSON.parse(payload));
+
+  it.each([
+    'Growth is $g = 5% + x$ a year',
+    'It is $5\\% + 6%$ now',
+    '$$\n\\text{margin} = 20% \\times \\text{price}\n$$',
+    '$$\na \\\\% b\n$$',
+    '```math\nr = a % b + 1\\%\n```',
+    '| a | b |\n|-|-|\n| $x = 5%$ | 6% |',
+  ])('hides text unless it is escaped, as our formatter does: %j', (source) => {
+    expect(judge(source)).toEqual([expect.stringContaining('hides a %')]);
+    expect(JSON.stringify(ours(source))).toContain('mathematical_expression');
+    expect(judge(source, ...ours(source))).toEqual([]);
+  });
+
+  it('may be escaped already, and may not be lost', () => {
+    expect(judge('So $g = 5\\% + x$ and `a\\%` at 5%.')).toEqual([]);
+    expect(judge('So $g = 5% + x$.', 'So $g = 5 + x$.')).not.toEqual([]);
   });
 });

@@ -1,7 +1,12 @@
 import { objectOf, stringOf, tryParseJson } from '../../../core/json.ts';
 import type { Range } from '../../../core/range.ts';
 import { countOf } from '../../../core/units.ts';
-import { isMeantAsFormula, isWrap, standsApart } from '../../../sim/markup/intent.ts';
+import {
+  barePercentSignsIn,
+  isMeantAsFormula,
+  isWrap,
+  standsApart,
+} from '../../../sim/markup/intent.ts';
 import { rangesOf, skip } from '../../../sim/markup/scan.ts';
 import { quoted } from '../../../sim/quoted.ts';
 import type { RichText } from '../../../sim/rich-text.ts';
@@ -153,6 +158,15 @@ function damageOf(kind: RichChange['kind'], context: Context): Note | undefined 
         'false_formula',
         'This becomes a formula, and loses its dollars. As text, escape every dollar.',
         ...dollars,
+      );
+    }
+    case 'formula_comment': {
+      // Escaping the dollars of a false formula is the whole cure.
+      if (typed.startsWith('$') && !isMeantAsFormula(source, range)) return undefined;
+      return note(
+        kind,
+        'In a formula, % starts a comment, which hides it and the rest of its line. For the sign, write “\\%”.',
+        ...barePercentSignsIn(typed).map((at) => insert(range.start + at, '\\')),
       );
     }
     case 'style': {

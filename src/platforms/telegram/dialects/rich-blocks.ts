@@ -16,7 +16,7 @@ import {
   type Run,
   type Style,
 } from '../../../core/format/document.ts';
-import { isWholeLatex, readFormula } from '../../../core/format/math.ts';
+import { isWholeLatex, readFormula, withPercentSigns } from '../../../core/format/math.ts';
 import type { RichBlock, RichCell, RichInline, RichListItem } from '../rich-message.ts';
 import type { RichMessage, RichStyle } from '../rich-message.ts';
 import { isSameList, type Box, type Placement } from './rich-placement.ts';
@@ -163,7 +163,7 @@ class BlockWriter {
         return preformatted(typed, line.code?.language);
       case 'formula': {
         const { expression } = readFormula(typed) ?? {};
-        return expression ? { type: 'mathematical_expression', expression } : this.paragraph(lines);
+        return expression ? formulaOf(expression) : this.paragraph(lines);
       }
       default:
         return { type: 'paragraph', text: this.inline(runs) };
@@ -250,8 +250,12 @@ class BlockWriter {
       return { type: 'superscript', text: this.notes.has(name) ? link : text };
     }
     const formula = (run.style & (MATH | LINK)) === MATH ? readFormula(run.text) : undefined;
-    return formula ? { type: 'mathematical_expression', expression: formula.expression } : run.text;
+    return formula ? formulaOf(formula.expression) : run.text;
   }
+}
+
+function formulaOf(latex: string): Extract<RichBlock, { type: 'mathematical_expression' }> {
+  return { type: 'mathematical_expression', expression: withPercentSigns(latex) };
 }
 
 function itemOf({ value, isChecked }: Box & { type: 'item' }, blocks: RichBlock[]): RichListItem {
@@ -264,9 +268,7 @@ function itemOf({ value, isChecked }: Box & { type: 'item' }, blocks: RichBlock[
 }
 
 function preformatted(text: string, language: string | undefined): RichBlock {
-  if (language === 'math' && isWholeLatex(text)) {
-    return { type: 'mathematical_expression', expression: text };
-  }
+  if (language === 'math' && isWholeLatex(text)) return formulaOf(text);
   return { type: 'pre', text, language: language || undefined };
 }
 

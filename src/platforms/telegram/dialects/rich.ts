@@ -7,7 +7,7 @@
  */
 
 import type { Dialect, Limit, PartialMessage } from '../../../core/chunk/dialect.ts';
-import { NOTE_MARK, type Line, type Run } from '../../../core/format/document.ts';
+import { MATH, NOTE_MARK, type Line, type Run } from '../../../core/format/document.ts';
 import { utf8Length } from '../../../core/text.ts';
 import { richMessageOf } from './rich-blocks.ts';
 import { TELEGRAM_DIALECT } from './html.ts';
@@ -52,10 +52,13 @@ function write(message: PartialMessage, line: Line): RichPartial {
   let bytes = (before?.bytes ?? 0) + breaks;
   let entities = message.entities + (placement.leaf === 'note' ? 1 : 0);
   if (line.cells) entities += Math.max(line.cells.starts.length, line.cells.alignments.length);
+  const isFormula = placement.leaf === 'formula' || line.code?.language === 'math';
   for (const runs of placement.cells) {
     for (const run of runs) {
-      length += run.text.length;
-      bytes += utf8Length(run.text) + utf8Length(run.href);
+      // Each % of a formula gets a backslash.
+      const escapes = isFormula || run.style & MATH ? run.text.split('%').length - 1 : 0;
+      length += run.text.length + escapes;
+      bytes += utf8Length(run.text) + escapes + utf8Length(run.href);
       entities += stylesIn(run);
     }
   }

@@ -1,6 +1,7 @@
 import { isObject, numberOf, objectOf, stringOf, type JsonObject } from '../../../../core/json.ts';
 import type { Range } from '../../../../core/range.ts';
 import { shorten } from '../../../../core/text.ts';
+import { barePercentSignsIn } from '../../../../sim/markup/intent.ts';
 import { rangeOfMatch } from '../../../../sim/markup/scan.ts';
 import { rangeOf } from '../../../../sim/rich-text.ts';
 import { lengthOf } from '../../../../sim/world/chat.ts';
@@ -226,6 +227,14 @@ export class BlockReader {
     return this.#at(key, given, () => this.#shown(stringOf(given)));
   }
 
+  /** That Telegram's clients take `%` for a comment, as LaTeX does, is a guess. */
+  #expression(node: JsonObject): string {
+    const latex = this.#string(node, 'expression');
+    if (barePercentSignsIn(latex).length > 0)
+      this.#findings.changes.push({ kind: 'formula_comment', ...this.#place() });
+    return latex;
+  }
+
   /** Strings that touch are one, and an array of one is that one. */
   #text(node: JsonObject, key = 'text', isLiteral = false): RichInline {
     const outer = this.#isLiteral;
@@ -267,8 +276,7 @@ export class BlockReader {
   #span(span: JsonObject): Run | Run[] {
     const type = stringOf(span.type);
     if (type === 'anchor') return { type, name: stringOf(span.name) };
-    if (type === 'mathematical_expression')
-      return { type, expression: this.#string(span, 'expression') };
+    if (type === 'mathematical_expression') return { type, expression: this.#expression(span) };
     if (type === 'button') return { type, button: this.#button(objectOf(span.button)) };
     if (type === 'custom_emoji') {
       const custom_emoji_id = stringOf(span.custom_emoji_id);
@@ -343,7 +351,7 @@ export class BlockReader {
       case 'anchor':
         return { type, name: stringOf(block.name) };
       case 'mathematical_expression':
-        return { type, expression: this.#string(block, 'expression') };
+        return { type, expression: this.#expression(block) };
       case 'list':
         return { type, items: this.#items(block) };
       // Before Bot API 10.5 an expandable quote held `text`, which is now refused.

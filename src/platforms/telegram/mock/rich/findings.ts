@@ -71,6 +71,7 @@ export interface RichChange extends Place {
     | 'script'
     | 'unknown_entity'
     | 'formula'
+    | 'formula_comment'
     | 'style'
     | 'tight_heading'
     | 'backslash_shown'
