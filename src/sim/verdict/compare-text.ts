@@ -10,6 +10,7 @@ import { differencesOf, type Difference } from './differences.ts';
 import { plainText, addCodeBlock, expectLiteral } from './expected.ts';
 import { ZONE } from './gap.ts';
 import { withLinks } from './links.ts';
+import { movedCellsOf } from './moved-cells.ts';
 import { pairLetters, type Pairing } from './pairing.ts';
 import { layoutAlterationsOf } from './rich-layout.ts';
 import { ROLE, Source } from './source.ts';
@@ -169,6 +170,7 @@ export function compare(alignment: Alignment, promised: readonly Range[] = []): 
     ...describeAlterations(pairing, [
       ...withLinks(alignment, pairing, alterations, pieces),
       ...layoutAlterationsOf(alignment, pairing, pieces),
+      ...movedCellsOf(alignment, pairing),
     ]),
   ];
   // MarkdownV2 without its parse mode shows markers and backslashes alike, for one cause.

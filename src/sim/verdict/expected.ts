@@ -36,6 +36,8 @@ export interface ExpectedTable extends Range {
   header: Range;
   /** The header's cells that a table turned into labelled rows has to show. */
   labels: string[];
+  /** The header and then each row, with their empty cells. */
+  rows: (Range & { text: string })[][];
 }
 
 /** What a reader is owed: every character of `text` that is in no piece. Ranges are offsets in it. */

@@ -437,6 +437,10 @@ class MarkdownReader {
     const labels = heads.slice(Number(hasTitle)).map((cell) => plainText(text, own, cell));
     const rows = body.map((line) => cellsOf(line, columns));
     for (const cells of rows) readCells(cells);
+    const markup = piecesByStart(pieces.slice(known));
+    const grid = [heads.slice(Number(hasTitle)), ...rows].map((cells) =>
+      cells.map((cell) => ({ ...cell, text: plainText(text, markup, cell).trim() })),
+    );
 
     const start = head.start + skip(MARKERS, head.text, 0);
     const { end } = spanOf(lines);
@@ -466,6 +470,7 @@ class MarkdownReader {
       end,
       header: written.length > 0 ? spanOf(written) : { start, end: start },
       labels: labels.filter((_, column) => column > 0 && filled.has(column)),
+      rows: grid,
     });
   }
 }
