@@ -102,3 +102,13 @@ test("a bot's log is explained under any settings, and one with a refused text i
     looksLike: 'bot-log',
   });
 });
+
+test('a rich message has the same length in a preview as in a replay', async () => {
+  const text = '# Title\n\nArea $x^2$.\n\n| a | b |\n|-|-|\n| 1 | 2 |';
+  const settings = { telegram: { format: 'rich' } };
+  const engine = createEngine();
+  await engine.read({ text, ...pace });
+  const { changes } = await simulate(engine, 'telegram', settings);
+  const { payload, length } = changes.findLast(({ content }) => content?.blocks).content;
+  expect(engine.format({ text }, 'telegram', settings)).toMatchObject([{ payload, length }]);
+});

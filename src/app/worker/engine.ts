@@ -184,10 +184,11 @@ export function createEngine(): Engine {
       if (formatter?.key !== key) formatter = { key, composer: createComposer(platform, own) };
       const { chunks } = formatter.composer.compose({ content: input.text, partial: false });
       return chunks.map(({ payload, dialect, length, source, cut }) => {
-        const cap = dialect
-          ? MOCKS[platform].contentOf({ payload, dialect, plain: false }).cap
+        // The chunker's count of a rich message is only an upper bound.
+        const shown = dialect
+          ? MOCKS[platform].contentOf({ payload, dialect, plain: false })
           : undefined;
-        return { payload, dialect, length, cap, source, cut };
+        return { payload, dialect, length: shown?.length ?? length, cap: shown?.cap, source, cut };
       });
     },
 
