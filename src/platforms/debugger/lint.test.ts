@@ -319,3 +319,24 @@ describe('a text whose dialect is not given', () => {
     expect(lintPayload(text)).toMatchObject({ status: 'accepted', shown: { text: 'Done.' } });
   });
 });
+
+describe('a tag that a cut left open', () => {
+  it.each([
+    '<b>a</b> and the <b>',
+    'the <b>',
+    'a <i> b',
+    'See <code>.env',
+    'a <u>\nb',
+    'the <b>mai',
+  ])('is said to be never closed: %j', (text) => {
+    const rich = JSON.stringify({ rich_message: { html: text } });
+    for (const { findings } of [lintPayload(text, HTML), lintPayload(rich)])
+      expect(findings.map(({ why }) => why).join('\n')).toMatch(/^This <\w+> is never closed/m);
+  });
+
+  it('is not repaired into text where the message uses that tag', () => {
+    const { findings, repaired } = lintPayload('<b>a</b> and the <b>', HTML);
+    expect(findings[0].why).not.toContain('&lt;');
+    expect(repaired.map(({ shown }) => shown.text.trim())).toEqual(['a and the']);
+  });
+});

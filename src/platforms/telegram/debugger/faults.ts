@@ -6,7 +6,7 @@ import { FENCE } from '../mock/markup/markdown-fence.ts';
 import type { MarkupFault } from '../mock/markup/refusal.ts';
 import { escapeMarker, insert, textAt, replace, type Diagnosis } from '../../debugger/edits.ts';
 import { canOpen } from './markdown-tokens.ts';
-import { beginsElement, isWebTag } from './html-meaning.ts';
+import { beginsElement, isTypeParameter, isWebTag, whyUnclosed } from './html-meaning.ts';
 
 /** What the author most likely meant by a reserved character. */
 const HINTS: Record<string, string> = {
@@ -76,10 +76,12 @@ export function diagnoseHtml(source: string, fault: MarkupFault): Diagnosis {
         edit: replace(range, `"${textAt(source, range).replaceAll('"', '&quot;')}"`),
       };
     case 'unclosed_element':
-      if (!beginsElement(source, range)) return takenForTag(source, range);
+      if (isTypeParameter(source, range)) return takenForTag(source, range);
       return {
-        why: `This <${nameAt(source, range)}> is never closed. A text that was cut to length, or is still arriving, often ends like that.`,
-        edit: insert(source.length, `</${nameAt(source, range)}>`),
+        why: whyUnclosed(source, range),
+        edit: beginsElement(source, range)
+          ? insert(source.length, `</${nameAt(source, range)}>`)
+          : escapeTag(range),
       };
     case 'bad_attribute':
       return {

@@ -61,11 +61,28 @@ export function beginsElement(source: string, { start, end }: Range): boolean {
   const tag = source.slice(start, end);
   if (/=|expandable/.test(tag)) return true;
   if (/[A-Z\s]|^<a>/.test(tag)) return false;
+  // A cut may fall just after the tag, in a text that uses it elsewhere too.
+  const isLast = skip(/\s*/y, source, end) === source.length;
+  if (isLast && source.includes(`</${tag.slice(1)}`)) return true;
   const next = source.charAt(end);
   if (isWordCharacter(source.charAt(start - 1))) return isWordCharacter(next);
   return /^<(?:pre|code|blockquote)>/.test(tag) && /[\r\n]/.test(next)
     ? /^$|[\n>]/.test(source.charAt(start - 1))
     : /[^\s.,;:?)]/.test(next);
+}
+
+/** Why a tag that Telegram knows has no end. In doubt both causes are named, and a cut comes first. */
+export function whyUnclosed(source: string, tag: Range): string {
+  const name = matchAt(/<([\w-]*)/y, source, tag.start)?.[1] ?? '';
+  const cause = `This <${name}> is never closed. A text that was cut to length, or is still arriving, often ends like that.`;
+  return beginsElement(source, tag)
+    ? cause
+    : `${cause} If it is meant as text, write its < as “&lt;”.`;
+}
+
+/** Whether a tag is the parameter of a type, as in `Box<U>`. */
+export function isTypeParameter(source: string, { start, end }: Range): boolean {
+  return /^<[A-Z]>$/.test(source.slice(start, end)) && isWordCharacter(source.charAt(start - 1));
 }
 
 /** Tags that pair up are markup, except in code. The web's get stand-ins, and the rest are text. */

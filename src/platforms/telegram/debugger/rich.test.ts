@@ -94,6 +94,18 @@ describe('a request', () => {
     });
   });
 
+  it.each([
+    { type: 'paragraph', txt: 'hi' },
+    { type: 'paragraph', text: { type: 'bold', content: 'hi' } },
+    { type: 'table', cells: [[{ value: 'hi' }, { align: 'left' }]] },
+    { type: 'details', title: 'hi', blocks: [{ type: 'paragraph', text: 'a' }] },
+  ])('has a warning where its text is in a field of another name: %j', (block) => {
+    const input = JSON.stringify({ blocks: [block, { type: 'paragraph', text: 'ok' }] });
+    expect(places(lintPayload(input), input)).toEqual([
+      ['text_missing', expect.stringContaining('"hi"')],
+    ]);
+  });
+
   it('may be pasted in a code fence', () => {
     const { findings } = lintPayload('```json\n{"rich_message": {"markdown": "Vec<T>"}}\n```');
     expect(findings).toMatchObject([{ kind: 'tag_eaten', line: 2 }]);

@@ -24,6 +24,7 @@ import {
   type RichFault,
 } from '../mock/rich/findings.ts';
 import { receiveRichMessage, type RichDelivery } from '../mock/rich/receive.ts';
+import { beginsElement, isTypeParameter, whyUnclosed } from './html-meaning.ts';
 import type { TelegramPayload } from './refusals.ts';
 
 const { bytes, characters, blocks, depth, columns, media, spans } = RICH_LIMITS;
@@ -98,6 +99,11 @@ function damageOf(kind: RichChange['kind'], context: Context): Note | undefined 
       );
     case 'field_ignored':
       return note(kind, 'Only the first of blocks, markdown and html counts, so this is ignored.');
+    case 'text_missing':
+      return note(
+        kind,
+        'This shows no text, since the field for it is missing. Check the spelling of its fields: one that Telegram does not know is ignored.',
+      );
     case 'tab':
       return note(
         kind,
@@ -136,6 +142,11 @@ function damageOf(kind: RichChange['kind'], context: Context): Note | undefined 
           : [asText]),
       );
     case 'unclosed_tag':
+      if (!typed.startsWith('</') && !isTypeParameter(source, range)) {
+        const close = insert(source.length, `</${/[\w-]+/.exec(typed)?.[0]}>`);
+        const edit = markup === 'html' && beginsElement(source, range) ? close : asText;
+        return note('tag_eaten', whyUnclosed(source, range), edit);
+      }
       return note(
         'tag_eaten',
         `Telegram takes ${quoted(typed)} for a tag, though it has no partner. As text, write its < as “&lt;”.`,

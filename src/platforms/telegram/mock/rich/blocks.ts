@@ -41,6 +41,8 @@ const SPAN_FIELDS = new Map([
   ['reference_link', 'reference_name'],
   ['anchor_link', 'anchor_name'],
 ]);
+/** The fields of a block or a cell that may have no text. With any other, the text was probably misnamed. */
+const BESIDE_TEXT = /^(?:type|blocks|credit|is_(?:open|header)|(?:col|row)span|v?align)$/;
 /** Arrays do not count as levels, so they have a bound of their own. */
 const LONGEST_PATH = 200;
 /** A refused message is read on for its other faults, up to this many nodes. */
@@ -237,6 +239,12 @@ export class BlockReader {
 
   /** Strings that touch are one, and an array of one is that one. */
   #text(node: JsonObject, key = 'text', isLiteral = false): RichInline {
+    const isMisnamed =
+      !this.#options.markup &&
+      (key === 'text' || key === 'summary') &&
+      node[key] === undefined &&
+      Object.keys(node).some((field) => !BESIDE_TEXT.test(field));
+    if (isMisnamed) this.#findings.changes.push({ kind: 'text_missing', ...this.#place() });
     const outer = this.#isLiteral;
     this.#isLiteral ||= isLiteral;
     const merged: Run[] = [];

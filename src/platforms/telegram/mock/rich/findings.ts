@@ -61,6 +61,7 @@ export interface RichChange extends Place {
   kind:
     | 'cut'
     | 'field_ignored'
+    | 'text_missing'
     | 'tab'
     | 'character_removed'
     | 'dropped_link'
