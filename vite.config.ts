@@ -2,6 +2,15 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
 import { replayPage } from './scripts/replay-page.ts';
 
+/** These change no shared state, so they share a process and load and warm up the code only once. */
+const STATELESS = [
+  'src/{core,platforms,sim,sources}/**/*.test.ts',
+  'src/library/{explain,settings,sweep}/*.test.ts',
+  'src/library/{format-messages,fuzz,read-trace}.test.ts',
+  'src/app/{chat,compare,inspector,timeline}/**/*.test.ts',
+];
+const MOCKING = ['src/sim/call-limit.test.ts'];
+
 export default defineConfig({
   // Relative URLs let the built app work under any sub-path.
   base: './',
@@ -13,5 +22,22 @@ export default defineConfig({
   optimizeDeps: { entries: ['index.html', 'src/app/**/*.worker.ts'] },
   server: { host: '127.0.0.1' },
   preview: { host: '127.0.0.1' },
-  test: { include: ['src/**/*.test.{ts,tsx}'], testTimeout: 60_000, maxWorkers: '100%' },
+  test: {
+    testTimeout: 60_000,
+    maxWorkers: '100%',
+    projects: [
+      {
+        extends: true,
+        test: { name: 'stateless', include: STATELESS, exclude: MOCKING, isolate: false },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'isolated',
+          include: ['src/{app,library,node}/**/*.test.{ts,tsx}', ...MOCKING],
+          exclude: STATELESS.slice(1),
+        },
+      },
+    ],
+  },
 });

@@ -26,7 +26,7 @@ test('the table of replies sorts, and jumps to a reply', async ({ page }) => {
   await expect(chat(page)).toContainText('Answer 200.');
   await openTab(page, 'Replies');
   const table = page.getByRole('table', { name: 'Replies' });
-  await table.getByRole('button', { name: 'Size in characters' }).click();
+  await table.getByRole('button', { name: /^Size/ }).click();
   const first = table.getByRole('row').nth(1);
   await expect(first.getByRole('cell')).toHaveText([
     /^4 Question 4/,

@@ -8,10 +8,9 @@ import { run } from '../src/node/run.ts';
 import { startServer } from '../src/node/server/server.ts';
 import { launchOptions } from './chromium.ts';
 
-// Makes the pictures from the built app: the opening run playing, a still of it, Preview,
+// Makes the pictures from the built app: the opening run playing, Preview,
 // and the report of an audit of the careless example.
 const PREVIEW = 'docs/preview.png';
-const STILL = 'docs/screenshot.png';
 const ANIMATION = 'docs/demo.webp';
 const AUDIT = 'docs/audit.png';
 const FRAMES = 48;
@@ -59,23 +58,14 @@ try {
     .webp({ quality: 70, delay, minSize: true })
     .toFile(ANIMATION);
 
-  await page.getByRole('radio', { name: 'Both' }).check();
-  await page.getByRole('log', { name: 'Discord chat' }).waitFor();
-  await page.getByRole('option', { name: /^429/ }).first().click();
-  await page.mouse.move(0, 0);
-  await page.getByText('Too Many Requests').first().waitFor();
-  await page.screenshot({ path: STILL, animations: 'disabled' });
-
   await page.setViewportSize({ width: 1366, height: 650 });
-  await page.getByRole('radio', { name: 'Telegram' }).check();
   await page.getByRole('tab', { name: 'Preview' }).click();
-  await page.getByText('Discord:').waitFor({ state: 'detached' });
   await page.locator('input[type=file]').setInputFiles('public/samples/review.md');
   await page.getByText('no 429').waitFor();
   await page.getByRole('log').getByText('binary floating-point').dblclick();
   await page.screenshot({ path: PREVIEW, animations: 'disabled' });
   await photographAudit(page);
-  console.log(`Wrote ${ANIMATION}, ${STILL}, ${PREVIEW} and ${AUDIT}`);
+  console.log(`Wrote ${ANIMATION}, ${PREVIEW} and ${AUDIT}`);
 } finally {
   await browser.close();
   await server.close();

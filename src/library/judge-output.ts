@@ -32,7 +32,7 @@ export async function judgeOutput(
       `The output is over the limit of ${countOf(LIMITS.replyLength, 'character')}.`,
     );
   }
-  const payloads = typeof output === 'string' ? payloadsIn(output) : output;
+  const payloads = typeof output === 'string' ? payloadsIn(output, markdown) : output;
   if (payloads.length > MOST_PAYLOADS) {
     throw new InputError(`The output is over the limit of ${countOf(MOST_PAYLOADS, 'payload')}.`);
   }

@@ -33,9 +33,18 @@ function jsonIn(text: string): unknown {
   return isTooDeep(value) ? undefined : value;
 }
 
-/** A formatter prints one payload or a JSON array of them. One that is an object stays JSON text. */
-export function payloadsIn(output: string): string[] {
+/**
+ * A formatter prints one payload, bare or as JSON, or a JSON array of them. One that is an object
+ * stays JSON text. `markdown` is what the formatter was given.
+ */
+export function payloadsIn(output: string, markdown = ''): string[] {
   const text = output.replace(/^\uFEFF/, '').replace(/\r?\n$/, '');
+  const decoded = text.startsWith('"') ? tryParseJson(text) : undefined;
+  if (typeof decoded === 'string') {
+    // An answer that is one quotation looks like a JSON string, but its marks are its own.
+    const isQuotation = markdown.trimStart().startsWith('"') && !/"|&quot;/.test(decoded);
+    if (!isQuotation) return decoded.trim() === '' ? [] : [decoded];
+  }
   const list = jsonIn(text);
   if (!Array.isArray(list) || !list.every((item) => typeof item === 'string' || isObject(item))) {
     return text.trim() === '' ? [] : [text];

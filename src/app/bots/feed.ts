@@ -11,14 +11,12 @@ import {
   type WatchRequest,
   type WatchUpdate,
 } from '../../sim/world/watch-protocol.ts';
-import { useBots } from '../state/bots.ts';
+import { RUN_KEY, useBots } from '../state/bots.ts';
 import { seek } from '../state/playback.ts';
 import { setWatchedRun } from '../state/results.ts';
 import { select } from '../state/selection.ts';
 import { useTabMemory } from '../state/work.ts';
 import { useWork } from '../state/open-work.ts';
-
-export const RUN_KEY = 'bot';
 
 let socket: WebSocket | undefined;
 /** Of the chat that the server last spoke of. */
@@ -68,7 +66,7 @@ export function say(chat: ChatAddress, text: string): void {
 }
 
 /** Without a `messageId`, the button is the one under the draft. */
-export function press(label: string, messageId?: MessageId): void {
+function press(label: string, messageId?: MessageId): void {
   const { watching: chat } = useBots.getState();
   if (chat) send({ type: 'press', chat, messageId, label });
   seek(Infinity);
@@ -100,6 +98,7 @@ function receive({ watched, ...status }: WatchUpdate): void {
 
 /** Shows a bot as soon as the mocks have seen one, until the user turns to the input again. */
 export function followBots(): void {
+  useBots.setState({ press });
   socket = new WebSocket(`ws://${location.host}${WATCH_PATH}`);
   socket.addEventListener('message', ({ data }: MessageEvent<string>) => receive(JSON.parse(data)));
   socket.addEventListener('close', ({ reason }) =>

@@ -1,5 +1,4 @@
-import { Code } from 'lucide-react';
-import { FileText } from 'lucide-react';
+import { Code, FileText } from 'lucide-react';
 import { memo, useCallback, useMemo, useState, type MouseEvent, type ReactNode } from 'react';
 import type { Platform } from '../../core/platform.ts';
 import { commonPrefixLength } from '../../core/recording/snapshot.ts';
@@ -11,8 +10,7 @@ import { MESSAGE_CAPS } from '../../platforms/index.ts';
 import { RICH_IS_MODELLED } from '../../sim/rich-text.ts';
 import type { MessageContent, Trace } from '../../sim/trace/trace.ts';
 import { PressButton } from '../../platforms/ui/client.ts';
-import { press, RUN_KEY } from '../bots/feed.ts';
-import { useBots } from '../state/bots.ts';
+import { RUN_KEY, useBots } from '../state/bots.ts';
 import { select, type Selection } from '../state/selection.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -101,7 +99,10 @@ function Pressable({ run, messageId, children }: PressableProps): ReactNode {
     ({ watching, connected }) =>
       run === RUN_KEY && watching !== undefined && connected.includes(watching.platform),
   );
-  const onPress = useCallback((label: string) => press(label, messageId), [messageId]);
+  const onPress = useCallback(
+    (label: string) => useBots.getState().press?.(label, messageId),
+    [messageId],
+  );
   return <PressButton value={isHeard ? onPress : undefined}>{children}</PressButton>;
 }
 

@@ -50,7 +50,7 @@ const COLUMNS: Column[] = [
   BY_REPLY,
   {
     title: 'Size',
-    name: 'Size in characters',
+    name: 'Size of the answer, in characters, without thinking and tools',
     rank: ({ size }) => size,
     cell: ({ size }) => size.toLocaleString('en-US'),
   },

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { MessageId } from '../../core/stream/transport.ts';
 import type { ChatAddress, WatchUpdate } from '../../sim/world/watch-protocol.ts';
 
 interface BotsState extends Omit<WatchUpdate, 'watched'> {
@@ -8,7 +9,12 @@ interface BotsState extends Omit<WatchUpdate, 'watched'> {
   watching?: ChatAddress;
   /** Why nothing more will come. */
   ending?: string;
+  /** Presses a button in the chat on show. A saved replay has no server, and so lacks this. */
+  press?: (label: string, messageId?: MessageId) => void;
 }
+
+/** The key of a watched bot's run. */
+export const RUN_KEY = 'bot';
 
 export const useBots = create<BotsState>(() => ({
   hasBot: false,

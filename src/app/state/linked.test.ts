@@ -45,7 +45,8 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     const call = trace.calls.findIndex(({ status }) => status === 429);
     const freeze = trace.freezes.findIndex(({ cause }) => cause === 'flood');
     const messageId = trace.messages[0].id;
-    expect(link({ kind: 'warning', index: 0 })).toMatchObject({ call, messageId });
+    const warning = trace.verdict.warnings.findIndex(({ kind }) => kind === 'flood');
+    expect(link({ kind: 'warning', index: warning })).toMatchObject({ call, messageId });
     expect(link({ kind: 'freeze', index: freeze })).toMatchObject({ messageId });
   });
 

@@ -46,7 +46,7 @@ const WAITS: Figure[] = [
     // A log without times has no freeze that could be measured.
     of: ({ metrics }) => (metrics.unfinished ? null : metrics.longestFreezeMs || null),
     isLowerBound: ({ explanation }) => explanation?.longestGapMs === null,
-    ifUnfinished: 'never ends',
+    ifUnfinished: 'no end',
     format: formatDuration,
   },
 ];

@@ -15,7 +15,7 @@ import styles from './Tune.module.css';
 
 function summaryOf({ holds, advice }: Recommendation): string {
   return holds
-    ? describePace(advice.edit_rate_limit.value)
+    ? `${describePace(advice.edit_rate_limit.value)} Cut messages at ${advice.chunk_size.value} characters.`
     : 'No fixed rate keeps this input within the limits.';
 }
 

@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { formatDuration } from '../../core/units.ts';
 import type { PacedTuning } from '../../library/sweep/chats.ts';
 import type { Paces } from '../../library/sweep/paces.ts';
-import { secondsBetweenEdits } from '../../library/sweep/snippets.ts';
 import { Button } from '../ui/Button.tsx';
 import { spreadOf, type Series } from './plots.ts';
 import { applyTuning, presentTuning, type Question } from './question.ts';
@@ -23,8 +22,11 @@ const COLUMNS: [string, Series['figure'], (value: number) => string][] = [
   ['429s', 'floods', String],
 ];
 
+const SLOWED =
+  "Calls that were stalled, or that the bot held back for the platform's limit headers.";
+
 function describe({ pace, edit_rate_limit: rate, chunk_size: size }: PacedTuning): string {
-  const gap = pace === 'fixed' ? `${rate}/s, or every ${secondsBetweenEdits(rate)} s` : 'adaptive';
+  const gap = pace === 'fixed' ? `${rate}/s, or every ${formatDuration(1000 / rate)}` : 'adaptive';
   return `${gap} · size ${size}`;
 }
 
@@ -37,7 +39,7 @@ export function PaceTable({ paces, question }: { paces?: Paces; question: Questi
         <tr>
           <th scope="col">Pace</th>
           {COLUMNS.map(([title]) => (
-            <th key={title} scope="col">
+            <th key={title} scope="col" title={title === 'Slowed' ? SLOWED : undefined}>
               {title}
             </th>
           ))}
@@ -51,7 +53,8 @@ export function PaceTable({ paces, question }: { paces?: Paces; question: Questi
           return (
             <tr key={key}>
               <th scope="row">
-                {name} <small>{trial ? describe(trial.tuning) : '…'}</small>
+                {name}{' '}
+                <small>{trial ? describe(trial.tuning).replace(`${key} · `, '') : '…'}</small>
               </th>
               {COLUMNS.map(([title, figure, format]) => {
                 const worst = trial && spreadOf(trial, { figure }).high;

@@ -1,6 +1,6 @@
 import { ChartSpline } from 'lucide-react';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
-import type { SettingsInput } from '../../core/settings/schema.ts';
+import { ruleOf } from '../../core/stream/strategies.ts';
 import { CHAT_KINDS, CHATS } from '../../library/sweep/chats.ts';
 import { useReading } from '../state/results.ts';
 import { useTune } from '../state/tune.ts';
@@ -11,7 +11,14 @@ import { Segmented } from '../ui/Segmented.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Advice } from './Advice.tsx';
 import { PaceTable } from './PaceTable.tsx';
-import { isFresh, pacesBasis, showChat, sweepBasis, useQuestion } from './question.ts';
+import {
+  isFresh,
+  pacesBasis,
+  showChat,
+  sweepBasis,
+  useQuestion,
+  type Question,
+} from './question.ts';
 import { startTuning, stopTuning } from './results.ts';
 import { SweepChart } from './SweepChart.tsx';
 import styles from './Tune.module.css';
@@ -75,7 +82,7 @@ function Tuner(): ReactNode {
           onChange={(next) => useTune.setState({ key: next })}
         />
       </div>
-      <Remarks given={given} note={note} />
+      <Remarks question={question} note={note} />
       <div data-stale={arePacesStale}>
         <PaceTable paces={ofThisChat?.paces} question={question} />
         <Advice recommendation={ofThisChat?.recommendation} />
@@ -95,19 +102,17 @@ function Tuner(): ReactNode {
 }
 
 /** Says why these figures may differ from those of the run on show. */
-function Remarks({
-  given: { simulation },
-  note,
-}: {
-  given: SettingsInput;
-  note?: string;
-}): ReactNode {
+function Remarks({ question, note }: { question: Question; note?: string }): ReactNode {
+  const { simulation } = question.given;
+  const { strategy } = question.settings[CHATS[question.chat].platform];
   const { failure } = useTune();
   const remarks = [
     Boolean(simulation?.faults?.length) &&
       'These figures leave out the injected faults, which no setting cures, so the run on show can have more 429s.',
     simulation?.bot === 'naive' &&
       "These are the figures of streamscope's bot, not the naive one's.",
+    !ruleOf(strategy).preview &&
+      `Under the strategy ${strategy} nothing shows until the reply is finished, so no pace shortens the freeze. Choose rollover to stream.`,
     note,
   ].filter(Boolean);
   if (failure) return <Notice tone="danger">{failure}</Notice>;

@@ -22,8 +22,8 @@ describe.each(PLATFORMS)('on %s', (platform) => {
       const toolRanges = [{ kind: 'call', start: 0, end: 14 }];
       const last = (extra) => texts({ footer }, content, extra)[0].split('\n').at(-1);
       expect(last({ meta: { branch: '*x*' } })).toBe('#*x* · 2 steps');
-      expect(last({ toolRanges })).toBe('# · 1 steps');
-      expect(last({ toolRanges, meta: { steps: 9 } })).toBe('# · 9 steps');
+      expect(last({ toolRanges })).toBe('1 steps');
+      expect(last({ toolRanges, meta: { steps: 9 } })).toBe('9 steps');
     });
 
     test('waits until the reply is finished', () => {

@@ -6,6 +6,9 @@ const SEPARATOR = /(\s*[·•|\n]\s*|\s+[-–—/]\s+|[,;]\s+)/;
 /** A word that holds a field, with the label before it if that ends in a colon. */
 const LABELLED_WORD = /(?:[^\s{}]+:\s+)?\S*\{[\w.-]+\}\S*\s*/g;
 
+/** A field at the end of a whole word, as in `steps{mark}`, has no label. */
+const SUFFIXED = /\p{L}{3}\{/u;
+
 /** The footer's text. A missing field takes its label with it, and a part with no field left goes whole. */
 export function fillFooter(template: string, fields: ReplyMeta): string {
   const valueOf = (name: string): string =>
@@ -22,7 +25,9 @@ export function fillFooter(template: string, fields: ReplyMeta): string {
       // Of the separators around a part that has gone, a line break wins.
       if (!separator.includes('\n')) separator = piece;
     } else if (!isVoid(piece)) {
-      const kept = piece.replace(LABELLED_WORD, (word) => (isVoid(word) ? '' : word)).trimEnd();
+      const kept = piece
+        .replace(LABELLED_WORD, (word) => (isVoid(word) && !SUFFIXED.test(word) ? '' : word))
+        .trimEnd();
       const isFirstKept = footer === '' && !template.startsWith(separator);
       footer +=
         (isFirstKept ? '' : separator) + kept.replace(FIELD, (_, name: string) => valueOf(name));

@@ -114,3 +114,13 @@ test('a reduction keeps what fails and nothing else', async () => {
     ),
   ).toBe('<&');
 });
+
+test.each([
+  ['a\nb', '"a\\nb"\n', ['a\nb']],
+  ['"Quoted"', '"Quoted"', ['"Quoted"']],
+  ['"Quoted"', '"\\"Quoted\\""', ['"Quoted"']],
+  ['"One" and "two"', '"One" and "two"', ['"One" and "two"']],
+  ['', '""', []],
+])('of %j, the output %j is the payloads %j', (markdown, output, payloads) => {
+  expect(payloadsIn(output, markdown)).toEqual(payloads);
+});

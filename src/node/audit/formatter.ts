@@ -21,8 +21,8 @@ export const FORMATTER_OPTION = {
   },
 } as const;
 
-function answerOf(output: string): FormatterAnswer {
-  const payloads = payloadsIn(output);
+function answerOf(output: string, markdown: string): FormatterAnswer {
+  const payloads = payloadsIn(output, markdown);
   if (payloads.length <= FORMATTER_LIMITS.payloads) return { payloads };
   return { error: `The formatter printed more than ${FORMATTER_LIMITS.payloads} payloads.` };
 }
@@ -72,7 +72,7 @@ export async function runFormatter(
   }
   clearTimeout(timer);
   signal.removeEventListener('abort', interrupt);
-  if (trouble === undefined) return answerOf(Buffer.concat(pieces).toString());
+  if (trouble === undefined) return answerOf(Buffer.concat(pieces).toString(), markdown);
   const said = lastLinesOf(errors);
   return { error: `The formatter ${trouble}.${said ? ` It printed:\n${said}` : ''}` };
 }
