@@ -7,9 +7,10 @@ const STATELESS = [
   'src/{core,platforms,sim,sources}/**/*.test.ts',
   'src/library/{explain,settings,sweep}/*.test.ts',
   'src/library/{format-messages,fuzz,read-trace}.test.ts',
-  'src/app/{chat,compare,inspector,timeline}/**/*.test.ts',
+  'src/app/{chat,compare,inspector}/**/*.test.ts',
 ];
-const MOCKING = ['src/sim/call-limit.test.ts'];
+/** These replace a module, or pace chats for the whole process. */
+const STATEFUL = ['src/sim/call-limit.test.ts', 'src/platforms/telegram/rich-streaming.test.ts'];
 
 export default defineConfig({
   // Relative URLs let the built app work under any sub-path.
@@ -28,13 +29,13 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'stateless', include: STATELESS, exclude: MOCKING, isolate: false },
+        test: { name: 'stateless', include: STATELESS, exclude: STATEFUL, isolate: false },
       },
       {
         extends: true,
         test: {
           name: 'isolated',
-          include: ['src/{app,library,node}/**/*.test.{ts,tsx}', ...MOCKING],
+          include: ['src/{app,library,node}/**/*.test.{ts,tsx}', ...STATEFUL],
           exclude: STATELESS.slice(1),
         },
       },
