@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
 import { replayPage } from './scripts/replay-page.ts';
@@ -25,7 +26,8 @@ export default defineConfig({
   preview: { host: '127.0.0.1' },
   test: {
     testTimeout: 60_000,
-    maxWorkers: '100%',
+    // One more than the cores, since the tests of real bots mostly wait.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         extends: true,

@@ -54,7 +54,7 @@ test('launch parameters stand beside a link, and stay out of a new one', async (
   await expect(chat(page, 'Discord')).toBeVisible();
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(239, 239, 243)');
   await page.getByRole('button', { name: 'Share', exact: true }).click();
-  await expect(page.getByRole('textbox', { name: 'Link' })).toHaveValue(/#share=2\.[\w-]+$/);
+  await expect(page.getByRole('textbox', { name: 'Link' })).toHaveValue(/#share=3\.[\w-]+$/);
   await page.keyboard.press('Escape');
   await page.getByRole('tab', { name: 'Input' }).click();
   await page.getByRole('button', { name: 'Clear' }).click();

@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useState, type RefObject } from 'react';
+import { useLayoutEffect, useRef, useState, type RefObject } from 'react';
 import type { Range } from '../../core/range.ts';
 import { sizeOfRow, windowAround, type Row } from './chat-rows.ts';
 
@@ -45,7 +45,8 @@ export function useChatScroll(rows: readonly Row[], reach: number, time: number)
   const centre = Math.min(held?.centre ?? Infinity, rows.length - 1);
   const drawn = windowAround(rows, centre, reach, sizeOfRow);
 
-  useEffect(() => {
+  // A layout effect, so that following has stopped before a hold scrolls elsewhere.
+  useLayoutEffect(() => {
     const element = log.current;
     if (!element || !isFollowing) return undefined;
     const observer = new ResizeObserver(() => {
