@@ -108,7 +108,7 @@ function Remarks({ question, note }: { question: Question; note?: string }): Rea
   const { failure } = useTune();
   const remarks = [
     Boolean(simulation?.faults?.length) &&
-      'These figures leave out the injected faults, which no setting cures, so the run on show can have more 429s.',
+      'These figures leave out the injected faults, so the run on show can have more 429s.',
     simulation?.bot === 'naive' &&
       "These are the figures of streamscope's bot, not the naive one's.",
     !ruleOf(strategy).preview &&

@@ -21,10 +21,6 @@ export function platformFields({ messageCap, hasDrafts, pacesSends }: PlatformFa
   const ms = { step: 1, unit: 'ms' };
   return {
     strategy: choiceField(strategiesFor({ hasDrafts }), 'How the reply is shown while it streams.'),
-    pace: choiceField(
-      ['fixed', 'adaptive'],
-      "Fixed keeps calls 1 / edit_rate_limit seconds apart. Adaptive starts fast, and slows down as the chat's flood limits fill up. If you set edit_rate_limit, the default is fixed.",
-    ),
     edit_rate_limit: numberField({
       min: 0.05,
       max: 30,
@@ -33,6 +29,10 @@ export function platformFields({ messageCap, hasDrafts, pacesSends }: PlatformFa
       scale: 'log',
       description: `The most edits a second${pacesSends ? ', sends included' : ''}, at the fixed pace.`,
     }),
+    pace: choiceField(
+      ['fixed', 'adaptive'],
+      "Fixed keeps calls 1 / edit_rate_limit seconds apart. Adaptive starts fast, and slows down as the chat's flood limits fill up. If you set edit_rate_limit, the default is fixed.",
+    ),
     calls_per_second: numberField({
       min: 0,
       max: 10_000,
