@@ -36,3 +36,12 @@ test('a run that does lose text prints the command that replays it', async () =>
     `npx streamscope simulate public/samples/review.md --platform discord --set 'simulation={"bot":"naive"}'`,
   );
 });
+
+test('a reply that breaks off inside the code of a tool call raises no false alarm', async () => {
+  const text = 'First this.\n\n● **Bash** `np';
+  const script = [
+    [100, { phase: 'content', content: text }],
+    [200, { phase: 'error', error: 'It broke' }],
+  ];
+  expect((await play(script)).verdict.problems).toEqual([]);
+});

@@ -257,14 +257,15 @@ class MarkdownReader {
       const mark = kind === 'call' ? /\s*[●⏺]/y : /\s*⎿/y;
       expected.pieces.push({ kind: 'marker', start, end: Math.min(end, skip(mark, text, start)) });
     }
-    for (const { start, end } of calls)
-      readInline(expected, text.slice(start, end), start, context);
-    const prose = blankOut(rest, this.#markers);
     const lastWord = isUnfinished ? text.trimEnd().length : Infinity;
-    for (const { start, end } of paragraphs) {
-      const own = { ...context, isUnfinished: end >= lastWord };
-      readInline(expected, prose.slice(start, end), start, own);
-    }
+    const readPart = (whole: string, { start, end }: Range): void =>
+      readInline(expected, whole.slice(start, end), start, {
+        ...context,
+        isUnfinished: end >= lastWord,
+      });
+    for (const call of calls) readPart(text, call);
+    const prose = blankOut(rest, this.#markers);
+    for (const paragraph of paragraphs) readPart(prose, paragraph);
     for (const rows of this.#tables) this.#table(rows, context, lastWord);
     for (const range of rangesOf(TERMINAL_ESCAPE, text)) {
       expected.pieces.push({ kind: 'optional', ...range });
