@@ -43,7 +43,9 @@ export function PaceTable({ paces, question }: { paces?: Paces; question: Questi
               {title}
             </th>
           ))}
-          <td />
+          <th scope="col">
+            <span className="visually-hidden">Apply</span>
+          </th>
         </tr>
       </thead>
       <tbody>

@@ -76,7 +76,7 @@ export function YourPayload(): ReactNode {
 export function YourMessage(): ReactNode {
   const { judgement, failure, isStale } = useYours();
   const headline = judgement && headlineOf(judgement.trace);
-  const Icon = headline && TONE_ICONS[headline.tone];
+  const Icon = TONE_ICONS[headline?.tone ?? 'neutral'];
   const bar = (
     <>
       <h2>Yours</h2>
@@ -87,7 +87,7 @@ export function YourMessage(): ReactNode {
         className={styles.verdict}
         data-tone={isStale ? 'neutral' : headline?.tone}
       >
-        {Icon && <Icon size={15} aria-hidden />}
+        {headline && <Icon size={15} aria-hidden />}
         {headline?.words}
       </p>
     </>

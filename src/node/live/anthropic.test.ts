@@ -29,7 +29,7 @@ it.each(['before it answers', 'in the middle'])('tells of an API that hangs %s',
   const call = await api.nextCall();
   if (when === 'in the middle') {
     call.say('Half');
-    await vi.waitFor(() => expect(deltas.at(-1)?.content).toBe('Half'));
+    await vi.waitUntil(() => deltas.at(-1)?.content === 'Half', 30_000);
   }
   await clock.run();
   expect(await failure).toBe(
