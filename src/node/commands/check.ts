@@ -16,9 +16,9 @@ export const command = defineCommand({
     ...RECORDING_OPTIONS,
     ...SPEED_OPTION,
     ...BOT_OPTIONS,
-    'no-tools': {
+    'play-tools': {
       type: 'boolean',
-      help: "Leave out FILE's tool calls, which the bot would otherwise run",
+      help: "Have the stand-in API ask for FILE's tool calls, which the bot will really run",
     },
     save: { type: 'string', value: 'FILE', help: 'Write the trace, which the app opens' },
     ...REPORT_OPTIONS,
@@ -32,7 +32,7 @@ export const command = defineCommand({
       ...(await readRecordingOptions(invocation)),
       isPlatformNamed: options.platform !== undefined,
       readAs: options.as,
-      playsTools: !options['no-tools'],
+      playsTools: options['play-tools'] === true,
     };
     const bot = { ...botOf(program, options, interruption()), echoes: true };
     const run = await runBot(bot, scene);

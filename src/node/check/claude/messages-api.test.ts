@@ -79,7 +79,7 @@ test('a bot that offers the tool gets each call, and the rest once it has answer
 
 test.each([
   ['the real Claude Code', { headers: { 'user-agent': 'claude-cli/2.1.358' } }, BASH],
-  ['a bot under --no-tools', { playsTools: false }, BASH],
+  ['a bot without --play-tools', { playsTools: false }, BASH],
   ['a bot with other tools', {}, { ...BASH, name: 'send_email' }],
 ])('%s is given no call to carry out', async (_, options, tool) => {
   const claude = await claudePlaying(await read('review.stream.jsonl'), options);
