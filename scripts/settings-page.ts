@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+// Fills in the settings page between each `<!-- npm run docs: NAME -->` and `<!-- end -->`.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import type { Field } from '../src/core/settings/fields.ts';
 import type { Section } from '../src/core/settings/schema.ts';
@@ -9,29 +10,6 @@ import { settingsFor } from '../src/library/sweep/chats.ts';
 import { PLATFORMS, PLATFORM_NAMES } from '../src/platforms/index.ts';
 
 const PAGE = 'docs/settings.md';
-
-const INTRODUCTION = `<!-- Made from the schema by \`npm run docs\`. -->
-
-# Settings
-
-The same YAML works in the app, in the command (\`--config FILE\`, \`--set KEY=YAML\`) and in the
-library (\`settings\`). A preset applies first, then the file, then single settings. Keys that are
-not streamscope's are ignored with a note, so a bot's own \`config.yaml\` can be used as it is.
-One of streamscope's keys in the wrong place, such as \`tool_output\` outside a section, is refused
-with the right place.
-
-\`\`\`yaml
-preset: reasoning-stream
-telegram:
-  chat: group
-  chunk_size: 3000
-simulation:
-  faults:
-    - { on: final, nth: 1, do: flood, seconds: 20 }
-\`\`\`
-
-\`last_chunk_size\` and \`tail_window\` are clamped to \`chunk_size\`. [The mocks](mocks.md) describes
-the limit models and the faults. A real bot ignores \`simulation\`.`;
 
 const code = (value: unknown): string => `\`${String(value)}\``;
 
@@ -90,15 +68,16 @@ const presets = Object.entries(PRESETS).map(
     `### ${code(name)}\n\n${shows}\n\n\`\`\`yaml\n${exportSettings(settings)}\`\`\``,
 );
 
-const page = [
-  INTRODUCTION,
-  `## ${PLATFORMS.map((platform) => code(`${platform}:`)).join(' and ')}`,
-  table(platformRows),
-  '## `simulation:`',
-  table(simulationRows),
-  '## Presets',
-  ...presets,
-].join('\n\n');
+const PARTS: Record<string, string> = {
+  platforms: table(platformRows),
+  simulation: table(simulationRows),
+  presets: presets.join('\n\n'),
+};
+
+const page = readFileSync(PAGE, 'utf8').replaceAll(
+  /(<!-- npm run docs: (\w+) -->).*?(<!-- end -->)/gs,
+  (_, start: string, name: string, end: string) => [start, PARTS[name], end].join('\n\n'),
+);
 const formatted = await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE });
 if (process.argv.includes('--print')) process.stdout.write(formatted);
 else writeFileSync(PAGE, formatted);

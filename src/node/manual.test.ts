@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
@@ -55,6 +55,12 @@ const isBroken = ({ file, anchor }) =>
 
 test.for(PAGES)('the links of %s lead somewhere', (page) => {
   expect(linksOf(page).filter(isBroken)).toEqual([]);
+});
+
+test.for(PAGES)('the links of %s work in the installed package', (page) => {
+  const shipped = [...JSON.parse(read('package.json')).files, 'README.md', 'LICENSE'];
+  const isShipped = ({ file }) => shipped.includes(file.split(sep)[0]);
+  expect(linksOf(page).filter((link) => !isShipped(link))).toEqual([]);
 });
 
 test('the README links to every page', () => {

@@ -159,7 +159,7 @@ function outOfSight(stage: Stage, trace: Trace): Unjudged | undefined {
   if (unsimulated.size === 0 || trace.calls.some((call) => call.invalidPayload)) return undefined;
   return {
     why: `The chat shows none of the answer, and the bot asked for what is not simulated: ${[...unsimulated].join(', ')}.`,
-    cure: 'Have the bot answer with the calls that docs/mocks.md lists.',
+    cure: 'Have the bot answer with the calls that docs/checking-a-bot.md lists.',
   };
 }
 
