@@ -4,7 +4,7 @@ import type { Answer } from '../../sim/world/mock.ts';
 import type { WireApi, ServerRow, ApiHost } from '../../sim/world/server-row.ts';
 import { TooLargeError, type WireRequest, type WireResponse } from '../../sim/world/wire.ts';
 import { BOT, chatOf, failure, success } from './mock/answers.ts';
-import { CREATE_TOPIC, METHODS } from './mock/mock.ts';
+import { CREATE_TOPIC, METHODS } from './mock/methods.ts';
 import { isTrue, readParameters, readText } from './mock/parameters.ts';
 import { Updates, userWithId } from './updates.ts';
 

@@ -1,10 +1,10 @@
 import { EventEmitter, once } from 'node:events';
 import { InputError } from '../../core/input-error.ts';
-import { objectOf, objectsOf, type JsonObject } from '../../core/json.ts';
+import { objectOf, objectsOf } from '../../core/json.ts';
 import { clamp } from '../../core/range.ts';
 import type { ApiHost, Inbox, Press, Prompt } from '../../sim/world/server-row.ts';
 import { BOT, chatOf } from './mock/answers.ts';
-import { Webhook } from './webhook.ts';
+import { Webhook, type Update } from './webhook.ts';
 
 const LONGEST_POLL_SECONDS = 50;
 const LARGEST_BATCH = 100;
@@ -17,8 +17,6 @@ const POLLS_THAT_DRAIN = 2;
 const USER_ID = 1001;
 const MENTION = `@${BOT.username}`;
 const ADDRESSING = /^\/\w+(?:@\w+)?|(?<!\S)@\w{5,}/g;
-
-export type Update = JsonObject & { update_id: number };
 
 interface Poll {
   offset: number;

@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { InputError } from '../../core/input-error.ts';
-import { objectOf } from '../../core/json.ts';
-import type { Update } from './updates.ts';
+import { objectOf, type JsonObject } from '../../core/json.ts';
 
 const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])$/;
 const PROBE_EVERY_MS = 100;
@@ -12,6 +11,8 @@ const REGISTRATION_MS = 1000;
 /** The Bot API server's own pauses: none after the first failure, then doubling to a minute or two. */
 const LONGEST_RETRY_MS = 60_000;
 const RESPONSE_MS = 60_000;
+
+export type Update = JsonObject & { update_id: number };
 
 interface Registration {
   url: string;

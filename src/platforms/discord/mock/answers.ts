@@ -2,7 +2,7 @@ import type { JsonObject } from '../../../core/json.ts';
 import type { StoredMessage } from '../../../sim/world/chat.ts';
 import type { Budget } from '../../../sim/world/limits.ts';
 import type { Answer } from '../../../sim/world/mock.ts';
-import { asSent, type WireResponse } from '../../../sim/world/wire.ts';
+import type { WireResponse } from '../../../sim/world/wire.ts';
 
 export const BOT = {
   id: '1000000000000000001',
@@ -107,6 +107,6 @@ export function messageResult(
     timestamp: timestamp(sentAt),
     edited_timestamp: editedAt === undefined ? null : timestamp(editedAt),
   };
-  const briefBody = { ...message.wire, content: undefined, embeds: undefined };
-  return { ...success(message.wire), messageId: id, briefBody: asSent(briefBody) };
+  const { content: _content, embeds: _embeds, ...briefBody } = message.wire;
+  return { response: success(message.wire).response, messageId: id, briefBody };
 }

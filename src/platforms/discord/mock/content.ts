@@ -5,6 +5,7 @@ import type { Answer } from '../../../sim/world/mock.ts';
 import { failure } from './answers.ts';
 import { DISCORD_OUTER_CAP, MESSAGE_CAP } from './limits.ts';
 import {
+  checkLength,
   COMPONENT_TEXT_CAP,
   EMBED_LIMITS,
   MOST_COMPONENTS,
@@ -66,10 +67,8 @@ export function labelOf({ label, emoji }: Component): string {
 
 function checkComponent(component: Component, path: string): Answer | undefined {
   const { type, style, custom_id: id, url } = component;
-  const count = component.components?.length ?? 0;
-  if (type === ACTION_ROW && (count < 1 || count > MOST_IN_A_ROW)) {
-    const words = `BASE_TYPE_BAD_LENGTH: Must be between 1 and ${MOST_IN_A_ROW} in length.`;
-    return refuseField(`${path}.components`, words);
+  if (type === ACTION_ROW) {
+    return checkLength(`${path}.components`, component.components?.length ?? 0, MOST_IN_A_ROW);
   }
   if (type !== BUTTON && !SELECTS.has(type)) return undefined;
   if (id && url) {

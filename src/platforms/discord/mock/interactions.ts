@@ -26,8 +26,8 @@ const UPDATE = 7;
 const MODAL = 9;
 const LOADING = 1 << 7;
 
-const UNKNOWN_INTERACTION = failure(404, 10062, 'Unknown interaction');
-const UNKNOWN_WEBHOOK = failure(404, 10015, 'Unknown Webhook');
+export const UNKNOWN_INTERACTION = failure(404, 10062, 'Unknown interaction');
+export const UNKNOWN_WEBHOOK = failure(404, 10015, 'Unknown Webhook');
 const ACKNOWLEDGED = failure(400, 40060, 'Interaction has already been acknowledged.');
 const EXPIRED = failure(401, 50027, 'Invalid Webhook Token');
 

@@ -24,7 +24,7 @@ import {
 } from './interactions.ts';
 import { FAULT_ANSWERS } from './faults.ts';
 import { BOT_LIMIT, TYPING_MS, CHANNEL_LIMITS } from './limits.ts';
-import { readDiscord, parseDiscord } from './markup/parse.ts';
+import { parseDiscord, readDiscord, shownOf } from './markup/parse.ts';
 import {
   createMessage,
   deleteMessage,
@@ -180,7 +180,7 @@ export const DISCORD_MOCK: MockRow = {
   typingMs: TYPING_MS,
   read(payload) {
     const reading = readDiscord(payload);
-    return { message: parseDiscord(payload), sourceRange: (range) => reading.sourceRange(range) };
+    return { message: shownOf(reading), sourceRange: (range) => reading.sourceRange(range) };
   },
   contentOf: ({ payload }) => ({ ...parseDiscord(payload), payload, length: lengthOf(payload) }),
   acceptsAnyMarkup: true,

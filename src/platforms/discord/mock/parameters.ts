@@ -155,6 +155,12 @@ export function refuseField(field: string, refusal: string): Answer {
   return invalidField(field, refusal.slice(0, colon), refusal.slice(colon + 2));
 }
 
+/** Refuses a text or a list that is empty, or longer than `most`. */
+export function checkLength(field: string, length: number, most: number): Answer | undefined {
+  if (length >= 1 && length <= most) return undefined;
+  return refuseField(field, `BASE_TYPE_BAD_LENGTH: Must be between 1 and ${most} in length.`);
+}
+
 /** The parameters, or the refusal of the first bad one. */
 export function readParameters(body: Record<string, unknown>): DiscordParameters | Answer {
   const result = v.safeParse(parameters, body, { abortEarly: true });

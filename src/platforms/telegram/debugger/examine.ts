@@ -3,7 +3,7 @@ import type { Reading } from '../../../sim/markup/reading.ts';
 import { MESSAGE_CAP } from '../mock/limits.ts';
 import { moveEntities } from '../mock/markup/clean.ts';
 import { readPlain } from '../mock/markup/explicit-entities.ts';
-import { deliver, hasMarkup } from '../mock/markup/receive.ts';
+import { deliver, hasMarkup, receive } from '../mock/markup/receive.ts';
 import { attempt, MarkupFault, Refusal, type MarkupFaultKind } from '../mock/markup/refusal.ts';
 import { applyEdits, rangeBefore, offsetAfter, type Edit } from '../../debugger/edits.ts';
 import type { Meaning } from './meaning.ts';
@@ -13,14 +13,14 @@ import { split } from '../../debugger/split.ts';
 import { lostToLimit, telegramDamage } from './damage.ts';
 import { dialectOf, type ParseMode } from './parse-modes.ts';
 import {
+  entitiesField,
   explainRefusal,
   isSoundEntity,
   lineEndsRemark,
-  receivePayload,
   type TelegramPayload,
 } from './refusals.ts';
 
-export interface Mended {
+interface Mended {
   text: string;
   /** In the order in which Telegram would report them, placed in the original text. */
   faults: Note[];
@@ -75,7 +75,6 @@ type Result = Examination<TelegramPayload>;
 const ENTITIES_IGNORED: Note = {
   kind: 'entities_ignored',
   why: 'With a parse_mode, Telegram ignores entities.',
-  field: ['entities'],
 };
 
 const ENTITY_LEFT_OUT: Note = {
@@ -86,7 +85,7 @@ const ENTITY_LEFT_OUT: Note = {
 const MOST_PLACED = 2000;
 
 export function examineTelegram(payload: TelegramPayload): Result {
-  const received = attempt(() => receivePayload(payload));
+  const received = attempt(() => receive(payload));
   const { errors, warnings, repaired } =
     payload.text.length > MAX_REPAIRED_LENGTH
       ? { errors: [], warnings: [], repaired: [] }
@@ -143,9 +142,11 @@ function inspect(given: TelegramPayload): Omit<Result, 'outcome'> {
         messages(dialect.escape(text)),
       )
     : { repaired: [], notes: [] };
+  const ignored =
+    entities.length > 0 ? [{ ...ENTITIES_IGNORED, field: [entitiesField(given)] }] : [];
   return {
     errors: [...mended.faults, ...errors.map(inGivenText)],
-    warnings: [...(entities.length > 0 ? [ENTITIES_IGNORED] : []), ...warnings, ...notes],
+    warnings: [...ignored, ...warnings, ...notes],
     repaired,
   };
 }
@@ -156,7 +157,7 @@ function inspectPlain(given: TelegramPayload, entities: unknown[]): Omit<Result,
   const reading = readPlain(given.text, payload.entities);
   const { errors, damage } = troublesOf(reading, payload);
   const leftOut = isSound.flatMap((isKept, index) =>
-    isKept ? [] : [{ ...ENTITY_LEFT_OUT, field: ['entities', index] }],
+    isKept ? [] : [{ ...ENTITY_LEFT_OUT, field: [entitiesField(given), index] }],
   );
   const { repaired, notes } = checkedRepair(reading, messagesOf(reading, payload), (text) =>
     messagesOf(readPlain(text, []), { ...payload, entities: [] }),
@@ -172,7 +173,7 @@ function troublesOf(
 ): { errors: Note[]; damage: Note[] } {
   const delivery = deliver(reading);
   const damage = telegramDamage(reading, delivery, dialect);
-  const next = attempt(() => receivePayload(payload));
+  const next = attempt(() => receive(payload));
   // How many entities fit is of no interest in a text that has to be split anyway.
   return next instanceof Refusal
     ? { errors: [explainRefusal(next, payload)], damage }
@@ -202,7 +203,7 @@ function isHarmless({ kind }: Note): boolean {
 }
 
 function isAccepted(payload: TelegramPayload): boolean {
-  return !(attempt(() => receivePayload(payload)) instanceof Refusal);
+  return !(attempt(() => receive(payload)) instanceof Refusal);
 }
 
 function asChange({ why, range }: { why: string; range: Range }): Note {
@@ -228,7 +229,7 @@ function messagesOf(
   dialect?: ParseMode,
 ): Result['repaired'] {
   const accept = (message: TelegramPayload): Result['repaired'][number] | undefined => {
-    const received = attempt(() => receivePayload(message));
+    const received = attempt(() => receive(message));
     if (received instanceof Refusal || received.lost.length > 0) return undefined;
     return { payload: message, shown: received.message };
   };

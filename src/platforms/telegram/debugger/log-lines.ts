@@ -1,6 +1,6 @@
 import type { CallKind } from '../../../core/stream/transport.ts';
 import type { CallName, ClientLine, LogLines } from '../../debugger/calls/sighting.ts';
-import { receiveTelegramText } from '../mock/markup/receive.ts';
+import { shownIfAccepted } from '../mock/markup/receive.ts';
 import { dialectOf } from './parse-modes.ts';
 
 const KINDS: [RegExp, CallKind][] = [
@@ -145,13 +145,7 @@ export const TELEGRAM_LOG_LINES: LogLines = {
       ...(parseMode && { parse_mode: dialectOf(parseMode).parseMode }),
     },
   }),
-  show(text, mode) {
-    const parseMode = mode && dialectOf(mode).parseMode;
-    const received = receiveTelegramText({ text, parseMode, method: 'draft' });
-    return received.ok
-      ? { text: received.text, entities: received.entities }
-      : { text, entities: [] };
-  },
+  show: (text, mode) => shownIfAccepted(text, mode && dialectOf(mode).parseMode),
   howToLogCalls:
     'To see every call, set DEBUG=grammy* for grammY, DEBUG=telegraf:client for Telegraf, or the DEBUG level for python-telegram-bot.',
 };

@@ -1,40 +1,21 @@
 import { countOf } from '../../../core/units.ts';
 import { utf8Length } from '../../../core/text.ts';
-import { offsetPastCodePoints } from '../../../sim/markup/scan.ts';
-import { MESSAGE_CAP } from '../mock/limits.ts';
+import { CAPTION_CAP, MESSAGE_CAP } from '../mock/limits.ts';
 import { MAX_LINK_BYTES } from '../mock/markup/entity-limits.ts';
 import { readEntities } from '../mock/markup/explicit-entities.ts';
-import {
-  MAX_TEXT_BYTES,
-  receive,
-  type Delivery,
-  type TelegramText,
-} from '../mock/markup/receive.ts';
+import { MAX_TEXT_BYTES, type TelegramText } from '../mock/markup/receive.ts';
 import { attempt, Refusal } from '../mock/markup/refusal.ts';
 import type { Note } from '../../debugger/payload.ts';
 
 export interface TelegramPayload extends TelegramText {
   platform: 'telegram';
-  isCaption?: boolean;
   /** What the text of a rich message is: its markup, or its JSON, given alone or in a request's field. */
   rich?: 'markdown' | 'html' | 'json' | 'rich_message';
 }
 
-export const CAPTION_CAP = 1024;
-
-/** Like `receive`, but knows that a caption may be empty and has a cap of its own. */
-export function receivePayload(payload: TelegramPayload): Delivery {
-  if (!payload.isCaption) return receive(payload);
-  const words =
-    payload.method === 'edit' ? 'MEDIA_CAPTION_TOO_LONG' : 'message caption is too long';
-  const delivery = attempt(() => receive({ ...payload, method: 'draft' }));
-  if (delivery instanceof Refusal) {
-    throw delivery.kind === 'too_long' ? new Refusal('too_long', words) : delivery;
-  }
-  const { text } = delivery.message;
-  const start = offsetPastCodePoints(text, CAPTION_CAP);
-  if (start === undefined) return delivery;
-  throw new Refusal('too_long', words, delivery.sourceRange({ start, end: text.length }));
+/** The field of a request that holds the entities of its text. */
+export function entitiesField({ isCaption }: TelegramText): string {
+  return isCaption ? 'caption_entities' : 'entities';
 }
 
 /** The cause of a refusal that is not about the markup. */
@@ -67,7 +48,7 @@ export function explainRefusal({ kind, range, message }: Refusal, payload: Teleg
       const why = /offset|length/.test(message)
         ? 'This entity does not fit the text. Offsets and lengths count UTF-16 units: an emoji is two, and bytes do not count.'
         : 'This entity has a type or a value that Telegram cannot use.';
-      return note(why, ['entities', index]);
+      return note(why, [entitiesField(payload), index]);
     }
     default:
       return note('Nothing visible is left once the markup and the white space are taken away.');

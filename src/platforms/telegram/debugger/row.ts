@@ -2,15 +2,15 @@ import { objectOf, parseIfJson, type JsonObject } from '../../../core/json.ts';
 import { countOf } from '../../../core/units.ts';
 import { PARSE_ERROR } from '../../debugger/detect.ts';
 import { FLOOD, NOT_THE_TEXT, textIn, type Debugger, type Fault } from '../../debugger/payload.ts';
-import { MESSAGE_CAP } from '../mock/limits.ts';
-import { hasMarkup, MAX_TEXT_BYTES } from '../mock/markup/receive.ts';
+import { CAPTION_CAP, MESSAGE_CAP } from '../mock/limits.ts';
+import { hasMarkup, MAX_TEXT_BYTES, receive } from '../mock/markup/receive.ts';
 import { attempt, MarkupFault, Refusal } from '../mock/markup/refusal.ts';
 import { readParameters } from '../mock/parameters.ts';
 import { CONTENT_FIELDS, richPayloadOf } from '../mock/rich/receive.ts';
 import { examineTelegram } from './examine.ts';
 import { TELEGRAM_LOG_LINES } from './log-lines.ts';
 import { dialectOf } from './parse-modes.ts';
-import { CAPTION_CAP, receivePayload, type TelegramPayload } from './refusals.ts';
+import { entitiesField, type TelegramPayload } from './refusals.ts';
 import { examineRich, receiveRichPayload, RICH_ERRORS } from './rich.ts';
 import { TELEGRAM_SNIPPETS } from './snippets.ts';
 
@@ -89,10 +89,6 @@ function sentRich(text: string, rich: TelegramPayload['rich']): TelegramPayload 
   return { ...sent(text, undefined), rich };
 }
 
-function entitiesKey(key: string): string {
-  return key === 'caption' ? 'caption_entities' : 'entities';
-}
-
 function keyboardFaults({ reply_markup }: JsonObject): Fault[] {
   const words = readParameters({ reply_markup });
   if (typeof words !== 'string') return [];
@@ -120,7 +116,7 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
       const [fault] = receiveRichPayload(payload).faults;
       return fault && { kind: `rich_${fault.kind}`, error: fault.error };
     }
-    const refusal = attempt(() => receivePayload(payload));
+    const refusal = attempt(() => receive(payload));
     if (!(refusal instanceof Refusal)) return undefined;
     return {
       kind: refusal instanceof MarkupFault ? 'markup' : refusal.kind,
@@ -143,14 +139,15 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
         unchecked: objectOf(body.rich_message).media ? ['rich_message.media'] : [],
       };
     }
-    const payload: TelegramPayload = {
+    const payload = {
       ...sent(textIn(body, key), mode),
-      entities: body[entitiesKey(key)],
       method,
       isCaption: key === 'caption',
-    };
+    } as const;
+    // Some clients send the list as JSON text, and the server reads that too.
+    const entities = parseIfJson(body[entitiesField(payload)]);
     const readAs = `Telegram request, ${hasMarkup(mode) ? mode : 'no parse_mode'}`;
-    return { payload, readAs, faults: keyboardFaults(body) };
+    return { payload: { ...payload, entities }, readAs, faults: keyboardFaults(body) };
   },
   sendRequest(chat_id, payload, kind) {
     const [, read] = this.dialects.find(([own]) => own === kind) ?? [];
@@ -162,11 +159,14 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
     const path = 'rich_message' in body ? '/sendRichMessage' : '/sendMessage';
     return { method: 'POST', path, body: { ...body, chat_id } };
   },
-  changedFields: (body, key, { text, parseMode, entities, rich }) => ({
-    [key]: rich === 'json' ? objectOf(parseIfJson(text))[key] : rich ? parseIfJson(text) : text,
-    ...(parseMode && { parse_mode: parseMode }),
-    ...(entitiesKey(key) in body && { [entitiesKey(key)]: entities }),
-  }),
+  changedFields(body, key, payload) {
+    const { text, parseMode, entities, rich } = payload;
+    return {
+      [key]: rich === 'json' ? objectOf(parseIfJson(text))[key] : rich ? parseIfJson(text) : text,
+      ...(parseMode && { parse_mode: parseMode }),
+      ...(entitiesField(payload) in body && { [entitiesField(payload)]: entities }),
+    };
+  },
   attachments: ['reply_markup'],
   readPrinted(text, fields, mode) {
     const [field] = fields;

@@ -56,7 +56,7 @@ export function messageResult(
     epochMs,
     fields,
     rich,
-  }: { chatId: number; epochMs: number; fields: object; rich?: object },
+  }: { chatId: number; epochMs: number; fields: object; rich: unknown },
 ): Answer {
   const { id, content, sentAt, editedAt } = message;
   const date = (at: number): number => Math.floor((epochMs + at) / 1000);

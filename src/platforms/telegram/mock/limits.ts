@@ -8,6 +8,7 @@ import {
 
 /** The longest message, in characters, once its markup is read. */
 export const MESSAGE_CAP = 4096;
+export const CAPTION_CAP = 1024;
 
 /** How long the typing action shows. */
 export const TYPING_MS = 5000;

@@ -13,7 +13,10 @@ const ESCAPE = /\\[^\da-zA-Z\s]/y;
  * follows the rules of the client's imitations. Nothing is an error; what does not pair up is text.
  */
 export function parseDiscord(content: string): RichText {
-  const { text, spans } = readDiscord(content);
+  return shownOf(readDiscord(content));
+}
+
+export function shownOf({ text, spans }: Reading): RichText {
   // Spans close from the inside out, so of two over the same text the later one is the outer.
   const entities = spans.map(({ entity }) => entity).reverse();
   return { text, entities: entities.sort((a, b) => a.offset - b.offset || b.length - a.length) };

@@ -47,6 +47,7 @@ export class Scope {
   }
 
   without(pattern: RegExp): Scope {
+    if (this.text.search(pattern) < 0) return this;
     const kept = without(pattern, this.text);
     const toSource = (start: number): number =>
       this.#toSource(kept.sourceRange({ start, end: start }).start);
@@ -55,9 +56,11 @@ export class Scope {
 
   /** Shows a part as typed. The source may hold more between two lines, such as a quote's marker. */
   copy(start: number, end: number): void {
-    for (let from = start; from < end;) {
-      const to = from + Math.max(1, this.text.slice(from, end).search(/\n|$/));
-      const at = this.#toSource(from);
+    const part = this.text.slice(start, end);
+    for (let from = 0; from < part.length;) {
+      const lineEnd = part.indexOf('\n', from);
+      const to = lineEnd < 0 ? part.length : Math.max(lineEnd, from + 1);
+      const at = this.#toSource(start + from);
       this.reading.copy(at, at + to - from);
       from = to;
     }

@@ -82,6 +82,13 @@ export interface RichChange extends Place {
 
 const MOST_FAULTS = 200;
 
+const MAY_BE_CLEANED = new RegExp(`${REMOVED.source}|${TURNED_TO_SPACE.source}|[\\ud800-\\udfff]`);
+
+/** False only where `Findings.clean` would find nothing. A UTF-16 unit takes at most three bytes. */
+export function needsCleaning(text: string): boolean {
+  return text.length * 3 >= RICH_LIMITS.bytes || MAY_BE_CLEANED.test(text);
+}
+
 export class Findings {
   readonly faults: RichFault[] = [];
   readonly changes: RichChange[] = [];

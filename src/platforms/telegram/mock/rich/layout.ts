@@ -50,6 +50,7 @@ function textOf(span: RichSpan): RichInline {
   return span.type === 'anchor' ? '' : span.expression;
 }
 
+/** Its methods add a place to the `format` or the `details` that they are given, so those must be new objects. */
 class Writer {
   text = '';
   readonly entities: Entity[] = [];
@@ -65,7 +66,7 @@ class Writer {
   }
 
   #formatted<Result>(format: Format, write: () => Result): Result {
-    const entity = { ...format, offset: this.text.length, length: 0 };
+    const entity = Object.assign(format, { offset: this.text.length, length: 0 });
     this.entities.push(entity);
     const result = write();
     entity.length = this.text.length - entity.offset;
@@ -81,13 +82,13 @@ class Writer {
   #leaf(details: Details, text: RichInline = ''): LayoutBlock {
     const start = this.text.length;
     this.#inline(text);
-    return { ...details, start, end: this.text.length };
+    return Object.assign(details, { start, end: this.text.length });
   }
 
   #parent(details: Details, write: () => LayoutBlock[]): LayoutBlock {
     const start = this.text.length;
     const blocks = write();
-    return { ...details, start, end: this.text.length, blocks };
+    return Object.assign(details, { start, end: this.text.length, blocks });
   }
 
   #apart<Item>(

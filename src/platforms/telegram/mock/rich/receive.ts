@@ -4,12 +4,13 @@ import { MappedText } from '../../../../sim/markup/reading.ts';
 import type { MessageContent } from '../../../../sim/trace/trace.ts';
 import type { MockRow } from '../../../../sim/world/mock.ts';
 import type { RichBlock } from '../../rich-message.ts';
-import { BlockReader, type BlockOptions } from './blocks.ts';
+import { BlockReader } from './blocks.ts';
 import { Converter } from './elements.ts';
 import { Findings, RICH_LIMITS, type Place, type RichChange, type RichFault } from './findings.ts';
 import { Tree } from './html.ts';
 import { layOut } from './layout.ts';
 import { addMarkdown } from './markdown.ts';
+import { Walk, type WalkOptions } from './walk.ts';
 
 /** The first of these that is given counts, even an empty list of blocks. */
 export const CONTENT_FIELDS = ['blocks', 'markdown', 'html'] as const;
@@ -28,7 +29,7 @@ function parseMarkup(
   given: string,
   name: 'markdown' | 'html',
   findings: Findings,
-): { blocks: JsonObject[]; markup: BlockOptions['markup'] } {
+): { blocks: JsonObject[]; markup: WalkOptions['markup'] } {
   const field = [name];
   const { text, sourceRange } = findings.clean(given, field);
   const tree = new Tree();
@@ -66,7 +67,7 @@ export function receiveRichMessage({
 
   const content = name && given[name];
   let source: JsonObject = { blocks: [] };
-  let markup: BlockOptions['markup'];
+  let markup: WalkOptions['markup'];
   if (!name) findings.refuse(isObject(parsed) ? 'no_content' : 'malformed', { field: [] });
   else if (name === 'blocks') source = given;
   else if (typeof content !== 'string') findings.refuse('malformed', { field: [name] });
@@ -75,8 +76,8 @@ export function receiveRichMessage({
   else ({ markup, ...source } = parseMarkup(content, name, findings));
 
   const detectsEntities = given.skip_entity_detection !== true;
-  const reader = new BlockReader(findings, { isDraft, detectsEntities, markup });
-  const blocks = reader.blocksOf(source);
+  const walk = new Walk(findings, { isDraft, detectsEntities, markup });
+  const blocks = new BlockReader(walk).blocksOf(source);
   const { faults, changes } = findings;
   if (faults.length === 0 && blocks.every(({ type }) => type === 'divider' || type === 'anchor'))
     findings.refuse('empty', { field: name ? [name] : [] });
@@ -88,7 +89,7 @@ export function receiveRichMessage({
       ...layOut(blocks),
       ...(isRtl && { isRtl }),
       payload: json,
-      length: reader.counts.characters,
+      length: walk.counts.characters,
       cap: RICH_LIMITS.characters,
     },
     returned: { blocks, ...(isRtl && { is_rtl: isRtl }) },
