@@ -1,6 +1,7 @@
 import { InputError } from './input-error.ts';
 import { isObject } from './json.ts';
 import { shorten } from './text.ts';
+import { countOf } from './units.ts';
 
 /** The words that a reply adds to the model's own. Notes are shown in brackets. */
 export const ENGLISH = {
@@ -36,6 +37,24 @@ export const ENGLISH = {
   expired: 'reply cut short: the time to answer this command ran out',
   /** Follows `usage_limit`. */
   resets: 'it resets {time}',
+
+  // Tool activity.
+  unnamed_tool: 'Tool',
+  no_output: 'no output',
+  more_lines: '{count} more lines',
+  more_characters: '{count} more characters',
+  tool_error: 'Error',
+  file_created: 'File created',
+  file_updated: 'File updated',
+  image_output: 'an image',
+  pdf_output: 'a PDF file',
+  encrypted_output: 'encrypted output',
+  other_output: 'output that is not text',
+  todo_pending: 'pending',
+  todo_in_progress: 'in progress',
+  todo_completed: 'completed',
+  /** Follows a question to the reader. */
+  multiple_choice: 'You can choose more than one.',
 };
 
 export type Words = Readonly<typeof ENGLISH>;
@@ -62,4 +81,12 @@ export function wordsFrom(given: unknown = {}): Words {
 /** Puts a value in place of a text's `{name}`. */
 export function fill(text: string, name: string, value: string | number): string {
   return text.replaceAll(`{${name}}`, () => String(value));
+}
+
+/** Such as `3 more lines`, on one line. Only English has a singular here, and commas in its numbers. */
+export function countMore(count: number, unit: 'line' | 'character', words = ENGLISH): string {
+  const key = `more_${unit}s` as const;
+  return words[key] === ENGLISH[key]
+    ? countOf(count, `more ${unit}`)
+    : fill(words[key], 'count', count).replace(/\s+/g, ' ');
 }

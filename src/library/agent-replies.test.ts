@@ -365,6 +365,45 @@ describe('words', () => {
     expect(chat.texts()[0]).toMatch(/\(noch \d+\)/);
   });
 
+  const marked = Object.fromEntries(
+    Object.keys(ENGLISH).map((key) => [key, key.startsWith('more') ? '§{count}' : '§']),
+  );
+
+  test('replace every note in tool activity', async () => {
+    const call = (id, name, input) => make.assistant(id, { type: 'tool_use', id, name, input });
+    const todos = ['pending', 'in_progress', 'completed'].map((status) => ({ status }));
+    const outputs = [
+      '',
+      '1\n'.repeat(41),
+      '1'.repeat(300),
+      [{ error_code: '1' }, { is_file_update: true }, { is_file_update: false }, { lines: [] }],
+      [{ type: 'image' }, { file_type: 'pdf' }, { encrypted_stdout: '1' }, {}],
+    ];
+    const { text } = await answerTo(
+      [
+        ...outputs.flatMap((output, id) => [call(`${id}`, '', {}), ran(`${id}`, output)]),
+        call('t', 'TodoWrite', { todos }),
+        call('q', 'AskUserQuestion', { questions: [{ question: '1?', multiSelect: true }] }),
+        result(),
+      ],
+      { words: marked },
+    );
+    expect(text.match(/[a-z]+/gi)).toEqual(['TodoWrite']);
+    expect(text.match(/§/g)).toHaveLength(20);
+  });
+
+  test('reach tool activity through a sender, and the notes of a channel that cannot stream', async () => {
+    const items = () => ReadableStream.from([run('a', 'ls'), ran('a', ''), result()]);
+    const transport = telegramTransport(fakeChat().api, 1);
+    const sender = createStreamSender({ transport, words: marked });
+    expect((await settled(dispatch(items(), sender))).text).toContain('⎿ (§)');
+
+    const sendMessage = vi.fn(async () => [1]);
+    const channel = { canStreamResponse: false, sendMessage, words: marked };
+    await settled(dispatch(items(), { channel, instanceId: 'bot', chatId: 1 }));
+    expect(sendMessage.mock.calls[0][2]).toBe('● **Bash** `ls`\n\n(§)');
+  });
+
   test.each([
     [{ placholder: 'x' }, 'no key placholder'],
     [{ error: ' ' }, 'words.error'],

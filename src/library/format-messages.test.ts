@@ -119,3 +119,11 @@ describe('bad input', () => {
     expect(formatter.update('a')).toEqual(['a']);
   });
 });
+
+test.each([
+  [undefined, '… 1 more line'],
+  [{ more_lines: 'noch {count}' }, '… noch 1'],
+])('with the words %j, folded tool output ends in %j', (words, note) => {
+  const [message] = formatMessages(`⎿ a${'\n  a'.repeat(10)}`, { platform: 'discord', words });
+  expect(message.split('\n').at(-1)).toBe(`> ${note}`);
+});

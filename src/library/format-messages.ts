@@ -5,6 +5,7 @@ import { LIMITS } from '../core/limits.ts';
 import type { Platform } from '../core/platform.ts';
 import type { SettingsInput, PlatformSettings } from '../core/settings/schema.ts';
 import { countOf } from '../core/units.ts';
+import { wordsFrom, type Words } from '../core/words.ts';
 import { checkPlatform, PLATFORM_ROWS } from '../platforms/index.ts';
 import { refuseSettingsAmong } from './settings/misplaced.ts';
 import { resolveSettings } from './settings/resolve.ts';
@@ -13,6 +14,8 @@ export interface FormatterOptions {
   platform: Platform;
   /** In the YAML's shape, such as `{telegram: {chunk_size: 1000}}`. */
   settings?: SettingsInput;
+  /** The notes, in the bot's own language. */
+  words?: Partial<Words>;
 }
 
 export interface FormatOptions extends FormatterOptions {
@@ -33,7 +36,8 @@ export function createComposer(platform: Platform, settings: PlatformSettings): 
 function composerFor(options: FormatterOptions | undefined): Composer {
   const platform = checkPlatform(options?.platform);
   refuseSettingsAmong(options);
-  return createComposer(platform, resolveSettings(options?.settings)[platform]);
+  const settings = resolveSettings(options?.settings)[platform];
+  return composerOf(PLATFORM_ROWS[platform], settings, wordsFrom(options?.words));
 }
 
 function payloads(composer: Composer, content: string, partial: boolean): string[] {

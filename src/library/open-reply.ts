@@ -178,6 +178,7 @@ function start<Options extends TransportOptions<unknown>>(
   connection.watch?.(sender);
   deltas = toDeltas(source, systemClock, {
     keepOpen,
+    words,
     renderTool: renderTool && guarded(renderTool, sender),
     onItem: () => sender.keepAlive(),
   });

@@ -62,6 +62,7 @@ export function createStreamSender(options: Configured<SenderOptions>): StreamSe
   }
   return {
     finished: sender.finished,
+    words: sender.words,
     // The call that ends the reply gets its result, or its rejection.
     onThinkingDelta: (delta) => void take(delta, 'thinking')?.catch(() => {}),
     onContentDelta: (delta) => void take(delta, 'content')?.catch(() => {}),
@@ -82,7 +83,10 @@ export async function dispatch(
   options?: { signal?: AbortSignal },
 ): Promise<ReplyResult> {
   const sender = 'channel' in target ? channel.senderFor(target) : target;
-  const deltas = toDeltas(source, systemClock, { onItem: () => sender.keepAlive?.() });
+  const deltas = toDeltas(source, systemClock, {
+    words: sender.words,
+    onItem: () => sender.keepAlive?.(),
+  });
   return dispatchDeltas(deltas, sender, options);
 }
 

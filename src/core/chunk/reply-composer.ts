@@ -103,6 +103,7 @@ export class ReplyComposer implements Composer {
       new IncrementalParser({
         toolOutput,
         foldsToolOutput: dialect.foldsToolOutput,
+        words,
         draws,
         canLink: (href, label) => dialect.canLink(href, label, size),
       });

@@ -1,5 +1,6 @@
 import type { ReplyChange } from '../recording/recording.ts';
 import type { Cutoff } from '../stream/delta.ts';
+import { ENGLISH, type Words } from '../words.ts';
 import { type Segment, SegmentList, type Edit } from './segment-list.ts';
 import {
   tellingArgument,
@@ -46,12 +47,18 @@ export interface ToolActivity {
 /** Gives the text to show. An empty one shows nothing, and a hidden call hides its result too. */
 export type ToolRenderer = (activity: ToolActivity) => string;
 
+export interface WriterOptions {
+  renderTool?: ToolRenderer;
+  /** For the notes in tool activity. */
+  words?: Words;
+}
+
 interface ToolCall {
   name: string;
   input: unknown;
   segment: Segment;
   /** What it says to the reader, in place of its line and its result. */
-  words?: Passage;
+  message?: Passage;
   /** Its input is shown as its result. */
   hasOwnResult?: boolean;
   isAnswered?: boolean;
@@ -61,14 +68,16 @@ interface ToolCall {
 export class ReplyWriter {
   readonly #sink: ReplySink;
   readonly #renderTool: ToolRenderer | undefined;
+  readonly #words: Words;
   readonly #lists = { text: new SegmentList(), thinking: new SegmentList() };
   readonly #calls = new Map<string, ToolCall>();
   readonly #meta: Record<string, string | number> = {};
   #metaChanged = false;
   #ended = false;
 
-  constructor(sink: ReplySink, renderTool?: ToolRenderer) {
+  constructor(sink: ReplySink, { renderTool, words = ENGLISH }: WriterOptions = {}) {
     this.#sink = sink;
+    this.#words = words;
     this.#renderTool = renderTool;
   }
 
@@ -115,17 +124,17 @@ export class ReplyWriter {
     const call = known ?? { name, input, segment: this.#lists.text.open(true) };
     this.#calls.set(id, call);
     this.completeCall(id, input);
-    if (!known && !call.words) {
-      const todos = todoList(name, input);
+    if (!known && !call.message) {
+      const todos = todoList(name, input, this.#words);
       call.hasOwnResult = todos !== '';
-      const line = toolCallText(name, tellingArgument(input));
+      const line = toolCallText(name, tellingArgument(input), this.#words);
       const activity = { kind: 'call', id, name, input, text: line, isError: false } as const;
       const text = this.#renderTool?.(activity).trim() ?? line;
       const result = todos ? this.#resultText(id, call, todos, false) : undefined;
       this.#update(call.segment, { text, result });
     }
     return () => {
-      call.words?.replace('');
+      call.message?.replace('');
       this.#update(call.segment, { text: '' });
       this.#calls.delete(id);
     };
@@ -134,16 +143,16 @@ export class ReplyWriter {
   /** More of a call's input has become known. If it is for the reader, it replaces the call's line. */
   completeCall(id: string, input: unknown): void {
     const call = this.#calls.get(id);
-    const words = call && !call.words && wordsForReader(call.name, input);
-    if (!call || !words) return;
+    const text = call && !call.message && wordsForReader(call.name, input, this.#words);
+    if (!call || !text) return;
     this.#update(call.segment, { text: '' });
-    call.words = this.open('text');
-    call.words.replace(words);
+    call.message = this.open('text');
+    call.message.replace(text);
   }
 
   awaitsReader(callId: string): boolean {
     const call = this.#calls.get(callId);
-    return call?.words !== undefined && !call.isAnswered;
+    return call?.message !== undefined && !call.isAnswered;
   }
 
   result(callId: string, content: unknown, isError = false): Withdraw {
@@ -152,7 +161,7 @@ export class ReplyWriter {
     else call.isAnswered = true;
     if (!call || (call.hasOwnResult && !isError)) return () => {};
     this.#update(call.segment, {
-      result: this.#resultText(callId, call, toolOutput(content), isError),
+      result: this.#resultText(callId, call, toolOutput(content, this.#words), isError),
     });
     return () => this.#update(call.segment, { result: undefined });
   }
@@ -187,7 +196,7 @@ export class ReplyWriter {
   #resultText(id: string, call: ToolCall, text: string, isError: boolean): string | undefined {
     const { name, input } = call;
     const shown = this.#renderTool?.({ kind: 'result', id, name, input, text, isError }) ?? text;
-    return shown === '' && text !== '' ? undefined : toolResultText(shown);
+    return shown === '' && text !== '' ? undefined : toolResultText(shown, this.#words);
   }
 
   #update(segment: Segment, values: Partial<Pick<Segment, 'text' | 'result'>>): void {

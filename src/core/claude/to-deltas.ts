@@ -8,7 +8,7 @@ import { interruptible } from '../stream/dispatch.ts';
 import type { SourceFacts } from '../stream/events.ts';
 import { describeItem, openSource, RUNNER_DONE, type OpenSource } from './open-source.ts';
 import { ReplyWriter, ThinkingTimer } from './reply-writer.ts';
-import type { Passage, ReplySink, ToolRenderer } from './reply-writer.ts';
+import type { Passage, ReplySink, WriterOptions } from './reply-writer.ts';
 import { STREAM_FORMATS, type StreamFormat, type StreamReader } from './stream-formats.ts';
 import { answersNoPrompt } from './turn-reader.ts';
 
@@ -52,9 +52,9 @@ class DeltaMaker {
   #pieces: Passage | undefined;
   #latest: { delta: ContentDelta; origin: Origin } | undefined;
 
-  constructor(clock: Clock, renderTool?: ToolRenderer) {
+  constructor(clock: Clock, options: WriterOptions) {
     const sink = deltaSink(clock, (delta) => this.#add(delta, 'built'));
-    this.#reply = new ReplyWriter(sink, renderTool);
+    this.#reply = new ReplyWriter(sink, options);
   }
 
   get facts(): SourceFacts {
@@ -125,10 +125,9 @@ class DeltaMaker {
   }
 }
 
-export interface ReadOptions {
+export interface ReadOptions extends WriterOptions {
   /** The source stays open after this turn, so that the next call reads the next turn. */
   keepOpen?: boolean;
-  renderTool?: ToolRenderer;
   /** Called for every item, whether or not it changes the reply. */
   onItem?: () => void;
 }
@@ -166,8 +165,8 @@ export type Deltas = AsyncGenerator<StreamDelta> & { facts(): SourceFacts };
  * instead, whose rest is then read and dropped, so that it never shows in the next reply.
  */
 export function toDeltas(source: ReplySource, clock: Clock, options: ReadOptions = {}): Deltas {
-  const { keepOpen = false, renderTool, onItem = () => {} } = options;
-  const maker = new DeltaMaker(clock, renderTool);
+  const { keepOpen = false, onItem = () => {} } = options;
+  const maker = new DeltaMaker(clock, options);
   const conversation = conversationOf(source, keepOpen);
   const { source: open, turnsRead: earlierTurns, listeners } = conversation;
   let release: () => void;

@@ -2,7 +2,7 @@
 
 import { isObject, type JsonObject, objectOf, objectsOf, stringOf } from '../json.ts';
 import { shorten } from '../text.ts';
-import { countOf } from '../units.ts';
+import { countMore, ENGLISH, type Words } from '../words.ts';
 
 const ARGUMENT_LENGTH = 120;
 const RESULT_LINES = 40;
@@ -38,30 +38,34 @@ function oneLine(text: string): string {
   return shorten(lines.join(' ').replace(/\s+/g, ' ').trim(), ARGUMENT_LENGTH);
 }
 
+/** An underscore inside a word, as in `web_search`, is no marker and needs no escape. */
+function literal(text: string): string {
+  return oneLine(text).replace(/[\\`*[\]<&~]|(?<=^|\s)_|_(?=\s|$)|^[#>+-]/g, '\\$&');
+}
+
 /** A tool call as one line of Markdown: ``● **Bash** `cat src/cart.js` ``. */
-export function toolCallText(name: string, argument = ''): string {
-  // An underscore inside a word, as in `web_search`, is no marker and needs no escape.
-  const label = oneLine(name).replace(/[\\`*[\]<&~]|^_|_$/g, '\\$&') || 'Tool';
+export function toolCallText(name: string, argument = '', words = ENGLISH): string {
+  const label = literal(name) || literal(words.unnamed_tool);
   const shown = oneLine(argument);
   return shown === '' ? `● **${label}**` : `● **${label}** ${codeSpan(shown)}`;
 }
 
 /** A tool's output as `⎿ first line` with the later lines indented, shortened if very long. */
-export function toolResultText(output: string): string {
+export function toolResultText(output: string, words = ENGLISH): string {
   const lines = output.split('\n').map(plainLine);
   const first = lines.findIndex((line) => line !== '');
-  if (first < 0) return '⎿ (no output)';
+  if (first < 0) return `⎿ (${oneLine(words.no_output)})`;
   const body = lines.slice(first, lines.findLastIndex((line) => line !== '') + 1);
-  const shown = body.slice(0, RESULT_LINES).map(shortenResultLine);
+  const shown = body.slice(0, RESULT_LINES).map((line) => shortenResultLine(line, words));
   const omitted = body.length - shown.length;
-  if (omitted > 0) shown.push(`… ${countOf(omitted, 'more line')}`);
+  if (omitted > 0) shown.push(`… ${countMore(omitted, 'line', words)}`);
   return `⎿ ${shown.join('\n  ')}`;
 }
 
-function shortenResultLine(line: string): string {
+function shortenResultLine(line: string, words: Words): string {
   const shown = shorten(line, RESULT_LINE_LENGTH);
   if (shown === line) return line;
-  return `${shown} (${countOf(line.length - shown.length + 1, 'more character')})`;
+  return `${shown} (${countMore(line.length - shown.length + 1, 'character', words)})`;
 }
 
 /** The arguments that say most about a call, best first. */
@@ -79,9 +83,10 @@ const TELLING_ARGUMENTS = [
 /** What Claude Code adds to a result for the model's eyes only. */
 const WRAPPING = /<system-reminder>[^]*?(?:<\/system-reminder>|$)|<\/?tool_use_error>/g;
 
-const TODO_MARKS = new Map<unknown, string>([
-  ['completed', '☑'],
-  ['in_progress', '◐'],
+const TODO_STATES = new Map<unknown, [mark: string, word: keyof Words]>([
+  ['pending', ['☐', 'todo_pending']],
+  ['in_progress', ['◐', 'todo_in_progress']],
+  ['completed', ['☑', 'todo_completed']],
 ]);
 
 function texts(...values: unknown[]): string[] {
@@ -102,48 +107,54 @@ export function tellingArgument(input: unknown): string {
   return candidates.map(stringOf).find(Boolean) ?? '';
 }
 
-function questionMarkdown({ question, options, multiSelect }: JsonObject): string {
+function questionMarkdown({ question, options, multiSelect }: JsonObject, words: Words): string {
   const choices = objectsOf(options).map(
     ({ label, description }) =>
       `- ${texts(singleSpaced(label), singleSpaced(description)).join(' — ')}`,
   );
-  const hint = multiSelect === true && 'You can choose more than one.';
+  const hint = multiSelect === true && literal(words.multiple_choice);
   return texts(question, choices.join('\n'), hint).join('\n\n');
 }
 
 /** The Markdown of a call that is addressed to the reader: a plan, or questions. Else empty. */
-export function wordsForReader(name: string, input: unknown): string {
+export function wordsForReader(name: string, input: unknown, words = ENGLISH): string {
   const { plan, questions } = objectOf(input);
   if (name === 'ExitPlanMode' || name === 'exit_plan_mode') return stringOf(plan).trim();
-  return name === 'AskUserQuestion' ? objectsOf(questions).map(questionMarkdown).join('\n\n') : '';
+  if (name !== 'AskUserQuestion') return '';
+  return objectsOf(questions)
+    .map((each) => questionMarkdown(each, words))
+    .join('\n\n');
 }
 
 /** A call's to-do list, which says more than the tool's stock answer. Else empty. */
-export function todoList(name: string, input: unknown): string {
+export function todoList(name: string, input: unknown, words = ENGLISH): string {
   const todos = name === 'TodoWrite' ? objectsOf(objectOf(input).todos) : [];
   return todos
     .map(({ content, status }) => {
-      const state = singleSpaced(status).replaceAll('_', ' ');
-      return `${TODO_MARKS.get(status) ?? '☐'} ${singleSpaced(content)}${state && ` (${state})`}`;
+      const [mark = '☐', word] = TODO_STATES.get(status) ?? [];
+      const state = word ? words[word] : singleSpaced(status).replaceAll('_', ' ');
+      return `${mark} ${singleSpaced(content)}${state && ` (${state})`}`;
     })
     .join('\n');
 }
 
 /** Goes by a block's fields, since each tool and each of its versions has types of its own. */
-function blockOutput(block: JsonObject): string {
-  if ('encrypted_stdout' in block) return texts('(encrypted output)', block.stderr).join('\n');
+function blockOutput(block: JsonObject, words: Words): string {
+  if ('encrypted_stdout' in block)
+    return texts(`(${words.encrypted_output})`, block.stderr).join('\n');
   if ('stdout' in block) return texts(block.stdout, block.stderr).join('\n');
   if ('error_code' in block)
-    return texts('Error', block.error_code, block.error_message).join(': ');
-  if ('is_file_update' in block) return block.is_file_update ? 'File updated' : 'File created';
+    return texts(words.tool_error, block.error_code, block.error_message).join(': ');
+  if ('is_file_update' in block)
+    return block.is_file_update ? words.file_updated : words.file_created;
   if ('old_start' in block || 'lines' in block) {
-    return ['File updated', ...[block.lines].flat().map(stringOf)].join('\n');
+    return [words.file_updated, ...[block.lines].flat().map(stringOf)].join('\n');
   }
   if ('url' in block)
     return texts(block.title ?? objectOf(block.content).title, block.url).join(' — ');
   if (block.type === 'text') return stringOf(block.text);
-  if (block.type === 'image' || block.file_type === 'image') return '(an image)';
-  if (block.file_type === 'pdf') return '(a PDF file)';
+  if (block.type === 'image' || block.file_type === 'image') return `(${words.image_output})`;
+  if (block.file_type === 'pdf') return `(${words.pdf_output})`;
   if ('tool_references' in block) {
     return objectsOf(block.tool_references)
       .map((tool) => stringOf(tool.tool_name))
@@ -151,11 +162,14 @@ function blockOutput(block: JsonObject): string {
   }
   const { text, content, tool_name: tool, title, uri } = { ...objectOf(block.resource), ...block };
   if (typeof content === 'string') return content;
-  return texts(text, tool, title, uri)[0] ?? '(output that is not text)';
+  return texts(text, tool, title, uri)[0] ?? `(${words.other_output})`;
 }
 
 /** The text of a result's `content`: a string, blocks, or a server tool's own object. */
-export function toolOutput(content: unknown): string {
+export function toolOutput(content: unknown, words = ENGLISH): string {
   const blocks = isObject(content) ? [content] : objectsOf(content);
-  return (stringOf(content) || blocks.map(blockOutput).join('\n')).replace(WRAPPING, '');
+  return (stringOf(content) || blocks.map((block) => blockOutput(block, words)).join('\n')).replace(
+    WRAPPING,
+    '',
+  );
 }

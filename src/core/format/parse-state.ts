@@ -1,6 +1,7 @@
 /** Where one pass of the parser starts, and what it hands to the writer of each block. */
 
 import type { PlatformSettings } from '../settings/schema.ts';
+import type { Words } from '../words.ts';
 import type { Container, Quote, Structures } from './document.ts';
 import type { LineBuilder } from './line-builder.ts';
 import type { References } from './references.ts';
@@ -58,6 +59,7 @@ export interface ParseOptions {
   toolOutput: PlatformSettings['tool_output'];
   /** Long tool output is cut short, where it cannot be collapsed. */
   foldsToolOutput: boolean;
+  words?: Words;
   draws?: Structures;
   canLink: (href: string, label: string) => boolean;
 }

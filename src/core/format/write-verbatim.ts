@@ -1,6 +1,6 @@
 /** Writes the blocks that are shown as typed: code, formulas, tool calls and tool results. */
 
-import { countOf } from '../units.ts';
+import { countMore } from '../words.ts';
 import { endsMidRow, resumedIn, type LeafBlock, type BlockJob } from './parse-state.ts';
 import { RESULT_MARK } from './block-rules.ts';
 import { isBlank } from './characters.ts';
@@ -195,7 +195,10 @@ export function writeToolResult(job: BlockJob, block: LeafBlock): boolean {
     isFolded ? row + SHORT_OUTPUT : isShown ? Infinity : row,
   );
   const start = window.startOf(row + SHORT_OUTPUT);
-  if (isFolded) out.add([addedSpan(foldNote(count - SHORT_OUTPUT), start)], { start, quote });
+  if (isFolded) {
+    const note = `… ${countMore(count - SHORT_OUTPUT, 'line', options.words)}`;
+    out.add([addedSpan(note, start)], { start, quote });
+  }
   return isWritten;
 }
 
@@ -223,8 +226,4 @@ function outputRows(rows: readonly Row[]): { rows: Row[]; indent: number } {
     .slice(0, unmarked.findLastIndex(({ text }) => !isBlank(text)) + 1)
     .map(({ text, start }) => ({ text: text.slice(indent), start: start + indent }));
   return { rows: shown, indent };
-}
-
-function foldNote(hidden: number): string {
-  return `… ${countOf(hidden, 'more line')}`;
 }

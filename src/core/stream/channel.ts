@@ -1,6 +1,7 @@
 import type { Clock } from '../clock.ts';
 import { answerOf } from '../recording/snapshot.ts';
 import { maskToolActivity, sliceWithout } from '../secrets/tool-activity.ts';
+import { wordsFrom, type Words } from '../words.ts';
 import type { ContentDelta, FinalDelta, ToolRange } from './delta.ts';
 import { cutoffOf, withNote, type Ending } from './ending-note.ts';
 import type { ReplyResult, StreamEvent } from './events.ts';
@@ -17,6 +18,8 @@ export interface StreamingChannel {
 
 interface FinalOnlyChannel {
   canStreamResponse: false;
+  /** The notes, in the bot's own language. */
+  words?: Partial<Words>;
   /** Resolves to the ids of the messages that it sent. */
   sendMessage(
     instanceId: string,
@@ -71,7 +74,7 @@ export function createChannel({
 }
 
 /** Keeps the newest text, and hands it over once, at the end, without the marked tool results. */
-function finalOnlySender(send: (text: string) => Promise<MessageId[]>): StreamSender {
+function finalOnlySender(send: (text: string) => Promise<MessageId[]>, words: Words): StreamSender {
   let text = '';
   let toolRanges: readonly ToolRange[] = [];
   let result: Promise<ReplyResult> | undefined;
@@ -80,7 +83,7 @@ function finalOnlySender(send: (text: string) => Promise<MessageId[]>): StreamSe
     const masked = maskToolActivity({ content: text, toolRanges, partial: ending !== 'final' });
     const results = toolRanges.filter(({ kind }) => kind === 'result');
     const shown = sliceWithout(masked, results, { start: 0, end: text.length });
-    const message = withNote(shown, { kind: ending, cutoff });
+    const message = withNote(shown, { kind: ending, cutoff }, words);
     const messageIds = message.trim() ? await send(message) : [];
     const reply = { text, answer: answerOf({ content: text, toolRanges }), ending, error, cutoff };
     return { ...reply, messageIds, undelivered: [], warnings: [], cuts: [], omitted: 0 };
@@ -93,6 +96,7 @@ function finalOnlySender(send: (text: string) => Promise<MessageId[]>): StreamSe
   }
 
   return {
+    words,
     onThinkingDelta() {},
     onContentDelta: keep,
     onFinal(delta) {
@@ -108,5 +112,8 @@ function finalOnlySender(send: (text: string) => Promise<MessageId[]>): StreamSe
 export function senderFor({ channel, instanceId, chatId, replyTo }: Destination): StreamSender {
   return channel.canStreamResponse
     ? channel.createStreamSender(instanceId, chatId, replyTo)
-    : finalOnlySender((text) => channel.sendMessage(instanceId, chatId, text, replyTo));
+    : finalOnlySender(
+        (text) => channel.sendMessage(instanceId, chatId, text, replyTo),
+        wordsFrom(channel.words),
+      );
 }

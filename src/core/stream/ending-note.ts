@@ -34,9 +34,9 @@ export function closingOf(
 }
 
 /** For a channel that cannot stream: adds a note to a text that is cut off or empty. */
-export function withNote(text: string, { kind, cutoff }: Ending): string {
-  if (cutoff) return `${text.trimEnd()}\n\n(${describeCutoff(cutoff)})`.replace(/^\n+/, '');
-  return kind === 'final' && text.trim() === '' ? `(${ENGLISH.no_answer})` : text;
+export function withNote(text: string, { kind, cutoff }: Ending, words: Words): string {
+  if (cutoff) return `${text.trimEnd()}\n\n(${describeCutoff(cutoff, words)})`.replace(/^\n+/, '');
+  return kind === 'final' && text.trim() === '' ? `(${words.no_answer})` : text;
 }
 
 /** Lays a reply out. A finished one that would leave the chat empty gets a note in its place. */

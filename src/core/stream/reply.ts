@@ -4,7 +4,7 @@ import { composerOf } from '../chunk/reply-composer.ts';
 import { messageOf } from '../input-error.ts';
 import { answerOf } from '../recording/snapshot.ts';
 import { formatDuration } from '../units.ts';
-import { ENGLISH } from '../words.ts';
+import { ENGLISH, type Words } from '../words.ts';
 import type { ContentDelta, ErrorDelta, FinalDelta, StreamDelta, ThinkingDelta } from './delta.ts';
 import { cutoffOf } from './ending-note.ts';
 import type { EndedReply, ReplyResult, ReplyWarning, SourceFacts, StreamEvent } from './events.ts';
@@ -28,6 +28,7 @@ export interface ReplyOptions extends SenderOptions {
 }
 
 export interface ReplySender extends StreamSender {
+  readonly words: Words;
   readonly finished: Promise<ReplyResult>;
   keepAlive(): void;
   /** Time until `answer` settles does not count toward `idle_timeout_ms`. */
@@ -150,6 +151,7 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
 
   function complete(own: ReplyResult): void {
     hasEnded = isComplete = true;
+    chat.openReplies--;
     idle.stop();
     const text = marked(latest);
     const whole =
@@ -292,11 +294,13 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
     }
   }
 
+  chat.openReplies++;
   report({ type: 'start', at: startedAt, platform, settings: options.settings });
   startPart();
   keepAlive();
   return {
     finished,
+    words,
     onThinkingDelta: take,
     onContentDelta: take,
     onFinal: end,

@@ -24,6 +24,8 @@ export interface StreamSender {
   keepAlive?(): void;
   /** Also resolves where the reply ends by itself, as it does when the source falls silent. */
   readonly finished?: Promise<ReplyResult>;
+  /** Its notes' language, in which a source's tool activity is then written too. */
+  readonly words?: Words;
 }
 
 export interface SenderOptions {

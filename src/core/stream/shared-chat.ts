@@ -11,6 +11,8 @@ export interface ChatMember {
 /** The replies to one chat: they share its budget and its flood wait, and take turns to call. */
 export class SharedChat {
   budget: ChatBudget = UNUSED_BUDGET;
+  /** Also counts a reply that is between two parts, and so has no member in the queue. */
+  openReplies = 0;
   readonly bot: SharedBot;
   /** The member that called longest ago comes first. */
   readonly #members = new Set<ChatMember>();
@@ -22,8 +24,18 @@ export class SharedChat {
     this.#clock = clock;
   }
 
-  get isEmpty(): boolean {
-    return this.#members.size === 0;
+  /** Whether nothing that it remembers can hold a call up any more. */
+  get isForgettable(): boolean {
+    if (this.openReplies > 0 || this.#members.size > 0) return false;
+    const { lastCallAt, exhaustedUntil, flood, fleetingFloodUntil, learned } = this.budget;
+    const times = [
+      ...Object.values(lastCallAt),
+      ...Object.values(exhaustedUntil),
+      flood?.until,
+      fleetingFloodUntil,
+      learned?.until,
+    ];
+    return times.every((time = -Infinity) => time + SLOWDOWN_MS < this.#clock.now());
   }
 
   /** Joins the queue at its end, or moves there. */
@@ -34,7 +46,7 @@ export class SharedChat {
 
   leave(member: ChatMember): void {
     this.#members.delete(member);
-    if (this.isEmpty) this.#clearTimer();
+    if (this.#members.size === 0) this.#clearTimer();
   }
 
   /** Only the earliest time is kept: a member that is woken too soon asks again. */
@@ -67,18 +79,11 @@ export function createChatRegistry(clock: Clock): ChatRegistry {
   const bot = new SharedBot(clock);
   let sweptAt = clock.now();
 
-  function sweep(): void {
-    sweptAt = clock.now();
-    for (const [key, chat] of chats) {
-      const { lastCallAt, flood, fleetingFloodUntil, learned } = chat.budget;
-      const ends = [flood?.until, fleetingFloodUntil, learned?.until, ...Object.values(lastCallAt)];
-      const quietSince = Math.max(...ends.map((end) => end ?? -Infinity));
-      if (chat.isEmpty && sweptAt > quietSince + SLOWDOWN_MS) chats.delete(key);
-    }
-  }
-
   return (key) => {
-    if (clock.now() > sweptAt + SLOWDOWN_MS) sweep();
+    if (clock.now() > sweptAt + SLOWDOWN_MS) {
+      sweptAt = clock.now();
+      for (const [known, chat] of chats) if (chat.isForgettable) chats.delete(known);
+    }
     const chat = chats.get(key) ?? new SharedChat(clock, bot);
     chats.set(key, chat);
     return chat;

@@ -1,6 +1,5 @@
 import * as v from 'valibot';
 import type { Platform } from '../platform.ts';
-import { ENGLISH } from '../words.ts';
 
 /** A number on Telegram, a string on Discord. */
 export type MessageId = number | string;
@@ -119,8 +118,6 @@ export interface TransportOptions<Buttons> {
   /** Tells this reply's drafts and nonces from those of others. Random by default. */
   replyKey?: number;
 }
-
-export const STOP_LABEL = ENGLISH.stop_button;
 
 export function buttonSetsOf({ keyboard, stopButton }: TransportOptions<unknown>): ButtonSet[] {
   return [

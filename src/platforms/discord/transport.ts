@@ -3,7 +3,6 @@ import {
   buttonSetsOf,
   networkFailure,
   randomReplyKey,
-  STOP_LABEL,
   type Call,
   type CallFailure,
   type Failure,
@@ -11,6 +10,7 @@ import {
   type Transport,
   type TransportOptions,
 } from '../../core/stream/transport.ts';
+import { ENGLISH } from '../../core/words.ts';
 
 export interface DiscordRequest {
   method: string;
@@ -136,7 +136,7 @@ export function discordTransport(
   options: DiscordOptions = {},
 ): Transport {
   let { replyTo } = options;
-  const { stopButton, stopLabel = STOP_LABEL, replyKey = randomReplyKey() } = options;
+  const { stopButton, stopLabel = ENGLISH.stop_button, replyKey = randomReplyKey() } = options;
   // A thread is a channel of its own.
   const channel = `/channels/${encodeURIComponent(options.threadId ?? channelId)}` as const;
   const stop = { type: BUTTON, style: SECONDARY_STYLE, label: stopLabel, custom_id: stopButton };

@@ -3,7 +3,6 @@ import {
   buttonSetsOf,
   networkFailure,
   randomReplyKey,
-  STOP_LABEL,
   type Call,
   type CallFailure,
   type Failure,
@@ -11,6 +10,7 @@ import {
   type Transport,
   type TransportOptions,
 } from '../../core/stream/transport.ts';
+import { ENGLISH } from '../../core/words.ts';
 import type { RichMessage } from './rich-message.ts';
 
 type Chat = number | string;
@@ -141,7 +141,7 @@ export function telegramTransport(
     businessConnectionId,
     directMessagesTopicId,
     stopButton,
-    stopLabel = STOP_LABEL,
+    stopLabel = ENGLISH.stop_button,
     replyKey = randomReplyKey(),
   } = options;
   let chatId = givenChatId;
