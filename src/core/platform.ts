@@ -73,8 +73,13 @@ export interface PlatformRow<
 
 /** The kind of chat that a platform's settings choose. */
 export function chatChosenBy({ chats }: PlatformRow, own: PlatformSettings): ChatRow {
-  const isChosen = ({ settings }: ChatRow): boolean =>
-    Object.entries(settings).every(([key, value]) => Reflect.get(own, key) === value);
+  function isChosen({ settings }: ChatRow): boolean {
+    // No array is made, since the adaptive pace asks this for every delta.
+    for (const key in settings) {
+      if (Reflect.get(own, key) !== Reflect.get(settings, key)) return false;
+    }
+    return true;
+  }
   return chats.find(isChosen) ?? chats[0];
 }
 

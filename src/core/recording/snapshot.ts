@@ -117,14 +117,17 @@ export function textSplice(before: string, after: string): Splice<string> | unde
   return { keep, add: detach(after.slice(keep)) };
 }
 
-function rangesSplice(
+/** The same for tool ranges. */
+export function rangesSplice(
   before: readonly ToolRange[],
   after: readonly ToolRange[],
 ): Splice<readonly ToolRange[]> | undefined {
-  const firstChanged = before.findIndex(
-    ({ kind, start, end }, index) =>
-      kind !== after[index]?.kind || start !== after[index].start || end !== after[index].end,
-  );
+  const firstChanged = before.findIndex(({ kind, start, end, waiting }, index) => {
+    const next = after[index];
+    return (
+      kind !== next?.kind || start !== next.start || end !== next.end || !waiting !== !next.waiting
+    );
+  });
   if (firstChanged < 0 && before.length === after.length) return undefined;
   const keep = firstChanged < 0 ? before.length : firstChanged;
   return { keep, add: after.slice(keep) };

@@ -1,8 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
-import { createStreamSender } from '../../library/parts.ts';
+import { createStreamSender, startReply } from '../../library/parts.ts';
 import { content, final } from '../../sim/testing/scenario.ts';
 import { createVirtualClock } from '../../sim/virtual-clock.ts';
 import { dispatch } from './dispatch.ts';
+import { createChatRegistry } from './shared-chat.ts';
 
 async function* yielding(...deltas) {
   yield* deltas;
@@ -10,12 +11,12 @@ async function* yielding(...deltas) {
 
 function senderOn(
   clock,
-  { answer = () => ({ ok: true, messageId: 7 }), buttonSets, onEvent } = {},
+  { answer = () => ({ ok: true, messageId: 7 }), buttonSets, onEvent, settings } = {},
 ) {
   const calls = [];
   const perform = async (call) => (calls.push(call), answer(call));
   const transport = { platform: 'telegram', buttonSets, perform };
-  return { calls, sender: createStreamSender({ transport, clock, onEvent }) };
+  return { calls, sender: createStreamSender({ transport, clock, onEvent, settings }) };
 }
 
 async function settled(clock, promise) {
@@ -127,4 +128,61 @@ describe('a sender', () => {
     await expect(settled(clock, sender.onFinal(final('Hello')))).rejects.toThrow('logger broke');
     expect(calls.at(-1).body.payload).toBe('Hello');
   });
+});
+
+describe('an endless run of short 429s', () => {
+  const flood = { ok: false, failure: 'flood', status: 429, description: '', retryAfterMs: 5000 };
+
+  test.each([
+    ['an hour', (sender) => sender.onFinal(final('Hi')), 3_600_000, 'over an hour'],
+    ['30 seconds after an abort', (sender) => sender.abort(), 30_000, 'aborted'],
+  ])('is given up after %s', async (_, end, ms, why) => {
+    const clock = createVirtualClock();
+    const events = [];
+    const { sender } = senderOn(clock, { answer: () => flood, onEvent: (e) => events.push(e) });
+    sender.onContentDelta(content('Hi'));
+    const { undelivered } = await settled(clock, end(sender));
+    expect(undelivered).toMatchObject([{ text: 'Hi', why: expect.stringContaining(why) }]);
+    expect(events.at(-1).type).toBe('done');
+    expect(events.at(-1).at).toBeGreaterThan(ms - 10_000);
+    expect(events.at(-1).at).toBeLessThan(ms * 2 + 1);
+  });
+});
+
+test('a short wait is sat out after an abort, so that the note arrives', async () => {
+  const clock = createVirtualClock();
+  const flood = { ok: false, failure: 'flood', status: 429, description: '', retryAfterMs: 5000 };
+  const answer = ({ kind }) =>
+    kind === 'send' && clock.now() < 5000 ? flood : { ok: true, messageId: 7 };
+  const { sender, calls } = senderOn(clock, { answer });
+  sender.onContentDelta(content('Hi'));
+  expect((await settled(clock, sender.abort())).undelivered).toEqual([]);
+  expect(calls.at(-1).body.payload).toBe('Hi\n\n<i>(reply stopped)</i>');
+});
+
+test('a call that starts to wait for approval shows, though the text is the same', async () => {
+  const clock = createVirtualClock();
+  const { sender, calls } = senderOn(clock, { settings: { telegram: { tool_output: 'off' } } });
+  for (const waiting of [false, true]) {
+    const toolRanges = [{ kind: 'call', start: 5, end: 14, waiting }];
+    const delta = { ...content('Hi.\n\n⏸ **Ask**'), toolRanges };
+    clock.at(waiting ? 10_000 : 0, () => sender.onContentDelta(delta));
+  }
+  await clock.run((next) => next < 20_000);
+  const payloads = calls.flatMap(({ body }) => body?.payload ?? []);
+  expect(payloads.slice(-2)).toEqual(['Hi.', 'Hi.\n\n⏸ <b>Ask</b>']);
+});
+
+test("a chat is remembered while a reply waits below the bot's own message", async () => {
+  const clock = createVirtualClock();
+  const chatFor = createChatRegistry(clock);
+  const chat = chatFor('1');
+  const transport = { platform: 'telegram', perform: async () => ({ ok: true, messageId: 7 }) };
+  const sender = startReply({ transport, clock, chat });
+  void sender.interject('May I?', transport);
+  const isKept = [];
+  for (const at of [300_000, 600_000]) clock.at(at, () => isKept.push(chatFor('1') === chat));
+  clock.at(301_000, () => void sender.abort());
+  await clock.run();
+  expect(isKept).toEqual([true, false]);
 });

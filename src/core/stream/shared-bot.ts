@@ -38,6 +38,7 @@ export class SharedBot {
     if (this.#floodUntil > now) return { turnAt: {}, floodUntil: this.#floodUntil };
     if (rate === 0) return IDLE_BOT;
     const freeAt = Math.max(now, this.#freeAt(rate));
+    if (freeAt === now && RANKS.every((rank) => this.#queues[rank].size === 0)) return IDLE_BOT;
     const turnAt: Partial<Record<Rank, number>> = {};
     const admitted = this.#turn?.chat === chat ? RANKS.indexOf(this.#turn.rank) : -1;
     let ahead = 0;

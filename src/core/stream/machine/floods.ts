@@ -3,7 +3,7 @@
 import { formatDuration } from '../../units.ts';
 import { isFleeting, type CallFailure, type CallKind } from '../transport.ts';
 import { isAdaptive, learnFromFlood } from './adaptive.ts';
-import { gapMs, paceSetting, slowdownOf, SLOWDOWN_MS } from './pace.ts';
+import { gapMs, paceSetting, setLastCall, slowdownOf, SLOWDOWN_MS } from './pace.ts';
 import { finish } from './plan.ts';
 import { announce, decide, type Attempt, type Turn } from './state.ts';
 
@@ -61,16 +61,13 @@ function slowDown(turn: Turn, floodUntil: number): void {
 
 /** The platform never saw the call, so it neither counts as one nor slows the pace. */
 export function waitForClient(turn: Turn, kind: CallKind, { retryAfterMs = 0 }: CallFailure): void {
-  const { chat, platform, now } = turn;
-  const lane = kind === 'typing' ? kind : platform.lanes[kind];
-  if (lane) chat.lastCallAt = { ...chat.lastCallAt, [lane]: -Infinity };
+  const { chat, now } = turn;
+  setLastCall(turn, kind, -Infinity);
   chat.exhaustedUntil = { ...chat.exhaustedUntil, [kind]: now + Math.max(retryAfterMs, 1) };
 }
 
 const FIRST_BACK_OFF_MS = 500;
 const LONGEST_BACK_OFF_MS = 10_000;
-/** Flood waits do not count toward the deadline, so an endless run of 429s needs its own limit. */
-const LONGEST_RUN_OF_FLOODS_MS = 3_600_000;
 
 /**
  * Counts a failed call and sets the time of the next try. Previews are retried without end; the
@@ -93,30 +90,46 @@ export function countFailure(
   if (backOff && now >= deadline) {
     const why = `Calls kept failing past final_deadline_ms (${settings.final_deadline_ms}).`;
     finish(turn, { why, setting: 'final_deadline_ms' });
-  } else if (reply.ending && floodedMs > LONGEST_RUN_OF_FLOODS_MS) {
-    finish(turn, { why: `Every call for ${formatDuration(floodedMs)} was answered with 429.` });
   }
 }
 
 const LONGEST_FLOOD_WAIT_MS = 600_000;
-/** Discord's ordinary waits are no longer. Sitting them out lets the note replace the Stop button. */
-const LONGEST_WAIT_AFTER_ABORT_MS = 5500;
+/** Flood waits do not count toward the deadline, so an endless run of 429s needs its own limit. */
+const LONGEST_RUN_OF_FLOODS_MS = 3_600_000;
+/**
+ * An aborted reply still needs a last edit, which adds the note and takes the Stop button away, and
+ * no call may go during a wait. So waits as short as Discord's ordinary ones are sat out, unless
+ * they keep coming.
+ */
+const AFTER_ABORT = { longestWaitMs: 5500, longestOutageMs: 30_000 };
+
+/** Why the wait for an ended reply's next call is not worth sitting out, if that is so. */
+function whyNotWait({ reply, chat, bot, now }: Turn, kind: CallKind): string | undefined {
+  const { outage, abortedAt, startedAt } = reply;
+  const floodUntil = chat.flood?.until ?? now;
+  const until = Math.max(floodUntil, bot.floodUntil ?? now, chat.exhaustedUntil[kind] ?? now);
+  if (until <= now) return undefined;
+
+  const from = chat.flood && until === floodUntil ? Math.max(chat.flood.from, startedAt) : now;
+  if (until - from > LONGEST_FLOOD_WAIT_MS) {
+    return `The chat must wait ${formatDuration(until - from)}, which is over 10 minutes.`;
+  }
+  if (outage && chat.floodedMs - outage.floodedMsBefore > LONGEST_RUN_OF_FLOODS_MS) {
+    return 'Calls kept being answered with 429, and their waits add up to over an hour.';
+  }
+  if (abortedAt === undefined) return undefined;
+  if (until - now > AFTER_ABORT.longestWaitMs) {
+    return `The reply was aborted with ${formatDuration(until - now)} of a flood wait still to run.`;
+  }
+  const outageMs = outage ? until - Math.max(outage.since, abortedAt) : 0;
+  return outageMs > AFTER_ABORT.longestOutageMs
+    ? `The reply was aborted, and its last calls would be held up for over ${formatDuration(AFTER_ABORT.longestOutageMs)}.`
+    : undefined;
+}
 
 /** Gives up on an ended reply that the platform keeps waiting too long. Returns whether it did. */
 export function giveUpOnWait(turn: Turn, kind: CallKind): boolean {
-  const { reply, chat, bot, now } = turn;
-  if (!reply.ending) return false;
-  const floodUntil = chat.flood?.until ?? now;
-  const until = Math.max(floodUntil, bot.floodUntil ?? now, chat.exhaustedUntil[kind] ?? now);
-  if (until <= now) return false;
-  const from =
-    chat.flood && until === floodUntil ? Math.max(chat.flood.from, reply.startedAt) : now;
-  if (until - from > LONGEST_FLOOD_WAIT_MS) {
-    const why = `The chat must wait ${formatDuration(until - from)}, which is over 10 minutes.`;
-    finish(turn, { why });
-  } else if (reply.isAborted && until - now > LONGEST_WAIT_AFTER_ABORT_MS) {
-    const why = `The reply was aborted with ${formatDuration(until - now)} of a flood wait still to run.`;
-    finish(turn, { why });
-  }
-  return reply.phase === 'idle';
+  const why = turn.reply.ending && whyNotWait(turn, kind);
+  if (why) finish(turn, { why });
+  return why !== undefined;
 }

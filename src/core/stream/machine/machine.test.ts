@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { createComposer } from '../../../library/format-messages.ts';
 import { resolveSettings } from '../../../library/settings/resolve.ts';
 import { PLATFORM_ROWS } from '../../../platforms/index.ts';
+import { ENGLISH } from '../../words.ts';
 import { step } from './machine.ts';
 import { initialState, UNUSED_BUDGET } from './state.ts';
 
@@ -16,6 +17,7 @@ test('the machine is pure: a frozen state and an event always give the same next
   const context = {
     platform: PLATFORM_ROWS.telegram,
     settings,
+    words: ENGLISH,
     buttonSets: [],
     composer: createComposer('telegram', settings),
   };

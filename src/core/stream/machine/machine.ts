@@ -31,12 +31,13 @@ import { takeOutcome } from './outcomes.ts';
 import { isHeavy } from './adaptive.ts';
 import { giveUpOnWait } from './floods.ts';
 import { lighten } from './lighten.ts';
-import { findWait, rankOf, spend, TYPING_INTERVAL_MS, type Wait } from './pace.ts';
+import { findWait, rankOf, setLastCall, TYPING_INTERVAL_MS, type Wait } from './pace.ts';
 import { explainCall } from './reasons.ts';
 
 export type MachineEvent =
   | { type: 'start'; first?: StreamDelta }
   | { type: 'delta'; delta: StreamDelta }
+  /** With `endsWaits`, a long flood wait is no longer sat out. */
   | { type: 'end'; ending: 'aborted' | 'stopped'; endsWaits?: boolean }
   /** The text so far is finished, and the reply goes on in another run. */
   | { type: 'break'; delta: ContentDelta }
@@ -91,7 +92,7 @@ export function step(
   }
   if (event.type === 'delta' && !reply.ending) takeDelta(turn, event.delta);
   if (event.type === 'end' && !reply.ending) endReply(turn, { kind: event.ending });
-  if (event.type === 'end' && event.endsWaits) reply.isAborted = true;
+  if (event.type === 'end' && event.endsWaits) reply.abortedAt ??= now;
   if (event.type === 'outcome') takeOutcome(turn, event.outcome);
   else if (reply.phase !== 'idle' && !reply.inFlight) advance(turn);
 
@@ -214,11 +215,13 @@ function keepTyping(turn: Turn): boolean {
   return !wait;
 }
 
+/** The kind of the next call, as far as that can be told before the text is formatted. */
 function likelyCall(turn: Turn): CallKind {
   if (isDrafting(turn)) return 'draft';
   return turn.reply.due?.call.kind ?? (turn.reply.slots.length > 0 ? 'edit' : 'send');
 }
 
+/** Whether the call has to wait. If so, it says why, once for each wait, and asks to be woken. */
 function mustWait(turn: Turn, kind: CallKind, isHeavyCall = false): boolean {
   const wait = findWait(turn, kind, isHeavyCall);
   if (!wait) return false;
@@ -309,11 +312,12 @@ function recheckStrayEdits(turn: Turn): PlannedCall | undefined {
 }
 
 function makeCall(turn: Turn, planned: PlannedCall): void {
-  const { reply, settings, now } = turn;
+  const { reply, chat, settings, now } = turn;
   const { call, chunk } = planned;
   if (call.kind === 'send') announceSplit(turn, call.chunk);
   decide(turn, explainCall(turn, planned));
-  spend(turn, call.kind);
+  setLastCall(turn, call.kind, now);
+  chat.busy = true;
   reply.inFlight = { call, chunk, at: now, content: reply.snapshot.content };
   // A typing action that hangs is not worth holding the answer for.
   const longestMs = call.kind === 'typing' ? TYPING_INTERVAL_MS : Infinity;

@@ -50,7 +50,7 @@ function confirm(turn: Turn, attempt: Attempt, sentId?: MessageId): void {
 
   const { start, end } = chunk?.source ?? { start: 0, end: 0 };
   reply.contentShown ||= end > start;
-  const index = call.kind === 'draft' ? 0 : call.chunk;
+  const index = indexOf(call);
   const refusal = reply.refused[index];
   if (refusal) reply.refused = { ...reply.refused, [index]: { ...refusal, answered: true } };
 
@@ -76,12 +76,22 @@ function confirm(turn: Turn, attempt: Attempt, sentId?: MessageId): void {
 
 type CallOf<Kind> = Extract<Call, { kind: Kind }>;
 
+/** A draft stands for the first message. */
+function indexOf(call: CallOf<'send' | 'edit' | 'draft'>): number {
+  return call.kind === 'draft' ? 0 : call.chunk;
+}
+
 /** After a 429 on drafts that is longer than this, edits show the text sooner. */
 const LONGEST_DRAFT_PAUSE_MS = 30_000;
 const GATEWAY_TIMEOUT = 504;
 /** A guess: an unanswered edit may still land for this many more timeouts. */
 const STRAY_EDIT_TIMEOUTS = 2;
 
+/**
+ * The first case that fits decides. A failure that has a cure, such as a wait, plain text or a new
+ * message, gets that cure. Any other is tried again after a back-off, unless the finished text was
+ * refused for good.
+ */
 function takeFailure(turn: Turn, attempt: Attempt, outcome: CallFailure): void {
   const { call, chunk } = attempt;
   const { failure } = outcome;
@@ -203,7 +213,7 @@ function changeDialect(
     kind: 'format_fallback',
     why: `The ${call.body.dialect} ${call.kind} was refused (${outcome.description}), so the whole reply goes on as ${platform.dialect.name}, cut again at chunk_size (${settings.chunk_size}).`,
     setting: 'format',
-    chunk: call.kind === 'draft' ? 0 : call.chunk,
+    chunk: indexOf(call),
   });
 }
 
@@ -213,7 +223,7 @@ function fallBackToPlain(
   payload: string,
   outcome: CallFailure,
 ): void {
-  const chunk = call.kind === 'draft' ? 0 : call.chunk;
+  const chunk = indexOf(call);
   turn.reply.refused = { ...turn.reply.refused, [chunk]: { payload, answered: false } };
   turn.reply.unsettledSend = undefined;
   decide(turn, {

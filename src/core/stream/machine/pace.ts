@@ -27,10 +27,10 @@ export function gapMs(turn: Turn): number {
   return clamp(setGapMs * slowdownOf(turn), setGapMs, LONGEST_SLOWED_GAP_MS);
 }
 
-export function spend({ chat, platform, now }: Turn, kind: CallKind): void {
+/** Sets the time from which the next call of this kind is paced. */
+export function setLastCall({ chat, platform }: Turn, kind: CallKind, at: number): void {
   const lane = kind === 'typing' ? kind : platform.lanes[kind];
-  if (lane) chat.lastCallAt = { ...chat.lastCallAt, [lane]: now };
-  chat.busy = true;
+  if (lane) chat.lastCallAt = { ...chat.lastCallAt, [lane]: at };
 }
 
 /** The setting that decides how fast calls of this kind go. */

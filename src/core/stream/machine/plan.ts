@@ -4,7 +4,7 @@
  */
 
 import type { Chunk, Composer, Layout, ReplyText } from '../../chunk/chunk.ts';
-import { answerOf, commonPrefixLength } from '../../recording/snapshot.ts';
+import { answerOf, commonPrefixLength, rangesSplice } from '../../recording/snapshot.ts';
 import { hiddenToolActivity, maskToolActivity, sliceWithout } from '../../secrets/tool-activity.ts';
 import { countOf } from '../../units.ts';
 import { closingOf, layOutOrNote } from '../ending-note.ts';
@@ -60,7 +60,8 @@ export function isSameView(a: ReplyView, b: ReplyView): boolean {
       a.as === b.as &&
       a.text.content === b.text.content &&
       a.text.partial === b.text.partial &&
-      a.text.note === b.text.note
+      a.text.note === b.text.note &&
+      !rangesSplice(a.text.toolRanges ?? [], b.text.toolRanges ?? [])
     );
   }
   return a.show === 'thinking' && b.show === 'thinking'
@@ -90,6 +91,7 @@ export function isSameBody(a: MessageBody | undefined, b: MessageBody): boolean 
   return a?.payload === b.payload && a.plain === b.plain && a.buttons === b.buttons;
 }
 
+/** After a refusal a chunk goes as plain text once. Later text tries markup again, but the same does not. */
 function bodyOf({ reply, buttonSets }: Turn, chunk: Chunk, index: number): MessageBody {
   const refusal = reply.refused[index];
   const plain = refusal !== undefined && (!refusal.answered || refusal.payload === chunk.payload);
