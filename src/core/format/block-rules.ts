@@ -173,8 +173,8 @@ const paragraph: BlockRule = (state, row, endRow, silent) => {
 };
 
 /** A row that starts with a letter, and does not end like a tag or a fence, starts no other block. */
-const PROSE_ROW =
-  /(?:\*\*)?[A-Za-z\u00c0-\u1fff\u3040-\ud7ff][^\n]*(?<![>\s]|```[\w+#.-]{0,32})(?![^\n])/y;
+const PROSE_START = /(?:\*\*)?[A-Za-z\u00c0-\u1fff\u3040-\ud7ff]/y;
+const PROSE_END = /(?<![>\s]|```[\w+#.-]{0,32})/y;
 
 const ITEM = /(?:[-*+]|\d{1,9}[.)]) (?=\*\*\w|[\w`[])/y;
 
@@ -193,7 +193,7 @@ const oneRowParagraph: BlockRule = (state, row, endRow) => {
   const isAlone = next >= endRow || state.isEmpty(next) || startsNextItem(state, next);
   if (!isAlone || indentOf(state, row) !== state.blkIndent || contextOf(state).toolAt(row))
     return false;
-  if (!startsWith(state, row, PROSE_ROW)) return false;
+  if (!startsWith(state, row, PROSE_START) || !endsWith(state, row, PROSE_END)) return false;
   state.line = next;
   state.push('paragraph_open', 'p', 1).map = [row, next];
   state.push('inline', '', 0).content = rowText(state, row);

@@ -27,6 +27,7 @@ import type { Line, Position } from './document.ts';
 import { LineBuilder } from './line-builder.ts';
 import { markdown } from './markdown.ts';
 import { OpenContainers } from './prelude.ts';
+import { createBlockState } from './quick-states.ts';
 import { DEFINITION_REACH, References, type LabelSite } from './references.ts';
 import { SourceWindow } from './source-window.ts';
 import { writeBlocks } from './write-blocks.ts';
@@ -96,8 +97,9 @@ function parseBlocks(
     toolAt: toolFinder(window, toolRanges),
   };
   const env: Env = { context };
-  const tokens: Token[] = [];
-  markdown.block.parse(window.text, markdown, env, tokens);
+  const state = createBlockState(window.text, markdown, env);
+  markdown.block.tokenize(state, 0, state.lineMax);
+  const { tokens } = state;
   const { references } = env;
   if (!references) return { tokens, definitions: [], lookaheads };
   const definitions = tokens

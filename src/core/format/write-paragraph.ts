@@ -123,7 +123,8 @@ function withBoldLabel(spans: Span[]): Span[] {
   let before = 0;
   for (const { text, style } of spans) {
     if (before > SHORT_LINE || style & BOLD) break;
-    const at = style === 0 ? text.indexOf(LABEL_END) : -1;
+    // A search that starts with a space stops at every word, so the dash is looked for first.
+    const at = style === 0 && text.includes('—') ? text.indexOf(LABEL_END) : -1;
     const length = before + at;
     if (at >= 0 && length > 0 && length <= SHORT_LINE) {
       return withStyle(sliceSpans(spans, 0, length), BOLD).concat(sliceSpans(spans, length));
