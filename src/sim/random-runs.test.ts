@@ -3,11 +3,14 @@ import { checkRun, compareWithFormatter, drawRun } from './testing/random-run.ts
 import { play, prose, streamed } from './testing/scenario.ts';
 import { checkSourceFault } from './testing/source-faults.ts';
 
-test("200 random runs under recoverable faults end in the formatter's messages", async () => {
-  for (let seed = 1; seed <= 200; seed++) {
-    expect((await checkRun(drawRun(seed))).failure, `seed ${seed}`).toBeUndefined();
-  }
-});
+test.each(['full', 'short'])(
+  "150 %s random runs end in the formatter's messages",
+  async (scale) => {
+    for (let seed = 1; seed <= 150; seed++) {
+      expect((await checkRun(drawRun(seed, scale))).failure, `seed ${seed}`).toBeUndefined();
+    }
+  },
+);
 
 test('60 of them keep their text when the source or a hook misbehaves too', async () => {
   for (let seed = 1; seed <= 60; seed++) {

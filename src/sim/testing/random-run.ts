@@ -3,7 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import type { Chunk } from '../../core/chunk/chunk.ts';
-import { replies, snapshotsOf, soup } from '../../core/format/testing/arbitraries.ts';
+import {
+  replies,
+  snapshotsOf,
+  soup,
+  structuredReplies,
+} from '../../core/format/testing/arbitraries.ts';
 import type { Platform } from '../../core/platform.ts';
 import type { Recording } from '../../core/recording/recording.ts';
 import { eachSnapshot, EMPTY_SNAPSHOT, snapshotAfter } from '../../core/recording/snapshot.ts';
@@ -51,12 +56,13 @@ function deltaLines(snapshots: string[]): string {
 
 const hasLetters = (text = ''): boolean => /[a-z]/.test(text);
 
+const wellFormed = (texts: fc.Arbitrary<string>): fc.Arbitrary<RunInput> =>
+  texts.filter(hasLetters).map((text) => ({ text, format: 'markdown', isAmbiguous: false }));
+
 const inputs = fc.oneof<fc.WeightedArbitrary<RunInput>[]>(
   { weight: 3, arbitrary: oneOf(...FILES).map((file) => ({ file })) },
-  {
-    weight: 2,
-    arbitrary: replies.map((text) => ({ text, format: 'markdown', isAmbiguous: false })),
-  },
+  { weight: 2, arbitrary: wellFormed(replies) },
+  { weight: 1, arbitrary: wellFormed(structuredReplies(25)) },
   {
     weight: 1,
     // A file cannot hold half a surrogate pair.
@@ -74,6 +80,18 @@ const inputs = fc.oneof<fc.WeightedArbitrary<RunInput>[]>(
   },
 );
 
+/** A short run costs a small share of a full one, so far more orders of faults can be tried. */
+const SCALES = {
+  full: { inputs, leastFaults: 0, lastFaultyCall: 8, largestMessage: Infinity },
+  short: {
+    inputs: wellFormed(structuredReplies(5)),
+    leastFaults: 0,
+    lastFaultyCall: 3,
+    largestMessage: 300,
+  },
+};
+type Scale = (typeof SCALES)['full'];
+
 /**
  * Telegram cannot tell a repeated send from a new one, so no bot recovers from one that landed
  * without its knowing. The crowd runs check that these, and a chat that is shut, are reported.
@@ -84,9 +102,12 @@ function isRecoverable(platform: Platform, fault: Fault): boolean {
   return fault.do !== 'blocked' && (platform === 'discord' || !maySend || !landsUnseen);
 }
 
-function faultsOn(platform: Platform): fc.Arbitrary<Fault[]> {
+function faultsOn(
+  platform: Platform,
+  { leastFaults, lastFaultyCall }: Scale,
+): fc.Arbitrary<Fault[]> {
   const when = fc.oneof(
-    fc.record({ nth: whole(1, 8) }),
+    fc.record({ nth: whole(1, lastFaultyCall) }),
     fc.record({ rate: oneOf(0.02, 0.1, 0.2) }),
   );
   const what = fc.record({ on: oneOf(...FAULT_TARGETS), do: oneOf(...FAULT_ACTIONS) });
@@ -97,12 +118,18 @@ function faultsOn(platform: Platform): fc.Arbitrary<Fault[]> {
   });
   return fc.array(
     fault.filter((drawn) => isRecoverable(platform, drawn)),
-    { maxLength: 3 },
+    { minLength: leastFaults, maxLength: 3 },
   );
 }
 
-function platformSettings(platform: Platform): fc.Arbitrary<Partial<PlatformSettings>> {
-  const size = whole(200, platform === 'telegram' ? 4096 : 2000);
+const sizeUpTo = (cap: number, { largestMessage }: Scale): fc.Arbitrary<number> =>
+  whole(200, Math.min(cap, largestMessage));
+
+function platformSettings(
+  platform: Platform,
+  scale: Scale,
+): fc.Arbitrary<Partial<PlatformSettings>> {
+  const size = sizeUpTo(platform === 'telegram' ? 4096 : 2000, scale);
   return fc.record({
     strategy: oneOf(...strategiesFor(PLATFORM_ROWS[platform].chats[0])),
     pace: oneOf('fixed', 'adaptive'),
@@ -121,11 +148,11 @@ function platformSettings(platform: Platform): fc.Arbitrary<Partial<PlatformSett
   });
 }
 
-const runs: fc.Arbitrary<RandomRun> = oneOf<Platform>('telegram', 'discord').chain((platform) =>
-  fc
+function runsOn(platform: Platform, scale: Scale): fc.Arbitrary<RandomRun> {
+  return fc
     .record({
-      input: inputs,
-      own: platformSettings(platform),
+      input: scale.inputs,
+      own: platformSettings(platform, scale),
       chat: oneOf('private', 'group'),
       simulation: fc.record({
         limits: oneOf('measured', 'measured', 'optimistic', 'none'),
@@ -133,10 +160,10 @@ const runs: fc.Arbitrary<RandomRun> = oneOf<Platform>('telegram', 'discord').cha
         latency_ms: whole(0, 1000),
         jitter_ms: whole(0, 500),
         seed: whole(0, 1_000_000),
-        faults: faultsOn(platform),
+        faults: faultsOn(platform, scale),
       }),
       format: oneOf('html', 'rich'),
-      rich_chunk_size: fc.oneof(whole(200, 4096), oneOf(7500, 32_768)),
+      rich_chunk_size: fc.oneof(sizeUpTo(4096, scale), oneOf(7500, 32_768)),
     })
     .map(({ input, own, simulation, ...telegram }) => ({
       input,
@@ -145,12 +172,18 @@ const runs: fc.Arbitrary<RandomRun> = oneOf<Platform>('telegram', 'discord').cha
         platform === 'telegram'
           ? { telegram: { ...own, ...telegram }, simulation }
           : { discord: own, simulation },
-    })),
-);
+    }));
+}
+
+const runsAt = (scale: Scale): fc.Arbitrary<RandomRun> =>
+  fc.oneof(runsOn('telegram', scale), runsOn('discord', scale));
+const RUNS = { full: runsAt(SCALES.full), short: runsAt(SCALES.short) };
+
+export type RunScale = keyof typeof RUNS;
 
 /** An input, a platform, settings and recoverable faults, all drawn from `seed`. */
-export function drawRun(seed: number): RandomRun {
-  const [run] = fc.sample(runs, { seed, numRuns: 1, unbiased: true });
+export function drawRun(seed: number, scale: RunScale = 'full'): RandomRun {
+  const [run] = fc.sample(RUNS[scale], { seed, numRuns: 1, unbiased: true });
   if (!run) throw new Error('Nothing was drawn');
   return run;
 }
@@ -262,11 +295,14 @@ export function recordingOf(input: RunInput): Promise<Recording> {
 interface RunReport extends Omit<Comparison, 'differences'> {
   /** What went wrong, with the command that replays it. */
   failure?: string;
+  /** An injected fault struck one of its calls. */
+  metFault: boolean;
 }
 
 export async function checkRun(run: RandomRun): Promise<RunReport> {
   const trace = await simulate(await recordingOf(run.input), run);
-  const { differences, ...counts } = compareWithFormatter(trace);
+  const { differences, ...compared } = compareWithFormatter(trace);
+  const counts = { ...compared, metFault: trace.calls.some(({ fault }) => fault) };
   const isAmbiguous = 'text' in run.input && run.input.isAmbiguous;
   const faults = [
     ...trace.verdict.problems

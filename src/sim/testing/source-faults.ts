@@ -15,7 +15,7 @@ import { logEvent } from '../trace/run-log.ts';
 import type { PlayedReply } from '../trace/trace.ts';
 import { createVirtualClock } from '../virtual-clock.ts';
 import { createWorld } from '../world/world.ts';
-import { drawRun, recordingOf } from './random-run.ts';
+import { drawRun, recordingOf, type RunScale } from './random-run.ts';
 
 const IDLE_MS = 60_000;
 const QUESTION = 'Allow this?';
@@ -52,8 +52,11 @@ const draws = fc.record({
 });
 
 /** Plays the run of this seed with one more fault, at a random point. Gives what went wrong, if anything did. */
-export async function checkSourceFault(seed: number): Promise<string | undefined> {
-  const run = drawRun(seed);
+export async function checkSourceFault(
+  seed: number,
+  scale?: RunScale,
+): Promise<string | undefined> {
+  const run = drawRun(seed, scale);
   const [drawn] = fc.sample(draws, { seed, numRuns: 1, unbiased: true });
   const { platform, row, mock, settings } = runOf(run);
   Object.assign(settings[platform], { idle_timeout_ms: IDLE_MS, max_chunks: 0 });

@@ -101,6 +101,30 @@ function numberWords(text: string): string {
 
 /** Well-formed replies whose words are `w0x`, `w1x` and so on. */
 export const replies = joined(block, 7, '\n\n').map(numberWords);
+
+const shortPhrase = fc.oneof(
+  { weight: 3, arbitrary: words(5) },
+  // prettier-ignore
+  fc.constantFrom(
+    '**W W**', '*W*', '~~W~~', '`W`', '`W<W>`', '[W](https://example.com/W)', 'https://example.com/W_W', 'W.py', 'W_W', 'W < W', 'W & W',
+    '$W^2$', '\\(W + 1\\)', '$5', '$W/$W', 'W[^1]', '@W', '#W', '-3.5%', '中文。', 'אב', ...GRAPHEMES,
+  ),
+);
+
+/** Each `P` stands for a phrase. */
+// prettier-ignore
+const STRUCTURES = [
+  'P', 'P P. P', 'P\nP', '## P', 'P:', '---', '- P\n- P', '1. P\n   - P\n2. P', '- [x] P\n- [ ] P', '- W — P', '> P', '> P\n>\n> - P',
+  '> [!NOTE]\n> P', '```ts\nW(W);\n  W <= W\n```', '1. P\n   ```\n   W\n   ```', '$$\nW = \\frac{W}{W}\n$$', '[^1]: P',
+  '| W | W |\n|---|--:|\n| P | P |\n| P | |', '<details>\n<summary>W W</summary>\n\nP\n\n</details>', '● **Bash** `W`\n⎿ W\n  W\n\nP',
+];
+
+const structure = fc
+  .tuple(fc.constantFrom(...STRUCTURES), fc.array(shortPhrase, { minLength: 3, maxLength: 3 }))
+  .map(([shape, phrases]) => shape.replace(/P/g, () => `W ${phrases.pop()}`));
+
+/** Well-formed replies of up to `most` small blocks, among them all that a rich message draws. */
+export const structuredReplies = (most: number) => joined(structure, most, '\n\n').map(numberWords);
 export const WORD = /w\d+x/g;
 
 const repeated = (most: number) =>
