@@ -83,7 +83,8 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
 
   function keepAlive(): void {
     const awaitsPerson = waits > 0 || latest.toolRanges?.at(-1)?.waiting;
-    if (hasEnded || awaitsPerson) idle.stop();
+    // The source may be waiting for the bot's own message to go, however long that takes.
+    if (hasEnded || awaitsPerson || interjecting) idle.stop();
     else idle.restart();
   }
 
@@ -276,9 +277,11 @@ export function createStreamSender(options: ReplyOptions): ReplySender {
     const done = Promise.resolve(interjecting).then(closePart).then(task);
     const step: Promise<unknown> = done.then(() => {
       if (interjecting === step) interjecting = undefined;
+      keepAlive();
       resumeIfNew();
     });
     interjecting = step;
+    keepAlive();
     return done;
   }
 

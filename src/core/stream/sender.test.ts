@@ -186,3 +186,19 @@ test("a chat is remembered while a reply waits below the bot's own message", asy
   await clock.run();
   expect(isKept).toEqual([true, false]);
 });
+
+test("the time that the bot's own message takes does not count as the source's silence", async () => {
+  const clock = createVirtualClock();
+  const flood = { ok: false, failure: 'flood', status: 429, description: '', retryAfterMs: 60_000 };
+  const transport = {
+    platform: 'telegram',
+    perform: async ({ body }) =>
+      body?.payload === 'May I?' && clock.now() < 60_000 ? flood : { ok: true, messageId: 7 },
+  };
+  const events = [];
+  const settings = { telegram: { idle_timeout_ms: 10_000 } };
+  const sender = startReply({ transport, clock, settings, onEvent: (event) => events.push(event) });
+  const sentAt = sender.interject('May I?', transport).then(() => clock.now());
+  expect(await settled(clock, sender.finished)).toMatchObject({ cutoff: { reason: 'idle' } });
+  expect(events.find(({ type }) => type === 'delta').at).toBe((await sentAt) + 10_000);
+});
