@@ -9,8 +9,6 @@ import { MOCKS } from '../platforms/mocks.ts';
 import type { Trace } from '../sim/trace/trace.ts';
 import { payloadsIn, targetOf, traceOfPayloads, type Target } from './their-payloads.ts';
 
-const MOST_PAYLOADS = 1000;
-
 /** What a platform and the verdict make of a formatter's output. */
 export interface Judgement {
   target: Target;
@@ -33,9 +31,6 @@ export async function judgeOutput(
     );
   }
   const payloads = typeof output === 'string' ? payloadsIn(output, markdown) : output;
-  if (payloads.length > MOST_PAYLOADS) {
-    throw new InputError(`The output is over the limit of ${countOf(MOST_PAYLOADS, 'payload')}.`);
-  }
   const [usual = 'request-json'] = MOCKS[platform].debugger.dialects[0] ?? [];
   const sample = payloads[0]?.startsWith('{') ? payloads[0] : payloads.join('\n');
   const target = targetOf(sample, { platform, kind }) ?? { platform, kind: usual };

@@ -1,7 +1,9 @@
-import { isObject, isTooDeep, tryParseJson } from '../core/json.ts';
+import { InputError } from '../core/input-error.ts';
+import { DEEPEST_JSON, isObject, isTooDeep, tryParseJson } from '../core/json.ts';
 import type { Platform } from '../core/platform.ts';
 import type { Arrival, RecordingOrigin } from '../core/recording/recording.ts';
 import type { Cutoff } from '../core/stream/delta.ts';
+import { countOf } from '../core/units.ts';
 import { likeliestPayloadKind, type PayloadKind } from '../platforms/debugger/detect.ts';
 import { PLATFORM_ROWS, PLATFORMS } from '../platforms/index.ts';
 import { MOCKS } from '../platforms/mocks.ts';
@@ -33,21 +35,83 @@ function jsonIn(text: string): unknown {
   return isTooDeep(value) ? undefined : value;
 }
 
+const MOST_PAYLOADS = 1000;
+
+const FENCED = /^(`{3,}|~{3,})[^\n`~]*\n([^]*)\n\1$/;
+const ARRAY_START = /^\[\s*["'“{]/m;
+const ARRAY_END = /["'”}][\s,]*\][,;]?$/;
+/** A first string with another item after it, or a first object's key. A link has neither. */
+const FIRST_ITEM = /^\[\s*(?:"[^"\\]*(?:\\.[^"\\]*)*"\s*,\s*(?:["{]|$)|\{\s*"\w+"\s*:)/;
+
+/** How a text begins, up to the first character that a formatter might write in another way. */
+function openingOf(text: string): string | undefined {
+  const start = text
+    .slice(0, 200)
+    .replace(/^(?:```|~~~).*/, '`')
+    .replace(/[\s\\]/g, '');
+  return /^`?[[\]{}"',:\p{L}\d]{0,40}/u.exec(start)?.[0];
+}
+
+function listIn(text: string): unknown[] | undefined {
+  const list = text.startsWith('[') && tryParseJson(text.replace(/,\s*\]$/, ']'));
+  return Array.isArray(list) ? list : undefined;
+}
+
+function isPayload(item: unknown): boolean {
+  return typeof item === 'string' || isObject(item);
+}
+
+/**
+ * The items of an output that is meant as a JSON array, or undefined if it is a text. A text can
+ * begin with `[` too: it may open with a link, or the answer may itself be an array. So an output
+ * that begins as the answer does is a text. A code fence and a last comma are passed over, and any
+ * other fault in the array is an error.
+ */
+function arrayIn(output: string, markdown: string): unknown[] | undefined {
+  const opening = openingOf(output);
+  if (opening && opening === openingOf(markdown)) return undefined;
+  const text = FENCED.exec(output)?.[2]?.trim() ?? output;
+  const list = listIn(text);
+  if (isTooDeep(list)) {
+    throw new InputError(`The output is nested more than ${DEEPEST_JSON} levels deep.`);
+  }
+  if (list?.every(isPayload)) return list;
+  if (list?.some(isPayload)) {
+    const place = list.findIndex((item) => !isPayload(item)) + 1;
+    throw new InputError(`Item ${place} of the output's array must be a string or an object.`);
+  }
+  const start = text.search(ARRAY_START);
+  if (start === 0 && (ARRAY_END.test(text) || FIRST_ITEM.test(text))) {
+    throw new InputError(
+      "The output looks like an array of payloads, but it is not valid JSON. Print it with a JSON encoder, such as JSON.stringify or Python's json.dumps, and print nothing after it.",
+    );
+  }
+  if (start > 0 && !/\[[\s\\]*["'{]/.test(markdown) && listIn(text.slice(start))) {
+    throw new InputError(
+      'The output has other text above its JSON array. Print only the array, and send log lines to standard error.',
+    );
+  }
+  return undefined;
+}
+
 /**
  * A formatter prints one payload, bare or as JSON, or a JSON array of them. One that is an object
- * stays JSON text. `markdown` is what the formatter was given.
+ * stays JSON text. `markdown` is what the formatter was given. Throws an `InputError` for an array
+ * that is malformed or too long.
  */
 export function payloadsIn(output: string, markdown = ''): string[] {
   const text = output.replace(/^\uFEFF/, '').replace(/\r?\n$/, '');
-  const decoded = text.startsWith('"') ? tryParseJson(text) : undefined;
+  const trimmed = text.trim();
+  const decoded = trimmed.startsWith('"') ? tryParseJson(trimmed) : undefined;
   if (typeof decoded === 'string') {
     // An answer that is one quotation looks like a JSON string, but its marks are its own.
     const isQuotation = markdown.trimStart().startsWith('"') && !/"|&quot;/.test(decoded);
     if (!isQuotation) return decoded.trim() === '' ? [] : [decoded];
   }
-  const list = jsonIn(text);
-  if (!Array.isArray(list) || !list.every((item) => typeof item === 'string' || isObject(item))) {
-    return text.trim() === '' ? [] : [text];
+  const list = arrayIn(trimmed, markdown.trim());
+  if (!list) return trimmed === '' ? [] : [text];
+  if (list.length > MOST_PAYLOADS) {
+    throw new InputError(`The output is over the limit of ${countOf(MOST_PAYLOADS, 'payload')}.`);
   }
   return list.map((item) => (typeof item === 'string' ? item : JSON.stringify(item)));
 }

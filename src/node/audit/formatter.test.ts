@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { formatMessages } from '../../library/format-messages.ts';
+import { InputError } from '../../core/input-error.ts';
 import { payloadsIn, targetOf, traceOfPayloads } from '../../library/their-payloads.ts';
 import { FORMATTER_PATH } from '../../sources/live/protocol.ts';
 import { startServer } from '../server/server.ts';
@@ -59,7 +60,7 @@ test('a request body is sent with its own fields', async () => {
   expect(trace.verdict.ok).toBe(true);
 });
 
-test('any output is judged without an exception', async () => {
+test('any output is judged, or refused with its cause', async () => {
   const fields = fc.constantFrom('text', 'content', 'entities', 'embeds', 'blocks', 'parse_mode');
   const body = fc.dictionary(fields, fc.jsonValue({ maxDepth: 2 }));
   const output = fc.oneof(
@@ -70,17 +71,20 @@ test('any output is judged without an exception', async () => {
   const kinds = fc.constantFrom('telegram-html', 'telegram-markdownv2', 'discord-markdown');
   await fc.assert(
     fc.asyncProperty(output, kinds, async (text, kind) => {
-      const trace = await traceOfPayloads(
-        'Unguessable words',
-        payloadsIn(text),
-        targetOf('', { kind }),
-      );
+      let payloads;
+      try {
+        payloads = payloadsIn(text);
+      } catch (error) {
+        if (error instanceof InputError) return;
+        throw error;
+      }
+      const trace = await traceOfPayloads('Unguessable words', payloads, targetOf('', { kind }));
       expect(trace.verdict.ok).toBe(false);
     }),
     { seed: 17, numRuns: 150 },
   );
   const deep = `[{"text":${'['.repeat(50_000)}${']'.repeat(50_000)}}]`;
-  expect(payloadsIn(deep)).toEqual([deep]);
+  expect(() => payloadsIn(deep)).toThrow('nested more than 64 levels');
 });
 
 test('a formatter is ended at its limits of time and output', async () => {

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { messageOf } from '../../core/input-error.ts';
 import { stringOf } from '../../core/json.ts';
 import { formatDuration } from '../../core/units.ts';
 import { payloadsIn } from '../../library/their-payloads.ts';
@@ -10,7 +11,7 @@ import { causeOf } from '../read-text.ts';
 import { hangUpSignal, readRequest } from '../server/read-request.ts';
 import { Routes, type Service } from '../server/server.ts';
 
-export const FORMATTER_LIMITS = { ms: 10_000, megabytes: 1, payloads: 1000, atOnce: 4 };
+export const FORMATTER_LIMITS = { ms: 10_000, megabytes: 1, atOnce: 4 };
 const KEPT_ERRORS = 4000;
 
 export const FORMATTER_OPTION = {
@@ -22,9 +23,11 @@ export const FORMATTER_OPTION = {
 } as const;
 
 function answerOf(output: string, markdown: string): FormatterAnswer {
-  const payloads = payloadsIn(output, markdown);
-  if (payloads.length <= FORMATTER_LIMITS.payloads) return { payloads };
-  return { error: `The formatter printed more than ${FORMATTER_LIMITS.payloads} payloads.` };
+  try {
+    return { payloads: payloadsIn(output, markdown) };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
 }
 
 /** The user's own command line goes to the shell. The Markdown goes only to standard input. */
