@@ -7,8 +7,8 @@ import type { Range } from '../../core/range.ts';
 const OPENS_NAME = /^(?!(?:th|st|nd|rd|s)\b)[\w{]/;
 /** No formula ends in an operator, an escape or an opening mark. */
 const ENDS_BADLY = /(?:(?<![_^])[-+*]|[\\/:,;=("[&])$/;
-/** As in `$5 each, or 40$`. */
-const PRICE_AND_WORDS = /^\d[\d.,]*[kMB]?(?:[,;.]? \p{L}{2,}){2}/u;
+/** As in `$5 each, or 40$` and `$5 or 5$`. */
+const PRICE_AND_WORDS = /^\d[\d.,]*[kMB]?(?:(?:[,;.]? \p{L}{2,}){2}|,? (?:or|and|to|vs\.?) \d)/u;
 const WORD_CHARACTER = /[\d\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]/u;
 /** A long line that breaks off in the middle of a sentence. */
 const WRAPPED_LINE =

@@ -65,6 +65,7 @@ describe('silent damage', () => {
     ['It returns Vec<String> here.', /lacks/],
     ['Use $HOME/$USER here.', /lacks “\$/],
     ['It costs $5-$10 now.', /lacks “\$/],
+    ['Pay $5 or 5$ now.', /lacks “\$/],
     ['It is $5, or \\$6 now.', /\$|backslash/],
     ['**Name:** Ann\n**Age:** 30', /runs lines together/],
     ['> npm install\n> npm test', /runs lines together/],
