@@ -102,3 +102,25 @@ describe('a pipe in a formula in a table', () => {
     expect(kindsOf(verdictOn(table(row), [shown]))).toEqual(['altered']);
   });
 });
+
+describe('where a reply breaks off', () => {
+  const kindsWith = (end, shown, breaksOff = true) =>
+    kindsOf(verdictOn(`Steps\n\n${end}`, [`Steps\n\n${shown}`], { breaksOff }));
+
+  test.each(['- [x', '1. [X', '> [!NOT', '<details op', '<t:170', '<@12', '<:ok:1', '\x1b[31;1'])(
+    'the half-written markup %j may be shown or left out',
+    (end) => {
+      expect(kindsWith(end, '')).toEqual([]);
+      expect(kindsWith(end, end)).toEqual([]);
+      expect(kindsWith(end, '', false)).toEqual(['missing']);
+    },
+  );
+
+  test.each(['- [xy', '- x', 'See [x', '```\n- [x', '- [x\nso'])('%j is text', (end) => {
+    expect(kindsWith(end, '')).toEqual(['missing']);
+  });
+});
+
+test("a terminal's escape that chooses a character set may be left out", () => {
+  expect(problemsIn('telegram', 'red\x1b(B\x1b[m and plain')).toEqual([]);
+});

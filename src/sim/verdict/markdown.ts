@@ -50,15 +50,33 @@ const CELL_PIPE_OUTSIDE_FORMULAS = new RegExp(
   'g',
 );
 const PADDED_PIPE = /\s\||\|\s/;
+const TERMINAL_ESCAPE =
+  // oxlint-disable-next-line no-control-regex
+  /\x1b(?:\[[0-?]{0,99}[ -/]?[@-~]|\][^\x07\x1b\n]{0,999}(?:\x07|\x1b\\)|[()][\dA-Z])/g;
 // oxlint-disable-next-line no-control-regex
-const TERMINAL_ESCAPE = /\x1b(?:\[[0-?]{0,99}[ -/]?[@-~]|\][^\x07\x1b\n]{0,999}(?:\x07|\x1b\\))/g;
+const HALF_AN_ESCAPE = /\x1b\[[0-?]*$/;
+/** Markup with letters in it, where a stream broke off: a check box, an alert, a tag or one of Discord's tokens. */
+const HALF_MARKUP =
+  /(?<=^[ \t>]*(?:[-*+]|\d+[.)]) +)\[x$|(?<=^[ \t>]*> ?)\[![a-z]{1,9}$|<(?:details [open]{1,4}|[@#][!&]?\d+|t:\d*(?::\w?)?|a?:\w+:\d*)$/i;
+const LONGEST_HALF = 200;
+
+/** What a bot may hold back of a reply that broke off, since it is markup whose end never came. */
+function halfMarkupOf({ text, code }: Expected): Range | undefined {
+  const from = Math.max(text.lastIndexOf('\n') + 1, text.length - LONGEST_HALF);
+  const line = text.slice(from);
+  const isCode = code.some(({ end }) => end === text.length);
+  const half = HALF_AN_ESCAPE.exec(line) ?? (isCode ? null : HALF_MARKUP.exec(line));
+  return half ? { start: from + half.index, end: text.length } : undefined;
+}
 
 function linesOf(text: string): Line[] {
-  return Array.from(text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g), ({ 1: line = '', index }) => ({
-    start: index,
-    end: index + line.length,
-    text: line,
-  }));
+  const lines: Line[] = [];
+  for (let start = 0, end = -1; end < text.length;) {
+    end = skip(/[^\r\n]*/y, text, start);
+    lines.push({ start, end, text: text.slice(start, end) });
+    start = skip(/\r\n?|\n/y, text, end);
+  }
+  return lines;
 }
 
 function spanOf(lines: readonly Range[]): Range {
@@ -270,6 +288,8 @@ class MarkdownReader {
     for (const range of rangesOf(TERMINAL_ESCAPE, text)) {
       expected.pieces.push({ kind: 'optional', ...range });
     }
+    const half = isUnfinished && halfMarkupOf(expected);
+    if (half) expected.pieces.push({ kind: 'optional', ...half });
   }
 
   /** Gives the number of the next line to read. */
@@ -440,7 +460,7 @@ class MarkdownReader {
     for (const cells of rows) readCells(cells);
     const markup = piecesByStart(pieces.slice(known));
     const grid = [heads.slice(Number(hasTitle)), ...rows].map((cells) =>
-      cells.map((cell) => ({ ...cell, text: plainText(text, markup, cell).trim() })),
+      cells.map((cell) => ({ text: plainText(text, markup, cell).trim(), ...cell })),
     );
 
     const start = head.start + skip(MARKERS, head.text, 0);

@@ -21,6 +21,8 @@ interface ChatOptions {
   platform?: Platform;
   thinking?: string;
   toolRanges?: ToolRange[];
+  /** The reply ends in an error. */
+  breaksOff?: boolean;
 }
 
 /** A log of one reply, whose whole text comes at 1 s and which ends at `SOURCE_END`. */
@@ -34,7 +36,7 @@ export function replyLog(content: string, options: ChatOptions = {}): RunLog {
       content: { keep: 0, add: content },
       toolRanges: { keep: 0, add: toolRanges },
     },
-    { at: SOURCE_END, phase: 'final' },
+    { at: SOURCE_END, phase: options.breaksOff ? 'error' : 'final' },
   ];
   const replies = [{ prompt: '', startAt: 0, arrivals, cuts: [], undelivered: [] }];
   const lists = { calls: [], decisions: [], phases: [], changes: [], budgets: [] };
