@@ -7,7 +7,8 @@ import { pageAt, shownPlacesOf } from '../verdict/alignment.ts';
 import { blankOut } from '../verdict/expected.ts';
 import type { AlignedReply } from '../verdict/aligned-reply.ts';
 import { foreignPartsOf, readShown } from '../verdict/shown.ts';
-import { placeAt } from '../verdict/words.ts';
+import type { Source } from '../verdict/source.ts';
+import { placeAt, readWords } from '../verdict/words.ts';
 import type { ReplyHistory } from './history.ts';
 import type { Load } from './levels.ts';
 import type { TraceCall, Metrics } from './trace.ts';
@@ -66,6 +67,17 @@ function newPartOf(text: string, before: string): string {
   return text.slice(anchor < 0 ? same : anchor + ANCHOR_LENGTH);
 }
 
+/** The places of the source that a text shows. Most edits just go on with `expected`, and need no search. */
+function placesShownBy(text: string, source: Source, expected: Range): Range[] {
+  const words = readWords(text);
+  const { start } = expected;
+  const end = start + words.letters.length;
+  if (end <= expected.end && source.words.letters.startsWith(words.letters, start)) {
+    return [{ start, end }];
+  }
+  return align(source, readShown(text, words), expected).map((copy) => copy.source);
+}
+
 /** For each place in the source, when a message or a draft first showed it. Infinite if none did. */
 function firstShownTimes(
   reading: AlignedReply,
@@ -86,14 +98,14 @@ function firstShownTimes(
     const holder = change.kind === 'draft' ? undefined : change.messageId;
     const foreign = foreignPartsOf(change.content, quotes, !!reading.truncation);
     const text = blankOut(change.content.text, foreign);
-    const fresh = readShown(newPartOf(text, texts.get(holder) ?? ''));
+    const fresh = newPartOf(text, texts.get(holder) ?? '');
     texts.set(holder, text);
-    for (const copy of align(source, fresh, { start: reach, end: arrived })) {
-      const end = Math.min(copy.source.end, arrived);
-      for (let place = copy.source.start; place < end; place++) {
+    for (const places of placesShownBy(fresh, source, { start: reach, end: arrived })) {
+      const end = Math.min(places.end, arrived);
+      for (let place = places.start; place < end; place++) {
         if (times[place] === Infinity) times[place] = change.at;
       }
-      if (copy.source.start < end) reach = Math.max(reach, end);
+      if (places.start < end) reach = Math.max(reach, end);
     }
   }
   return times;

@@ -77,6 +77,11 @@ function trailOf({ fromPlace, fromWord, at, trail }: Path, word: number): Trail 
   return { source, words: { start: fromWord, end: word }, before: trail };
 }
 
+/** Two such paths have the same future, so only the cheaper is worth keeping. */
+function isRival(path: Path, other: Path | undefined): boolean {
+  return other?.at === path.at && other.inAddedRun === path.inAddedRun;
+}
+
 function jumpCost(source: Source, from: number, to: number): number {
   const distance = to < from ? from - to : source.textBetween(from, to);
   if (distance === 0) return COST.shift;
@@ -221,12 +226,10 @@ class Search {
   }
 
   #offer(path: Path): void {
-    const rank = this.#next.findIndex(
-      (other) => other.at === path.at && other.inAddedRun === path.inAddedRun,
-    );
-    const rival = this.#next[rank];
-    if (!rival) this.#next.push(path);
-    else if (path.cost < rival.cost) this.#next[rank] = path;
+    const next = this.#next;
+    let rank = 0;
+    while (rank < next.length && !isRival(path, next[rank])) rank++;
+    if (path.cost < (next[rank]?.cost ?? Infinity)) next[rank] = path;
   }
 }
 

@@ -7,7 +7,7 @@ import { withoutMentions } from './mentions.ts';
 import { htmlIn, rawHtmlIn, type RawHtml } from './raw-html.ts';
 import { hiddenBreaksIn, readShown, type Shown } from './shown.ts';
 import type { Source } from './source.ts';
-import { wordsIn } from './words.ts';
+import { readWords, splitAt, wordsIn } from './words.ts';
 
 /** A message to be compared. Ranges are offsets in its text. */
 export interface ShownMessage {
@@ -56,7 +56,7 @@ export function alignChat<Message extends ShownMessage>(
   });
   const addresses = source.linkTargets.size > 0 ? addressesIn(text) : [];
   const targets = addresses.filter(({ letters }) => source.linkTargets.has(letters));
-  const shown = readShown(text, [...excuses, ...targets], breaks);
+  const shown = readShown(text, splitAt(readWords(text), breaks), [...excuses, ...targets]);
   const pages = spans.map((span) => ({ ...span, words: wordsIn(shown.words, span) }));
 
   const found = align(source, shown, { start: 0, end: source.length });

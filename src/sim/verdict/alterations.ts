@@ -48,16 +48,26 @@ function gapBefore({ froms, ats }: Pairing, pair: number, first = pair - 1): Gap
   return { source: between(froms), chat: between(ats) };
 }
 
-/** Whether both sides of the gap before `pair` are the same plain text, as nearly all are. */
-function isVerbatim({ source, chat, zones, froms, ats }: Pairing, pair: number): boolean {
+/** Markup that a chat shows nothing for, as a rule. */
+const UNSEEN: readonly Piece['kind'][] = ['style', 'optional', 'address', 'marker'];
+
+/** Whether the chat has the gap before `pair` as typed, less its markup. Nearly all are so, and need no search. */
+function isPlain({ source, chat, zones, pieces, froms, ats }: Pairing, pair: number): boolean {
   const end = froms[pair] ?? 0;
   let from = (froms[pair - 1] ?? 0) + 1;
   let at = (ats[pair - 1] ?? 0) + 1;
-  if (end - from !== (ats[pair] ?? 0) - at) return false;
-  for (; from < end; from++, at++) {
-    if (source[from] !== chat[at] || (zones[from] ?? 0) & ZONE.piece) return false;
+  while (from < end) {
+    const isSame = source[from] === chat[at];
+    if ((zones[from] ?? 0) & ZONE.piece) {
+      const piece = pieces.get(from);
+      if (isSame || !piece || !UNSEEN.includes(piece.kind)) return false;
+      from = piece.end;
+    } else if (isSame) {
+      from++;
+      at++;
+    } else return false;
   }
-  return true;
+  return from === end && at === ats[pair];
 }
 
 /** The characters of `text` that `other` has fewer of, each named once. */
@@ -141,11 +151,11 @@ function describe(pairing: Pairing, gap: Gap, step: Step): Alteration {
 function replacementIn(pairing: Pairing, gap: Gap): Alteration | undefined {
   const { source, chat } = pairing;
   if (gap.source.end <= gap.source.start) return undefined;
-  const step = readGap(pairing, gap);
+  const { step, isWhole } = readGap(pairing, gap);
   const { owed, shown, ...where } = stuckAt(pairing, gap, step);
   const rest = plainText(source, pairing.pieces, { start: where.source.end, end: gap.source.end });
   const isSameLine = (where.source.end === gap.source.end) === (where.chat.end === gap.chat.end);
-  if (step.isWhole || !isSameLine || owed.length > LONGEST_REPLACED || LETTER.test(rest))
+  if (isWhole || !isSameLine || owed.length > LONGEST_REPLACED || LETTER.test(rest))
     return undefined;
   const isInWord = [step.from, gap.source.end].some((edge) =>
     /[\p{Lu}\p{Ll}\p{N}]{2}/u.test(source.slice(edge - 1, edge + 1)),
@@ -232,10 +242,10 @@ export function alterationsOf(
       }
       continue;
     }
-    if (isVerbatim(pairing, pair)) continue;
+    if (isPlain(pairing, pair)) continue;
     const gap = gapBefore(pairing, pair);
-    const step = readGap(pairing, gap);
-    if (step.isWhole) {
+    const { step, isWhole } = readGap(pairing, gap);
+    if (isWhole) {
       keep(step);
       continue;
     }
@@ -244,7 +254,7 @@ export function alterationsOf(
     const wider = gapBefore(pairing, last, Math.max(runStart, pair - WIDER_PAIRS));
     const retry = alterations.length < MOST_RETRIES ? readGap(pairing, wider) : undefined;
     if (retry?.isWhole) {
-      keep(retry);
+      keep(retry.step);
       runStart = pair = last;
     } else alterations.push(describe(pairing, gap, step));
   }

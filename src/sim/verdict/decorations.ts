@@ -85,19 +85,18 @@ export class QuoteFinder {
     this.#hasThinking = thinking !== '';
     this.#opensWithQuote = /^\s*[>⎿]/.test(content);
     this.#pairs = new Set(wordPairs(`${thinking}\n${prompt}`));
+    const lines = this.#hasThinking ? content.split('\n') : [];
     this.#lookalikes = new Set(
-      content
-        .split('\n')
-        .filter((line) => THINKING_LABEL.test(line))
-        .map((line) => readWords(line).letters),
+      lines.filter((line) => THINKING_LABEL.test(line)).map((line) => readWords(line).letters),
     );
   }
 
   /** A quote that heads the message under a label such as `Thought for 3 s`. It is certainly not the answer. */
   labelledIn(message: RichText): Range | undefined {
+    if (!this.#hasThinking || this.#opensWithQuote) return undefined;
     const [label = ''] = message.text.split('\n', 1);
-    if (!this.#hasThinking || this.#opensWithQuote || !THINKING_LABEL.test(label)) return undefined;
-    if (this.#lookalikes.has(readWords(label).letters)) return undefined;
+    if (!THINKING_LABEL.test(label) || this.#lookalikes.has(readWords(label).letters))
+      return undefined;
     const quote = passagesIn(message)
       .filter(({ start }) => start <= label.length + 1)
       .reduce((end, passage) => Math.max(end, passage.end), 0);

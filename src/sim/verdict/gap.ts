@@ -312,7 +312,7 @@ class Search {
 }
 
 /** Gives the last step of a reading of the gap if it has one, and otherwise the step that came furthest. */
-export function readGap(texts: Texts, gap: Gap): Step & { isWhole: boolean } {
+export function readGap(texts: Texts, gap: Gap): { step: Step; isWhole: boolean } {
   const step = new Search(texts, gap).run();
-  return { ...step, isWhole: step.from === gap.source.end && step.at === gap.chat.end };
+  return { step, isWhole: step.from === gap.source.end && step.at === gap.chat.end };
 }

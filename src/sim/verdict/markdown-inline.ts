@@ -138,7 +138,9 @@ class InlineReader {
   }
 
   #add(piece: Piece): void {
-    this.#expected.pieces.push({ ...piece, ...shift(piece, this.#offset) });
+    piece.start += this.#offset;
+    piece.end += this.#offset;
+    this.#expected.pieces.push(piece);
   }
 
   #addIfUnfinished(range: Range): void {
@@ -150,7 +152,7 @@ class InlineReader {
     const range = shift(label, this.#offset);
     // A label can lead to one address only, such as a badge's, and not also to its image.
     while ((links.at(-1)?.start ?? -1) >= range.start) links.pop();
-    links.push({ ...range, url, isBare });
+    links.push({ url, isBare, ...range });
   }
 
   /** Gives the offset at which to read on, if that is not the token's end. */

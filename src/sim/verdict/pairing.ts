@@ -1,4 +1,5 @@
 import type { Range } from '../../core/range.ts';
+import { rangesOf } from '../markup/scan.ts';
 import type { Copy } from './align.ts';
 import type { Alignment } from './alignment.ts';
 import type { Difference } from './differences.ts';
@@ -32,14 +33,11 @@ function chatOf({ shown: { text }, pages }: Alignment): Pick<Pairing, 'chat' | '
     done = Math.max(done, end);
   };
   for (const { start, end, content } of pages) {
-    const hidden = Array.from(
-      text.slice(start, end).matchAll(INVISIBLE),
-      ({ 0: found, index }) => ({
-        at: start + index,
-        length: found.length,
-        shown: '',
-      }),
-    );
+    const hidden = rangesOf(INVISIBLE, text.slice(start, end)).map((range) => ({
+      at: start + range.start,
+      length: range.end - range.start,
+      shown: '',
+    }));
     const breaks = hiddenBreaksIn(content).map((at) => ({
       at: start + at,
       length: 0,

@@ -1,7 +1,7 @@
 import type { Range } from '../../core/range.ts';
 import type { EntityType, RichText } from '../rich-text.ts';
 import { marksIn, truncationNoteIn, type QuoteFinder } from './decorations.ts';
-import { readWords, splitAt, wordCount, wordsIn, type Words } from './words.ts';
+import { wordCount, wordsIn, type Words } from './words.ts';
 
 /** Text as a reader sees it, ready to be compared with the source. */
 export interface Shown {
@@ -23,12 +23,8 @@ export function hiddenBreaksIn({ text, entities }: RichText): number[] {
     .filter((edge) => edge > 0 && /^\S\S/.test(text.slice(edge - 1, edge + 1)));
 }
 
-export function readShown(
-  text: string,
-  excuses: readonly Range[] = [],
-  breaks: readonly number[] = [],
-): Shown {
-  const words = splitAt(readWords(text), breaks);
+/** `excuses` are offsets of what a bot may have added, besides the marks that any bot uses. */
+export function readShown(text: string, words: Words, excuses: readonly Range[] = []): Shown {
   const opensLine = new Uint8Array(wordCount(words));
   const excused = new Uint8Array(wordCount(words));
   for (let word = 0, lineEnd = -1; word < opensLine.length; word++) {

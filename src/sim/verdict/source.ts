@@ -24,8 +24,10 @@ export interface Table extends Range {
 function edgesOf(content: string, { letters, offsets, starts }: Words): Uint8Array {
   const edges = new Uint8Array(letters.length + 1);
   for (const place of starts) {
-    const gap = content.slice(offsets[place - 1] ?? 0, offsets[place]);
-    edges[place] = /\s/.test(gap) ? EDGE.spacedWord : EDGE.word;
+    const from = offsets[place - 1] ?? 0;
+    const to = offsets[place] ?? content.length;
+    const isSpaced = content[to - 1] === ' ' || /\s/.test(content.slice(from, to));
+    edges[place] = isSpaced ? EDGE.spacedWord : EDGE.word;
   }
   return edges;
 }

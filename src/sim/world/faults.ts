@@ -12,7 +12,7 @@ function scramble(value: number): number {
 /** A number from 0 up to 1 that depends on its arguments alone, not on what was drawn before. */
 export function draw(seed: number, purpose: string, callNumber: number): number {
   let hash = scramble(seed);
-  for (const character of purpose) hash = scramble(hash + character.charCodeAt(0));
+  for (let at = 0; at < purpose.length; at++) hash = scramble(hash + purpose.charCodeAt(at));
   return scramble(hash + callNumber) / 2 ** 32;
 }
 

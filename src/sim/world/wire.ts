@@ -38,5 +38,8 @@ export class InvalidJsonError extends InputError {}
 
 /** JSON leaves out what is undefined. */
 export function asSent(body: unknown): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(body ?? {}).filter(([, value]) => value !== undefined));
+  const sent: Record<string, unknown> = {};
+  for (const [name, value] of Object.entries(body ?? {}))
+    if (value !== undefined) sent[name] = value;
+  return sent;
 }
