@@ -53,11 +53,3 @@ export function rangeBefore(edits: readonly Edit[], range: Range): Range {
     return { start: from, end: Math.max(from, to) };
   }, range);
 }
-
-/** Why markup is refused, and the edit that mends it. */
-export interface Diagnosis {
-  why: string;
-  edit: Edit;
-  /** Where the cause is, if that is not where Telegram points. */
-  culprit?: Range;
-}

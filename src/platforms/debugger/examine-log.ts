@@ -1,6 +1,6 @@
 import type { Range } from '../../core/range.ts';
 import { countOf } from '../../core/units.ts';
-import { PLATFORMS } from '../index.ts';
+import { PLATFORM_NAMES, PLATFORMS } from '../index.ts';
 import { MOCKS } from '../mocks.ts';
 import { PAYLOAD_KINDS } from './detect.ts';
 import { examine, MAX_FINDINGS_OF_A_KIND, type Placer } from './examine.ts';
@@ -10,6 +10,7 @@ import type { LintFinding, LintReport } from './report.ts';
 
 const A_LOG = { readAs: PAYLOAD_KINDS['bot-log'], repaired: [] };
 
+const ANY_PLATFORM = PLATFORMS.map((platform) => PLATFORM_NAMES[platform]).join(' or ');
 const HOW_TO_LOG_WHOLE = 'Log the request with JSON.stringify or json.dumps, which cut nothing.';
 
 /** The report on a log's first failure, with the others under it. Errors whose text is there come first. */
@@ -93,15 +94,14 @@ function examineError(error: LoggedError, place: Placer): LintReport {
 function examineQuietLog({ requests, trouble }: Log, place: Placer): LintReport {
   const last = requests.at(-1);
   if (!last) {
-    const why = `This log has no text that was sent, and no error of Telegram’s or Discord’s. ${MOCKS[PLATFORMS[0]].debugger.howToLog}`;
+    const why = `This log has no text that was sent, and no error from ${ANY_PLATFORM}. ${MOCKS[PLATFORMS[0]].debugger.howToLog}`;
     return { ...A_LOG, status: 'unreadable', findings: [cause('unreadable', why, place)] };
   }
   const truncated = requests.flatMap(({ text: { text, cut } }) => {
     const why = `${cutShort(text)}, so it cannot be judged. ${HOW_TO_LOG_WHOLE}`;
     return cut ? [cause('truncated', why, place, cut)] : [];
   });
-  const why =
-    'The log reports a failure here, but not with an error of Telegram’s or Discord’s. The texts that it holds would not be refused, so look for the cause elsewhere.';
+  const why = `The log reports a failure here, but not with an error from ${ANY_PLATFORM}. The texts that it holds would not be refused, so look for the cause elsewhere.`;
   const doubts =
     truncated.length === 0 && trouble ? [cause('unjudged', why, place, trouble)] : truncated;
   if (doubts.length > 0) {

@@ -20,6 +20,17 @@ function lint(text: string, kind: PayloadKind) {
   };
 }
 
+describe('a repair of HTML', () => {
+  it('writes the named references that Telegram lacks as their characters', () => {
+    expect(lint('&copy; a &rarr; b &LT; c', HTML).payloads).toEqual(['© a → b &lt; c']);
+  });
+
+  it('takes no attribute from the value of another', () => {
+    const link = '<a title="x href=y" href="https://a.com">a</a>';
+    expect(lint(`${link}<br>b`, HTML).payloads).toEqual([`${link}\nb`]);
+  });
+});
+
 describe('a refused payload', () => {
   it('gets the exact error, with its place in characters', () => {
     expect(lintPayload('<b>é</b>\n😀 Vec<T>', HTML)).toMatchObject({
@@ -201,6 +212,16 @@ describe('a request body', () => {
     ],
     [{ content: '@here' }, 'everyone:@here', { content: '@here', allowed_mentions: { parse: [] } }],
     [{ content: '@here', allowed_mentions: { parse: [] } }, undefined, undefined],
+    [
+      { content: 'a', allowed_mentions: { parse: ['all'] } },
+      'bad_mentions:{"parse":["all"]}',
+      undefined,
+    ],
+    [
+      { content: 'a', allowed_mentions: { parse: ['users'], users: ['1'] } },
+      'bad_mentions:{"parse":["users"],"users":["1"]}',
+      undefined,
+    ],
     [{ content: '', embeds: [{ title: 'a' }] }, undefined, undefined],
     [{ content: '', embeds: [] }, 'empty:""', undefined],
     [{ photo: 'x', caption: '' }, undefined, undefined],
@@ -218,6 +239,21 @@ describe('a request body', () => {
       found: [`bad_entity:${entity}`, `not_kept:${entity}`],
       payloads: ['{"text":"é","entities":[]}'],
     });
+  });
+
+  it('has its entities checked in a caption, and where they are JSON text', () => {
+    const entity = '{"type":"bold","offset":0,"length":2}';
+    const caption = lint(`{"caption":"é","caption_entities":[${entity}]}`, JSON_BODY);
+    expect(caption.found).toEqual([`bad_entity:${entity}`, `not_kept:${entity}`]);
+    const quoted = lint(JSON.stringify({ text: 'é', entities: `[${entity}]` }), JSON_BODY);
+    expect(quoted.status).toBe('refused');
+  });
+
+  it('is told from a message that the bot received', () => {
+    const entities = [{ type: 'bot_command', offset: 0, length: 6 }];
+    const received = JSON.stringify({ message: { date: 1, text: '/start', entities } });
+    const sent = JSON.stringify({ chat_id: 1, text: '<b>a', parse_mode: 'HTML' });
+    expect(lint(`in ${received}\nout ${sent}`, JSON_BODY).found).toEqual(['unclosed_element:<b>']);
   });
 
   it('is split so that no part overwrites another, or repeats the buttons', () => {

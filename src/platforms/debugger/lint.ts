@@ -1,7 +1,7 @@
 import { InputError } from '../../core/input-error.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { countOf } from '../../core/units.ts';
-import { DEBUGGERS } from '../mocks.ts';
+import { DIALECTS } from '../mocks.ts';
 import {
   barePayloadKind,
   guessPayloadKind,
@@ -16,8 +16,6 @@ import { BrokenJson } from './input/find-body.ts';
 import { readLog } from './input/log.ts';
 import { readRequest } from './input/request.ts';
 import { maskTokens, withMaskNotes, type DialectResult, type LintReport } from './report.ts';
-
-const DIALECTS = DEBUGGERS.flatMap(({ dialects }) => dialects);
 
 const UNKNOWN_DIALECT = 'a text in an unknown dialect';
 
@@ -50,7 +48,7 @@ export function lintPayload(input: string, kind?: PayloadKind): LintReport {
 function lintAs(input: string, kind: PayloadKind, place: Placer): LintReport {
   // The name of a rich dialect also stands for the JSON that holds it.
   const isBody =
-    DIALECTS.some(([own, , basis]) => own === kind && basis) &&
+    DIALECTS.some(([own, { basis }]) => own === kind && basis) &&
     /^\s*\{/.test(input) &&
     barePayloadKind(input) === 'request-json';
   if (kind !== 'request-json' && kind !== 'bot-log' && !isBody) return lintText(input, kind, place);
@@ -60,10 +58,11 @@ function lintAs(input: string, kind: PayloadKind, place: Placer): LintReport {
 }
 
 function lintText(text: string, kind: PayloadKind, place: Placer): Judged {
-  const [, read, basis] = DIALECTS.find(([own]) => own === kind) ?? [];
-  const payload = read?.(text);
-  if (!payload) throw new InputError(`${PAYLOAD_KINDS[kind]} is no platform’s dialect.`);
-  const readAs = basis ? `${PAYLOAD_KINDS[kind]}, ${basis}` : PAYLOAD_KINDS[kind];
+  const [, dialect] = DIALECTS.find(([own]) => own === kind) ?? [];
+  if (!dialect) throw new InputError(`${PAYLOAD_KINDS[kind]} is no platform’s dialect.`);
+  const { label, basis, payloadOf } = dialect;
+  const payload = payloadOf(text);
+  const readAs = basis ? `${label}, ${basis}` : label;
   const report = examine(
     { payload, readAs, placeOf: ({ range }) => range, write: (it) => it.text },
     place,
@@ -102,7 +101,7 @@ function lintUnknown(input: string, place: Placer): LintReport {
   const isText = likeliest !== 'request-json' && likeliest !== 'bot-log';
   if (likeliest && (!isText || guessPayloadKind(input))) return lintAs(input, likeliest, place);
 
-  const reports = DIALECTS.filter(([, , basis]) => !basis).map(([kind]) => ({
+  const reports = DIALECTS.filter(([, { basis }]) => !basis).map(([kind]) => ({
     kind,
     report: lintText(input, kind, place),
   }));

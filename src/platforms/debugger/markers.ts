@@ -35,3 +35,15 @@ export const PYTHON_NAME =
 export function isWordCharacter(character: string): boolean {
   return WORD_CHARACTER.test(character);
 }
+
+export const FENCED_CODE = /^ {0,8}(```|~~~)[^]*?(?:^ {0,8}\1|$(?![^]))/gm;
+export const MARKDOWN_CODE = new RegExp(
+  `${FENCED_CODE.source}|\`[^\`\\n]*\`|^(?: {4}|\\t).*`,
+  'gm',
+);
+const HTML_CODE = /(<(pre|code)\b[^<>]*>)[^<]*/g;
+
+/** The text with its `<pre>` and `<code>` emptied, since code may quote anything. */
+export function withoutHtmlCode(text: string): string {
+  return text.replace(HTML_CODE, '$1');
+}

@@ -57,7 +57,7 @@ export interface RichCaption {
   credit?: RichInline;
 }
 
-export type RichMedia = 'photo' | 'video' | 'animation' | 'audio' | 'voice_note' | 'document';
+type RichMedia = 'photo' | 'video' | 'animation' | 'audio' | 'voice_note' | 'document';
 
 export type RichBlock =
   /** `thinking` is for drafts only. */

@@ -47,8 +47,8 @@ const SERVICE =
   /^(?:(?:\d{1,3}\|)?[a-z][\w.-]{0,60} {0,40}\|(?: |$)|(?:[\w.-]{1,64} )?[\w.@/-]{1,64}(?<!Error)\[[\w.]{1,20}\]:(?: |$)|std(?:out|err) [FP] )/;
 const MOST_PREFIXES = 4;
 
-// oxlint-disable-next-line no-control-regex -- A terminal's colours.
-const COLOUR = /\x1b\[[\d;]*[mK]|#033\[[\d;]*m/g;
+// oxlint-disable-next-line no-control-regex -- A terminal's colours, also as rsyslog writes them.
+export const COLOUR = /\x1b\[[\d;]*[mK]|#033\[[\d;]*m/g;
 /** What a quotation puts before a line, or the `debug` package does in a terminal. */
 const MARGIN = /^(?:(?:> ?| {1,8})(?=\[?\d{4}-\d\d-)| {2}(?=[a-z-]+:[a-z][\w:-]* \S))/;
 const CONTINUES = new RegExp(String.raw`^(?:(?: {2}|\t)(?! *(?:${LEVEL})\b)|> File |[})\]]|\s*$)`);
@@ -84,7 +84,11 @@ function stampOf(groups: Partial<Record<string, string>>): Stamp {
   const ms = seconds * 1000 + Math.round(Number(`0.${fraction}`) * 1000);
   if (year) return { ms: ms + Date.UTC(Number(year), Number(month) - 1, Number(day)) };
   if (!syslogMonth) return { ms, period: DAY_MS };
-  const date = Date.UTC(2001, MONTHS.indexOf(syslogMonth) / 3, Number(syslogDay));
+  const date = Date.UTC(
+    2001,
+    MONTHS.toLowerCase().indexOf(syslogMonth.toLowerCase()) / 3,
+    Number(syslogDay),
+  );
   return { ms: ms + date, period: 365 * DAY_MS };
 }
 

@@ -45,7 +45,7 @@ export interface CallLog {
 }
 
 /** A call that is still being put together. */
-interface Draft extends Omit<Timed, 'stage' | 'source'> {
+interface PartialCall extends Omit<Timed, 'stage' | 'source'> {
   sources: Set<string>;
   startedAt?: number;
   answeredAt?: number;
@@ -63,7 +63,7 @@ const LONGEST_MENTION = 400;
 
 const NAMING = ['platform', 'kind', 'chat', 'messageId'] as const;
 
-function mayBeSame(call: Draft, seen: Timed): boolean {
+function mayBeSame(call: PartialCall, seen: Timed): boolean {
   return NAMING.every((key) => !call[key] || !seen[key] || call[key] === seen[key]);
 }
 
@@ -71,7 +71,7 @@ function isFailure({ status = 200 }: Pick<Timed, 'status'>): boolean {
   return !isAccepted({ status });
 }
 
-function draftOf({ stage, source, ...seen }: Timed): Draft {
+function partialCallOf({ stage, source, ...seen }: Timed): PartialCall {
   const { time, durationMs } = seen;
   const times =
     stage === 'start' || durationMs !== undefined
@@ -81,7 +81,7 @@ function draftOf({ stage, source, ...seen }: Timed): Draft {
 }
 
 /** Fills the call's missing fields from a later sighting. */
-function merge(call: Draft, sighting: Timed): void {
+function merge(call: PartialCall, sighting: Timed): void {
   const { stage: _, source, ...seen } = sighting;
   const known = Object.entries(call).filter(([, value]) => value !== undefined);
   Object.assign(call, seen, Object.fromEntries(known));
@@ -90,36 +90,36 @@ function merge(call: Draft, sighting: Timed): void {
 }
 
 /** The calls that began or succeeded, in the log's order. */
-function successesOf(sightings: readonly Timed[]): Draft[] {
+function successesOf(sightings: readonly Timed[]): PartialCall[] {
   // A client that logs results also logs bare statuses. Only a result names the call that it ends.
   const hasResults = new Set(
     sightings.flatMap((it) => (it.stage === 'start' && !it.isSilentOnSuccess ? it.client : [])),
   );
-  const calls: Draft[] = [];
+  const calls: PartialCall[] = [];
   for (const seen of sightings) {
     if (seen.stage === 'exhausted') {
       const last = calls.at(-1);
       if (last && seen.time - last.time < SAME_FAILURE_MS) last.isExhausting = true;
     } else if (seen.stage === 'result') {
       const open = calls.slice(-LOOK_BACK).findLast((it) => !it.hasResult && mayBeSame(it, seen));
-      const call = open ?? draftOf(seen);
+      const call = open ?? partialCallOf(seen);
       if (open) merge(open, seen);
       else calls.push(call);
       call.hasResult = true;
       call.status ??= 200;
     } else if (seen.stage === 'start') {
-      calls.push(draftOf(seen));
+      calls.push(partialCallOf(seen));
     } else if (seen.stage === 'answer' && !isFailure(seen) && !hasResults.has(seen.client)) {
-      calls.push(draftOf(seen));
+      calls.push(partialCallOf(seen));
     }
   }
   return calls;
 }
 
 /** Adds each failure to the call that failed. Returns the failed calls whose start is not logged. */
-function failuresOf(sightings: readonly Timed[], begun: readonly Draft[]): Draft[] {
-  const failed: Draft[] = [];
-  const unseen: Draft[] = [];
+function failuresOf(sightings: readonly Timed[], begun: readonly PartialCall[]): PartialCall[] {
+  const failed: PartialCall[] = [];
+  const unseen: PartialCall[] = [];
   let header: Timed | undefined;
   for (const sighting of sightings) {
     if (sighting.stage === 'header') header = sighting;
@@ -140,7 +140,7 @@ function failuresOf(sightings: readonly Timed[], begun: readonly Draft[]): Draft
     const open = begun
       .slice(Math.max(0, count - LOOK_BACK), count)
       .findLast((it) => it.status === undefined && mayBeSame(it, seen));
-    const call = open ?? draftOf(seen);
+    const call = open ?? partialCallOf(seen);
     if (open) merge(open, seen);
     else unseen.push(call);
     failed.push(call);
@@ -149,7 +149,7 @@ function failuresOf(sightings: readonly Timed[], begun: readonly Draft[]): Draft
 }
 
 /** Whether a line reports the same failure as an earlier one. */
-function isRetold(call: Draft, seen: Timed): boolean {
+function isRetold(call: PartialCall, seen: Timed): boolean {
   const [earlier, later] = [call.retryAfter, seen.retryAfter];
   return (
     !call.sources.has(seen.source) &&
@@ -193,8 +193,8 @@ export function readCalls(log: string): CallLog {
   }
 
   const begun = successesOf(sightings);
-  const drafts = [...begun, ...failuresOf(sightings, begun)];
-  const calls = drafts
+  const joined = [...begun, ...failuresOf(sightings, begun)];
+  const calls = joined
     .sort((a, b) => a.time - b.time || a.line - b.line)
     .flatMap(({ kind, status, ...call }): LoggedCall | [] =>
       kind === 'other'
@@ -206,7 +206,7 @@ export function readCalls(log: string): CallLog {
     calls,
     clients: [...new Set(sightings.flatMap(({ client }) => client ?? []))],
     mentioned,
-    otherFloods: drafts.filter(({ kind, status }) => kind === 'other' && status === 429).length,
+    otherFloods: joined.filter(({ kind, status }) => kind === 'other' && status === 429).length,
     endsAt,
   };
 }

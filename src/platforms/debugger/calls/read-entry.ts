@@ -29,7 +29,7 @@ export function logLinesOf(platform: Platform): LogLines {
   return MOCKS[platform].debugger.logLines;
 }
 
-export const OWN_FORMAT = 'JSON lines';
+const OWN_FORMAT = 'JSON lines';
 
 function idOf(value: unknown): string | undefined {
   return /^(?:-?\d{1,20}|@\w{1,40})$/.exec(

@@ -18,7 +18,8 @@ const IN_DOUBLE_QUOTES = /\\(["\\$`])/g;
 const IN_SINGLE_QUOTES = /'\\(')'|'"(')"'/g;
 
 const TEXT_FIELDS = [...DEBUGGERS.flatMap(({ textFields }) => textFields), 'embeds', 'components'];
-const REQUEST_FIELDS = ['chat_id', 'parse_mode', 'entities', 'allowed_mentions'];
+/** Only a request has these. A message that a bot received may have `entities` or `embeds` too. */
+const REQUEST_FIELDS = ['chat_id', 'parse_mode', 'allowed_mentions'];
 /** Only what a bot received, a button, or a message for a model has these. */
 export const NOT_SENT = [
   'date',

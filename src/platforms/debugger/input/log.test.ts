@@ -70,6 +70,7 @@ describe('a log', () => {
 
   it.each([
     ['in colour', grammy(V2, 'MarkdownV2', true)],
+    ['in colour, by rsyslog', grammy(V2, 'MarkdownV2', true).replaceAll('\x1b', '#033')],
     ['after a label', `10:00:00 failed on text: ${V2}\n${python(V2, 'MarkdownV2')}`],
     ['in JSON with no mode', `${errorOf(V2, 'MarkdownV2')} ${JSON.stringify({ text: V2 })}`],
   ])('tells MarkdownV2 without escapes by its error: %s', (_, log) => {
@@ -170,6 +171,11 @@ describe('a log is never taken for accepted', () => {
     ['bad_token', '{"ok":false,"error_code":401,"description":"Unauthorized"}'],
     ['flood', fixture('telegraf.log')],
     ['flood', fixture('ptb.log')],
+    ['flood', '2026-01-05 10:00:00 INFO Rate limit hit. Retrying after 5.1 seconds'],
+    [
+      'flood',
+      '2026-01-05 10:00:00 WARNING Webhook ID 123 is rate limited. Retrying in 2.50 seconds.',
+    ],
     ['flood', fixture('discordpy.log')],
   ])('when its error is not about the text, but %s (%#)', (kind, log) => {
     expect(causes(log)).toEqual([`refused ${kind}`]);

@@ -3,12 +3,12 @@ import { InputError } from '../../../core/input-error.ts';
 import { partitionPoint, type Range } from '../../../core/range.ts';
 import { rangesOf } from '../../../sim/markup/scan.ts';
 import { DEBUGGERS, debuggerOf, MOCKS } from '../../mocks.ts';
-import { PARSE_ERROR } from '../detect.ts';
+import { COLOUR } from '../calls/entries.ts';
 import type { Envelope } from '../payload.ts';
 import { unquoted, wholeOf, type Excerpt } from './excerpt.ts';
 import { loggedErrors, unescaped, type LoggedError } from './logged-errors.ts';
 import { bareTexts, formTexts, isSent, printedTexts, type LoggedText } from './logged-texts.ts';
-import { readRequest, ROUTING } from './request.ts';
+import { readRequest } from './request.ts';
 
 // A log holds many texts: earlier messages, the user's own, a plain retry. The one at fault is the
 // one that gives the logged error again.
@@ -17,8 +17,8 @@ import { readRequest, ROUTING } from './request.ts';
 export interface LoggedRequest {
   text: LoggedText;
   envelope: Envelope;
-  /** What the platform would refuse it for. Faults of markup are one kind, told apart by their words. */
-  refusal: { kind: string; words: string } | undefined;
+  /** What the platform would refuse it for. Faults of markup are one kind, told apart by their `detail`. */
+  refusal: { kind: string; detail?: string | undefined } | undefined;
 }
 
 /** A logged error with a request that gives it again, or either of them alone. */
@@ -36,8 +36,7 @@ export interface Log {
   surplus: number;
 }
 
-// oxlint-disable-next-line no-control-regex -- A terminal's colours.
-const LINE_END_OR_COLOUR = /(\r\n?)|\x1b\[[\d;]*m/g;
+const LINE_END_OR_COLOUR = new RegExp(String.raw`(\r\n?)|${COLOUR.source}`, 'g');
 const PASTED_SPACE = /^ *\xa0|\b(?:Bad|Request:|parse|entities:|\w{0,40}Error\S{0,8}:|text:)\xa0/m;
 const TROUBLE =
   /\b(?:\w{0,40}(?:Error|Exception)|ERROR|FATAL|Traceback|[Ff]ailed|TimedOut)\b|\b(?:HTTP\/1\.1|returned|status(?:Code)?\W{0,3}) ?[45]\d\d\b/g;
@@ -121,7 +120,11 @@ function requestOpener(): Opener {
   };
 }
 
-/** The texts that gave an error, if they are among these. */
+/**
+ * The texts that gave an error, if they are among these. In order of likelihood: a request that gives
+ * the very error, any other text that does, one that gives it at another offset, and a request that
+ * the logger cut short. Of several as likely, the one nearest to the error counts.
+ */
 function explain(error: LoggedError, texts: LoggedText[], open: Opener): Failure[] | undefined {
   const { mode } = error;
   const row = MOCKS[error.platform].debugger;
@@ -131,9 +134,10 @@ function explain(error: LoggedError, texts: LoggedText[], open: Opener): Failure
     .filter((text) => debuggerOf(text.field) === row)
     .filter((text) => hasMode(text) || !text.siblings.includes('parse_mode'))
     .map((text) => open(text, mode ?? text.parseMode));
-  const gives = ({ refusal }: LoggedRequest, spelling: (words: string) => string): boolean =>
-    refusal?.kind === error.kind && (!mode || spelling(refusal.words) === spelling(error.words));
-  const exact = requests.filter((it) => gives(it, spellingOf) && isCredible(it.text, error, true));
+  const ofKind = requests.filter(({ refusal }) => refusal?.kind === error.kind);
+  const exact = ofKind.filter(
+    ({ text, refusal }) => refusal?.detail === error.detail && isCredible(text, error, true),
+  );
 
   // A request that names the mode and gives the error has surely failed, wherever it stands.
   const sure = exact.filter(({ text }) => isSent(text) && hasMode(text));
@@ -141,8 +145,10 @@ function explain(error: LoggedError, texts: LoggedText[], open: Opener): Failure
   if (sure.length > 0)
     return [...byText.values()].map((request) => ({ error, request, isExact: true }));
 
-  const alike = requests.filter(
-    (it) => gives(it, withoutOffset) && isCredible(it.text, error, false),
+  const alike = ofKind.filter(
+    ({ text, refusal }) =>
+      withoutOffset(refusal?.detail) === withoutOffset(error.detail) &&
+      isCredible(text, error, false),
   );
   const cut = error.needsText ? requests.filter(({ text }) => text.cut && isSent(text)) : [];
   const sent = exact.filter(({ text }) => isSent(text));
@@ -174,20 +180,15 @@ function isCredible({ field, text }: LoggedText, error: LoggedError, isExact: bo
   return isExact && (field === 'labelled' || error.standsAlone) && !LOG_WORDS.test(text);
 }
 
-/** The words after "can't parse entities", less what libraries and quoting change in them. */
-function spellingOf(words: string): string {
-  return (words.split(PARSE_ERROR)[1] ?? '').toLowerCase().replace(/[\\"']/g, '');
-}
-
-function withoutOffset(words: string): string {
-  return spellingOf(words).replace(/(?<=byte offset )\d+/, '');
+function withoutOffset(detail = ''): string {
+  return detail.replace(/(?<=byte offset )\d+/, '');
 }
 
 function refusalIn({ payload, faults = [] }: Envelope): LoggedRequest['refusal'] {
   const row = MOCKS[payload.platform].debugger;
   const { kind, error } = row.refusalOf(payload) ?? faults[0] ?? {};
   if (kind === undefined || error === undefined) return undefined;
-  return { kind, words: kind === 'markup' ? row.readError(kind, unescaped(error)).words : error };
+  return { kind, detail: row.readError(kind, unescaped(error)).detail };
 }
 
 /** A JSON body is read whole, unless the log shows a mode that the body leaves out. */
@@ -206,12 +207,13 @@ function jsonEnvelope(
 
 function printedEnvelope(logged: LoggedText, parseMode: string | undefined): Envelope {
   const { text, field, siblings, inputRange } = logged;
+  const row = debuggerOf(field);
   const isRead = (name: string): boolean =>
     [field, 'parse_mode', 'allowed_mentions'].includes(name);
   return {
-    ...debuggerOf(field).readPrinted(text, [field, ...siblings], parseMode),
+    ...row.readPrinted(text, [field, ...siblings], parseMode),
     unchecked: siblings.filter(
-      (name) => /^[a-z_]+$/.test(name) && !isRead(name) && !ROUTING.test(name),
+      (name) => /^[a-z_]+$/.test(name) && !isRead(name) && !row.routingFields.test(name),
     ),
     placeOf: ({ range = { start: 0, end: text.length } }) => inputRange(range),
     write: (other) => other.text,

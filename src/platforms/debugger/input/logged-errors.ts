@@ -3,16 +3,13 @@ import { partitionPoint, type Range } from '../../../core/range.ts';
 import { rangeOfMatch, rangesOf } from '../../../sim/markup/scan.ts';
 import { PLATFORMS } from '../../index.ts';
 import { MOCKS } from '../../mocks.ts';
-import type { KnownError } from '../payload.ts';
+import type { ErrorWords, KnownError } from '../row.ts';
 
 /** One of a platform's errors, and every place at which a log has it. */
-export interface LoggedError {
+export interface LoggedError extends ErrorWords {
   platform: Platform;
   /** For an error about the text, the kind of the fault that gives it. */
   kind: string;
-  words: string;
-  /** The parse mode that alone gives it. */
-  mode?: string;
   why: string;
   /** Whether the cause cannot be shown without the request. */
   needsText: boolean;
@@ -36,7 +33,7 @@ export function loggedErrors(log: string, isQuoted: (range: Range) => boolean): 
     Array.from(log.matchAll(pattern), (match) => ({
       platform,
       kind,
-      ...MOCKS[platform].debugger.readError(kind, unescaped(match[1] ?? match[0])),
+      ...MOCKS[platform].debugger.readError(kind, unescaped(wordsOf(match))),
       why,
       needsText: NEEDS_TEXT.test(kind),
       standsAlone: /^\n?$/.test(log.charAt(match.index - 1)),
@@ -63,10 +60,17 @@ export function loggedErrors(log: string, isQuoted: (range: Range) => boolean): 
     // Waits differ from one refusal to the next, but the flood is the same.
     const key = `${error.platform} ${error.kind === 'flood' ? error.kind : error.words.replace(STATUS, '').toLowerCase()}`;
     const first = distinct.get(key);
-    if (first) first.ranges.push(error.ranges[0]);
-    else distinct.set(key, error);
+    // Two patterns may find the same words.
+    const [range] = error.ranges;
+    if (!first) distinct.set(key, error);
+    else if (range.start >= (first.ranges.at(-1)?.end ?? 0)) first.ranges.push(range);
   }
   return [...distinct.values()];
+}
+
+/** A client may spread a 429 over many lines, of which the first names it. */
+function wordsOf({ 0: whole, groups }: RegExpExecArray): string {
+  return groups?.words ?? whole.replace(/\n[^]*/, '');
 }
 
 /** An error without the quoting that a log has added. */

@@ -1,6 +1,6 @@
 import { partitionPoint, shift, type Range } from '../../../core/range.ts';
 import { rangeOfMatch, rangesOf } from '../../../sim/markup/scan.ts';
-import { PARSE_ERROR } from '../detect.ts';
+import { DEBUGGERS } from '../../mocks.ts';
 import { ESCAPE, partOf, unquoted, type Excerpt } from './excerpt.ts';
 import { NOT_SENT } from './find-body.ts';
 
@@ -56,7 +56,7 @@ const LOG_SIGNS = [
   /^\[[\w .:-]{0,30}\b(?:bot|err|error|warn|info|debug)\b[\w .:-]{0,30}\](?!\()|^[\w|.-]{1,40} +\| .*(?:error|fail)/,
   /^ {4}at | {4}at .{0,300}:\d+:\d+|^Traceback \(|^ {2}File ".*(?:\n {4}.*)*|^Node\.js v\d/,
   /^(?:During handling of the above|The above) exception|^[\w.]{1,80}(?:Error|Exception)\b.{0,12}: /,
-  PARSE_ERROR,
+  ...DEBUGGERS.flatMap(({ signs }) => signs.errors),
   /\bBad Request: /,
   MODE,
 ];

@@ -2,18 +2,12 @@ import { applyEdits, findNodeAtLocation, modify, type Node } from 'jsonc-parser'
 import { cached } from '../../../core/cached.ts';
 import { objectOf } from '../../../core/json.ts';
 import { DEBUGGERS, debuggerOf } from '../../mocks.ts';
-import { isGiven, type Envelope } from '../payload.ts';
+import type { Envelope } from '../payload.ts';
+import { isGiven } from '../row.ts';
 import { ESCAPE, partOf, unquoted, type Excerpt } from './excerpt.ts';
 import { findBody } from './find-body.ts';
 
-/** Fields that say where and how a message is sent. Only the platform can judge them. */
-export const ROUTING =
-  /^(?:method|(?:chat|message|inline_message|message_thread|draft|business_connection|reply_to_message)_id|disable_\w+|protect_content|link_preview_options|tts|nonce|enforce_nonce|flags)$/;
-
 const TEXT_FIELDS = DEBUGGERS.flatMap(({ textFields }) => textFields);
-const CHECKED = [...TEXT_FIELDS, ...DEBUGGERS.flatMap(({ checkedFields }) => checkedFields)];
-/** When a text is split, only the first message replaces the old one. */
-const OF_FIRST_MESSAGE = ['message_id', 'nonce', 'enforce_nonce'];
 
 /** Throws an `InputError`. */
 export function readRequest(input: Excerpt): Envelope {
@@ -29,7 +23,10 @@ export function readRequest(input: Excerpt): Envelope {
   );
   const nearest = (path: (string | number)[]): Node =>
     path.length === 0 ? node : (findNodeAtLocation(root, path) ?? nearest(path.slice(0, -1)));
-  const unread = Object.keys(body).filter((name) => !CHECKED.includes(name) && !ROUTING.test(name));
+  const checked = [...row.textFields, ...row.checkedFields];
+  const unread = Object.keys(body).filter(
+    (name) => !checked.includes(name) && !row.routingFields.test(name),
+  );
   return {
     ...request,
     unchecked: [...unread.filter((name) => isGiven(body[name])), ...unchecked],
@@ -41,8 +38,8 @@ export function readRequest(input: Excerpt): Envelope {
     },
     write(other, index, count) {
       const elsewhere = [
-        ...(index > 0 ? OF_FIRST_MESSAGE : []),
-        ...(index < count - 1 ? row.attachments : []),
+        ...(index > 0 ? row.firstMessageFields : []),
+        ...(index < count - 1 ? row.lastMessageFields : []),
       ].filter((name) => name in body);
       return [
         ...Object.entries(row.changedFields(body, key, other)),

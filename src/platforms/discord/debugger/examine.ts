@@ -5,10 +5,11 @@ import { offsetPastCodePoints, skip } from '../../../sim/markup/scan.ts';
 import { quoted } from '../../../sim/quoted.ts';
 import { DISCORD_OUTER_CAP, MESSAGE_CAP as CAP } from '../mock/limits.ts';
 import { parseDiscord, readDiscord } from '../mock/markup/parse.ts';
-import { applyEdits, escapeMarker, insert, textAt } from '../../debugger/edits.ts';
+import { escapeMarker, insert, textAt } from '../../debugger/edits.ts';
 import {
   MAX_REPAIRED_LENGTH,
   notesAt,
+  withEdits,
   type Examination,
   type Fault,
   type Note,
@@ -16,6 +17,8 @@ import {
 import { checkedRepair } from '../../debugger/repair.ts';
 import { HTML_TAG, isWordCharacter, PYTHON_NAME, shownAsTyped } from '../../debugger/markers.ts';
 import { split } from '../../debugger/split.ts';
+import { tooLong } from '../mock/parameters.ts';
+import { formError } from './fields.ts';
 
 export interface DiscordPayload {
   platform: 'discord';
@@ -76,11 +79,7 @@ export function examineDiscord(payload: DiscordPayload): Result {
 function withTextEscaped(reading: Reading, rounds = MOST_ROUNDS): string {
   const notes = [...markersEaten(reading), ...backslashesLost(reading)];
   if (notes.length === 0 || rounds === 0) return reading.source;
-  const escaped = applyEdits(
-    reading.source,
-    notes.flatMap(({ edits = [] }) => edits),
-  );
-  return withTextEscaped(readDiscord(escaped), rounds - 1);
+  return withTextEscaped(readDiscord(withEdits(reading.source, notes)), rounds - 1);
 }
 
 export function refusalOf({ text, hasOtherContent }: DiscordPayload): Fault | undefined {
@@ -90,7 +89,7 @@ export function refusalOf({ text, hasOtherContent }: DiscordPayload): Fault | un
       offsetPastCodePoints(text, DISCORD_OUTER_CAP) === undefined ? CAP : DISCORD_OUTER_CAP;
     return {
       kind: 'too_long',
-      error: `Invalid Form Body (50035): content: Must be ${cap} or fewer in length.`,
+      error: formError(['content'], tooLong(cap)),
       why: `A bot’s message holds ${countOf(CAP, 'character')}, markup included, and they end here.`,
       range: { start, end: text.length },
     };

@@ -1,18 +1,18 @@
 import { objectOf, objectsOf } from '../../../core/json.ts';
 import { countOf } from '../../../core/units.ts';
-import { FLOOD, isGiven, NOT_THE_TEXT, textIn, type Debugger } from '../../debugger/payload.ts';
+import { FLOOD, isGiven, NOT_THE_TEXT, textIn } from '../../debugger/row.ts';
+import type { Debugger, KnownError, Signs } from '../../debugger/row.ts';
+import { pythonSnippet } from '../../debugger/snippets.ts';
 import { MESSAGE_CAP } from '../mock/limits.ts';
 import { EMBED_LIMITS } from '../mock/parameters.ts';
-import { embedFaults, uncheckedInEmbeds } from './embeds.ts';
+import { embedFaults, FORM_ERROR, formError, mentionFaults, uncheckedInEmbeds } from './fields.ts';
 import { examineDiscord, refusalOf, type DiscordPayload } from './examine.ts';
 import { DISCORD_LOG_LINES } from './log-lines.ts';
-import { DISCORD_SNIPPETS } from './snippets.ts';
 
 const ATTACHMENTS = ['embeds', 'components', 'sticker_ids', 'attachments', 'poll'];
-const FORM_ERROR = 'Invalid Form Body';
 const characters = (count: number): string => countOf(count, 'character');
 
-const ERRORS: Debugger['errors'] = [
+const ERRORS: KnownError[] = [
   [
     'too_long',
     /\bcontent\b[^\n.]{0,80}Must be [24]000 or fewer in length\./,
@@ -40,19 +40,49 @@ const ERRORS: Debugger['errors'] = [
     `The bot may not write to this channel. ${NOT_THE_TEXT}`,
   ],
   ['flood', /(?:You|We) are being rate limited/, FLOOD],
+  ['flood', DISCORD_LOG_LINES.flood, FLOOD],
 ];
+
+const SIGNS: Signs = {
+  request: [
+    /"content\\?"\s*:\s*\\?"/,
+    /^\s*\{\s*"content"|"(?:allowed_mentions|embeds|tts|flags)\\?"|discord\.com\/api/,
+  ],
+  content: /"embeds"\s*:\s*\[/,
+  errors: [/\bDiscordAPIError(?:\[\d+\])?: /, /\bdiscord\.errors\.\w+: /, /\(error code: \d+\): /],
+  faintError: /Invalid Form Body|Cannot send an empty message|"message": ?"[^"]+",\s*"code": ?\d+/i,
+};
+
+/** A mention, a custom emoji, a time, or subtext. */
+const OWN_MARKUP = /<(?:@[!&]?|#|a?:\w+:)\d{17,21}>|<t:\d+(?::\w)?>|^-# /m;
+
+const DISCORD_PY = pythonSnippet({
+  client: 'discord.py',
+  imports: 'from discord import AllowedMentions\n',
+  chat: 'channel',
+  put: `        # discord.py itself waits out a retry_after, and then calls again.
+        put = messages[n].edit if n in messages else channel.send
+        messages[n] = await put(content=parts[n], allowed_mentions=AllowedMentions.none())
+        shown[n] = parts[n]`,
+});
 
 function payloadOf(text: string, mayPingEveryone = true, fields: string[] = []): DiscordPayload {
   const hasOtherContent = fields.some((name) => ATTACHMENTS.includes(name));
   return { platform: 'discord', text, mayPingEveryone, hasOtherContent };
 }
 
-export const DISCORD_DEBUGGER: Debugger<DiscordPayload> = {
-  dialects: [['discord-markdown', payloadOf]],
+export const DISCORD_DEBUGGER: Debugger<DiscordPayload, 'discord-markdown'> = {
+  dialects: [
+    ['discord-markdown', { label: 'Discord Markdown', payloadOf, uniqueSign: OWN_MARKUP }],
+  ],
+  signs: SIGNS,
   examine: examineDiscord,
   refusalOf,
   textFields: ['content'],
   checkedFields: ['embeds', 'allowed_mentions'],
+  routingFields: /^(?:method|tts|nonce|enforce_nonce|flags)$/,
+  firstMessageFields: ['nonce', 'enforce_nonce'],
+  lastMessageFields: ATTACHMENTS,
   readBody(body) {
     const { parse } = objectOf(body.allowed_mentions);
     const mayPing = !body.allowed_mentions || (Array.isArray(parse) && parse.includes('everyone'));
@@ -60,7 +90,7 @@ export const DISCORD_DEBUGGER: Debugger<DiscordPayload> = {
     return {
       payload: payloadOf(textIn(body, 'content'), mayPing, fields),
       readAs: 'Discord request',
-      faults: embedFaults(objectsOf(body.embeds)),
+      faults: [...embedFaults(objectsOf(body.embeds)), ...mentionFaults(body)],
       unchecked: uncheckedInEmbeds(body),
     };
   },
@@ -73,7 +103,6 @@ export const DISCORD_DEBUGGER: Debugger<DiscordPayload> = {
     [key]: text,
     ...(!mayPingEveryone && !body.allowed_mentions && { allowed_mentions: { parse: [] } }),
   }),
-  attachments: ATTACHMENTS,
   readPrinted: (text, fields) => ({
     payload: payloadOf(text, !fields.includes('allowed_mentions'), fields),
     readAs: 'Discord Markdown',
@@ -82,16 +111,16 @@ export const DISCORD_DEBUGGER: Debugger<DiscordPayload> = {
   howToLog:
     'Log the request too: JSON.stringify(error.requestBody.json) in discord.js, or the DEBUG level in discord.py.',
   logLines: DISCORD_LOG_LINES,
-  snippets: DISCORD_SNIPPETS,
+  snippets: [DISCORD_PY],
   errors: ERRORS,
   otherError:
-    /(?:DiscordAPIError(?:\[\d+\])?: |\(error code: \d+\): |"message": ?"(?=[^"\n]{1,200}",\s*"code": ?\d))([^\n"'\\]{1,200})/g,
+    /(?:DiscordAPIError(?:\[\d+\])?: |\(error code: \d+\): |"message": ?"(?=[^"\n]{1,200}",\s*"code": ?\d))(?<words>[^\n"'\\]{1,200})/g,
   errorHead: FORM_ERROR,
   readError(_, words) {
-    const [, path, detail] =
+    const [, path, detail = ''] =
       /^((?:content|embeds?)\b.*?)((?:Must be|Embed size) .*)/.exec(words) ?? [];
     if (path === undefined) return { words };
     const steps = path.replace(/_errors.*|[A-Z][A-Z_]+/g, '').match(/\w+/g) ?? [];
-    return { words: `${FORM_ERROR} (50035): ${steps.join('.')}: ${detail}` };
+    return { words: formError(steps, detail) };
   },
 };

@@ -11,7 +11,7 @@ import { refuseField, type DiscordParameters } from './parameters.ts';
 const NONCE_MS = 300_000;
 
 export const UNKNOWN_MESSAGE = failure(404, 10008, 'Unknown Message');
-/** Discord only slows the edits of old messages, so the refusal that lasts stands in. */
+/** It also stands in for the fault `too_old`, since Discord only slows the edits of old messages. */
 const LOCKED = failure(403, 50005, 'Cannot edit a message authored by another user');
 
 export interface DiscordState extends MockParts {

@@ -7,7 +7,12 @@ import { deliver, hasMarkup, receive } from '../mock/markup/receive.ts';
 import { attempt, MarkupFault, Refusal, type MarkupFaultKind } from '../mock/markup/refusal.ts';
 import { applyEdits, rangeBefore, offsetAfter, type Edit } from '../../debugger/edits.ts';
 import type { Meaning } from './meaning.ts';
-import { MAX_REPAIRED_LENGTH, type Note, type Examination } from '../../debugger/payload.ts';
+import {
+  MAX_REPAIRED_LENGTH,
+  withEdits,
+  type Note,
+  type Examination,
+} from '../../debugger/payload.ts';
 import { checkedRepair, differences } from '../../debugger/repair.ts';
 import { split } from '../../debugger/split.ts';
 import { lostToLimit, telegramDamage } from './damage.ts';
@@ -36,7 +41,11 @@ const MAX_FAULTS_NOTED = 200;
 /** The faults that come by the hundred. What lies before one and its open markers is sound. */
 const LOCAL_FAULTS: MarkupFaultKind[] = ['reserved_character', 'unsupported_tag'];
 
-/** Puts right the fault that Telegram reports, again and again, until it reports none. */
+/**
+ * Puts right the fault that Telegram reports, again and again, until it reports none. To keep that
+ * linear, the text is held as `sound + rest`, and only `rest` is read again. In MarkdownV2, the first
+ * round turns `a. b. c` into `a` + `\. b. c`.
+ */
 function mend(source: string, dialect: ParseMode): Mended {
   const faults: Note[] = [];
   const edits: Edit[] = [];
@@ -216,11 +225,7 @@ function asChange({ why, range }: { why: string; range: Range }): Note {
 
 function withFileNamesInCode(markup: string, dialect: ParseMode): string {
   const reading = dialect.read(mend(markup, dialect).text);
-  const damage = telegramDamage(reading, deliver(reading), dialect);
-  return applyEdits(
-    reading.source,
-    damage.flatMap(({ edits = [] }) => edits),
-  );
+  return withEdits(reading.source, telegramDamage(reading, deliver(reading), dialect));
 }
 
 function messagesOf(

@@ -4,9 +4,24 @@ import { quoted } from '../../../sim/quoted.ts';
 import { decodeReferences, TAG_TYPES } from '../mock/markup/html.ts';
 import { FENCE } from '../mock/markup/markdown-fence.ts';
 import type { MarkupFault } from '../mock/markup/refusal.ts';
-import { escapeMarker, insert, textAt, replace, type Diagnosis } from '../../debugger/edits.ts';
+import { escapeMarker, insert, textAt, replace, type Edit } from '../../debugger/edits.ts';
 import { canOpen } from './markdown-tokens.ts';
-import { beginsElement, isTypeParameter, isWebTag, whyUnclosed } from './html-meaning.ts';
+import {
+  beginsElement,
+  isCode,
+  isTypeParameter,
+  isWebTag,
+  nameAt,
+  whyUnclosed,
+} from './html-tags.ts';
+
+/** Why markup is refused, and the edit that mends it. */
+export interface Diagnosis {
+  why: string;
+  edit: Edit;
+  /** Where the cause is, if that is not where Telegram points. */
+  culprit?: Range;
+}
 
 /** What the author most likely meant by a reserved character. */
 const HINTS: Record<string, string> = {
@@ -19,7 +34,7 @@ const HINTS: Record<string, string> = {
 /** For MarkdownV2 and for legacy Markdown. */
 export function diagnoseMarkdown(source: string, { kind, range, open }: MarkupFault): Diagnosis {
   const character = source.charAt(range.start);
-  const escapeAt = (start: number): Diagnosis['edit'] => insert(start, '\\');
+  const escapeAt = (start: number): Edit => insert(start, '\\');
   switch (kind) {
     case 'unclosed_url':
       return { why: 'This link’s target has no closing bracket.', edit: escapeAt(range.start - 1) };
@@ -166,14 +181,6 @@ function surrogate(source: string, range: Range): Diagnosis {
   };
 }
 
-function escapeTag({ start }: Range): Diagnosis['edit'] {
+function escapeTag({ start }: Range): Edit {
   return replace({ start, end: start + 1 }, '&lt;');
-}
-
-function nameAt(source: string, { start }: Range): string {
-  return matchAt(/<\/?([\w-]*)/y, source, start)?.[1]?.toLowerCase() ?? '';
-}
-
-function isCode(name: string): boolean {
-  return name === 'code' || name === 'pre';
 }

@@ -1,157 +1,39 @@
 import type { Range } from '../../../core/range.ts';
 import type { Format, Opening } from '../../../sim/markup/reading.ts';
-import { matchAt, rangeOfMatch, skip, skipBack } from '../../../sim/markup/scan.ts';
+import { matchAt, skip, skipBack } from '../../../sim/markup/scan.ts';
 import { quoted } from '../../../sim/quoted.ts';
-import { decodeReferences, TAG_TYPES } from '../mock/markup/html.ts';
+import { unescapeAll } from '../../../sim/verdict/words.ts';
 import { textAt } from '../../debugger/edits.ts';
-import { isWordCharacter } from '../../debugger/markers.ts';
+import { decodeReferences, referenceAt, TAG_TYPES } from '../mock/markup/html.ts';
+import { attributesOf } from '../mock/rich/html.ts';
+import {
+  beginsElement,
+  BLOCKS,
+  isCode,
+  isWebTag,
+  LOST_STYLES,
+  tagsIn,
+  type Tag,
+} from './html-tags.ts';
 import { linkTo, Meaning } from './meaning.ts';
 
-interface Tag extends Range {
-  name: string;
-  attributes: string;
-  isEnd: boolean;
-  isInCode?: boolean;
-  partner?: Tag;
-}
-
-const TAG = /<(\/?)([a-z][a-z\d-]*)(\s(?:"[^"]{0,4096}"|'[^']{0,4096}'|[^<>"'])*|\/)?>/gi;
-/** An attribute has a value, or is one of few. The words of `a<b and c>d` are none. */
-const ATTRIBUTES =
-  /^(?:\s+(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"']+)|expandable|open))*\s*\/?$/i;
-/** All that stands between the two tags of "use <b> and </b>". */
-const BETWEEN_MENTIONS = /^(?:,? (?:and|or|with) |, | ?(?:\.{3}|…) ?)$/;
 const MENTIONED_BEFORE = /\b(?:an?|the|use[sd]?|using|no|or) $/i;
 const MENTIONED_AFTER = /^ (?:tags?|elements?|is|for)\b/;
-
-/** The web's blocks, and the line breaks before and after each. */
-const BLOCKS: [RegExp, before: number, after: number][] = [
-  [/^p$/, 2, 2],
-  [/^(?:h[1-6]|div|[ou]l|li|table|thead|tbody|tr|details|summary|center|hr)$/, 1, 1],
-  [/^(?:html|body)$/, 0, 0],
-];
-/** The web's styles, which Telegram cannot draw. */
-const LOST_STYLES = /^(?:small|mark|font|span)$/;
-const OTHER_WEB_TAGS = /^(?:br|t[dh]|kbd|tt|su[bp])$/;
 /** HTML lets these go without an end tag. */
 const NEEDS_NO_END = /^(?:li|t[dhr])$/;
 
 const SCRIPT_SOURCES = '0123456789+-−=()';
 const SCRIPTS: Record<string, string> = { sup: '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾', sub: '₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎' };
 
-const COMMON_REFERENCES = new Map([
-  ['&nbsp;', '\xa0'],
-  ['&apos;', "'"],
-  ['&ndash;', '–'],
-  ['&mdash;', '—'],
-  ['&hellip;', '…'],
-]);
 const TEXT_TOKEN = /<(?:\/?[a-z][^<>]{0,200}>)?|&#?\w+[;=]?|[^<&]+|&/gi;
-
-export function isWebTag(name: string): boolean {
-  return (
-    BLOCKS.some(([names]) => names.test(name)) ||
-    LOST_STYLES.test(name) ||
-    OTHER_WEB_TAGS.test(name)
-  );
-}
-
-/** Whether a start tag without an end begins something, as `<b>Cut off` does and `Box<U>` does not. */
-export function beginsElement(source: string, { start, end }: Range): boolean {
-  const tag = source.slice(start, end);
-  if (/=|expandable/.test(tag)) return true;
-  if (/[A-Z\s]|^<a>/.test(tag)) return false;
-  // A cut may fall just after the tag, in a text that uses it elsewhere too.
-  const isLast = skip(/\s*/y, source, end) === source.length;
-  if (isLast && source.includes(`</${tag.slice(1)}`)) return true;
-  const next = source.charAt(end);
-  if (isWordCharacter(source.charAt(start - 1))) return isWordCharacter(next);
-  return /^<(?:pre|code|blockquote)>/.test(tag) && /[\r\n]/.test(next)
-    ? /^$|[\n>]/.test(source.charAt(start - 1))
-    : /[^\s.,;:?)]/.test(next);
-}
-
-/** Why a tag that Telegram knows has no end. In doubt both causes are named, and a cut comes first. */
-export function whyUnclosed(source: string, tag: Range): string {
-  const name = matchAt(/<([\w-]*)/y, source, tag.start)?.[1] ?? '';
-  const cause = `This <${name}> is never closed. A text that was cut to length, or is still arriving, often ends like that.`;
-  return beginsElement(source, tag)
-    ? cause
-    : `${cause} If it is meant as text, write its < as “&lt;”.`;
-}
-
-/** Whether a tag is the parameter of a type, as in `Box<U>`. */
-export function isTypeParameter(source: string, { start, end }: Range): boolean {
-  return /^<[A-Z]>$/.test(source.slice(start, end)) && isWordCharacter(source.charAt(start - 1));
-}
 
 /** Tags that pair up are markup, except in code. The web's get stand-ins, and the rest are text. */
 export function meaningOfHtml(source: string): Meaning {
-  const tags = Array.from(source.matchAll(TAG), (match): Tag => {
-    const [, slash, name = '', attributes = ''] = match;
-    return { ...rangeOfMatch(match), name: name.toLowerCase(), attributes, isEnd: slash === '/' };
-  }).filter(({ attributes }) => ATTRIBUTES.test(attributes));
-  markCode(source, tags);
-  const outsideCode = tags.filter(({ isInCode }) => !isInCode);
-  pair(source, outsideCode);
-  return new HtmlWriter(source).write(outsideCode);
-}
-
-function pair(source: string, tags: Tag[]): void {
-  const open = new Map<string, Tag[]>();
-  for (const tag of tags) {
-    const starts = open.get(tag.name) ?? [];
-    open.set(tag.name, starts);
-    delete tag.partner;
-    if (!tag.isEnd) starts.push(tag);
-    const start = tag.isEnd ? starts.pop() : undefined;
-    if (!start || BETWEEN_MENTIONS.test(source.slice(start.end, tag.start))) continue;
-    start.partner = tag;
-    tag.partner = start;
-  }
-}
-
-function markCode(source: string, tags: Tag[]): void {
-  const isCode = ({ name }: Tag): boolean => name === 'code' || name === 'pre';
-  pair(source, tags.filter(isCode));
-  /** The open code: the tag that ends it or, if it has none, the names of those that may. */
-  let code: { end?: Tag | undefined; names: string[]; around?: Tag | undefined } | undefined;
-  let wrapper: Tag | undefined;
-  for (const [index, tag] of tags.entries()) {
-    if (code) {
-      const ends = code.end ? tag === code.end : tag.isEnd && code.names.includes(tag.name);
-      if (ends) code = undefined;
-      // The tags of `<b><code>a</b></code>` are crossed, not quoted.
-      else
-        tag.isInCode = !(
-          tag.isEnd &&
-          tag.name === code.around?.name &&
-          tag.end === code.end?.start
-        );
-    } else if (
-      isCode(tag) &&
-      !tag.isEnd &&
-      (wrapper || tag.partner || beginsElement(source, tag))
-    ) {
-      const next = tags[index + 1];
-      const wraps =
-        !wrapper &&
-        next?.name === (tag.name === 'pre' ? 'code' : tag.attributes && 'pre') &&
-        !next.isEnd &&
-        source.slice(tag.end, next.start).trim() === '';
-      const previous = tags[index - 1];
-      const around = previous?.end === tag.start && !previous.isEnd ? previous : undefined;
-      if (!wraps) code = { end: tag.partner, names: [tag.name, wrapper?.name ?? ''], around };
-      wrapper = wraps ? tag : undefined;
-    }
-  }
+  return new HtmlWriter(source).write(tagsIn(source));
 }
 
 function attributeOf({ attributes }: Tag, name: string): string | undefined {
-  const pattern = new RegExp(String.raw`\s${name}\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))`, 'i');
-  const [, ...values] = pattern.exec(attributes) ?? [];
-  const value = values.find((each) => each !== undefined);
-  return value && decodeReferences(withParametersEscaped(value));
+  return attributesOf(attributes, (value) => decodeReferences(withParametersEscaped(value)))[name];
 }
 
 /** Telegram needs no semicolon after a reference, so it finds one in the address `?a=1&lt=2`. */
@@ -217,14 +99,16 @@ class HtmlWriter {
     for (const match of this.#source.slice(start, end).matchAll(TEXT_TOKEN)) {
       const [token] = match;
       const range = { start: start + match.index, end: start + match.index + token.length };
-      const common = COMMON_REFERENCES.get(token);
       if (token.startsWith('<') || withParametersEscaped(token) !== token) {
         const escaped = escapeHtml(token.charAt(0)) + token.slice(1);
         const why = `Telegram takes ${quoted(token)} for markup, so it vanishes. As text, write ${quoted(escaped)}.`;
         this.#meaning.literals.push({ kind: 'markers_eaten', why, range });
         this.#add(escaped, decodeReferences(escaped), range);
+      } else if (/^&[a-z]\w*;$/i.test(token) && !referenceAt(token, 0)) {
+        // Telegram knows four of HTML's names, so the others are written as their characters.
+        this.#addText(unescapeAll(token), range);
       } else {
-        this.#add(common ?? token, common ?? decodeReferences(token), range);
+        this.#add(token, decodeReferences(token), range);
       }
     }
     this.#at = end;
@@ -267,12 +151,11 @@ class HtmlWriter {
       // Telegram drops a link whose label holds code.
       this.#open.set(tag, () => {});
     } else {
-      const isCode = tag.name === 'pre' || tag.name === 'code';
       this.#element(
         tag,
         withParametersEscaped(textAt(this.#source, tag)),
         tag.name,
-        isCode ? { type: tag.name === 'pre' ? 'pre' : 'code' } : link,
+        isCode(tag.name) ? { type: tag.name === 'pre' ? 'pre' : 'code' } : link,
       );
     }
     return true;

@@ -4,11 +4,10 @@ import { readHtml, referenceAt } from '../mock/markup/html.ts';
 import { readLegacyMarkdown } from '../mock/markup/markdown-legacy.ts';
 import { readMarkdownV2 } from '../mock/markup/markdown-v2.ts';
 import type { MarkupFault } from '../mock/markup/refusal.ts';
-import type { Diagnosis } from '../../debugger/edits.ts';
 import type { Meaning } from './meaning.ts';
 import { HTML_TAG, MARKDOWN, shownAsTyped } from '../../debugger/markers.ts';
 import { notesAt, type Note } from '../../debugger/payload.ts';
-import { diagnoseHtml, diagnoseMarkdown } from './faults.ts';
+import { diagnoseHtml, diagnoseMarkdown, type Diagnosis } from './faults.ts';
 import { escapeHtml, meaningOfHtml } from './html-meaning.ts';
 import {
   escapeLegacyMarkdown,

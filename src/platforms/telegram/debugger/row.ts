@@ -1,7 +1,8 @@
 import { objectOf, parseIfJson, type JsonObject } from '../../../core/json.ts';
 import { countOf } from '../../../core/units.ts';
-import { PARSE_ERROR } from '../../debugger/detect.ts';
-import { FLOOD, NOT_THE_TEXT, textIn, type Debugger, type Fault } from '../../debugger/payload.ts';
+import type { Fault } from '../../debugger/payload.ts';
+import { FLOOD, NOT_THE_TEXT, textIn } from '../../debugger/row.ts';
+import type { Debugger, ErrorWords, KnownError } from '../../debugger/row.ts';
 import { CAPTION_CAP, MESSAGE_CAP } from '../mock/limits.ts';
 import { hasMarkup, MAX_TEXT_BYTES, receive } from '../mock/markup/receive.ts';
 import { attempt, MarkupFault, Refusal } from '../mock/markup/refusal.ts';
@@ -11,13 +12,15 @@ import { examineTelegram } from './examine.ts';
 import { TELEGRAM_LOG_LINES } from './log-lines.ts';
 import { dialectOf } from './parse-modes.ts';
 import { entitiesField, type TelegramPayload } from './refusals.ts';
-import { examineRich, receiveRichPayload, RICH_ERRORS } from './rich.ts';
+import { RICH_ERRORS } from './rich-damage.ts';
+import { examineRich, receiveRichPayload } from './rich.ts';
+import { isPlainlyHtml, isPlainlyMarkdownV2, PARSE_ERROR, TELEGRAM_SIGNS } from './signs.ts';
 import { TELEGRAM_SNIPPETS } from './snippets.ts';
 
 const MODELLED = 'modelled on published observations';
 const characters = (count: number): string => countOf(count, 'character');
 
-const ERRORS: Debugger['errors'] = [
+const ERRORS: KnownError[] = [
   ...RICH_ERRORS,
   ['markup', new RegExp(`${PARSE_ERROR.source}.{0,200}`), ''],
   [
@@ -72,14 +75,23 @@ const ERRORS: Debugger['errors'] = [
   ],
   [
     'flood',
-    /Too Many Requests: retry after \d+|Flood control exceeded(?:\. Retry in \d+ seconds)?|Hit rate limit, will retry .{1,60} seconds/,
+    /Flood control exceeded(?:\. Retry in \d+ seconds)?|Hit rate limit, will retry .{1,60} seconds/,
     FLOOD,
   ],
+  ['flood', TELEGRAM_LOG_LINES.flood, FLOOD],
 ];
 
 /** Where each of the parser's errors ends, once backslashes are taken out. */
 const PARSE_ERROR_WORDS =
   /^.*?(?:found "[^"]*"|offset \d+(?!\d|, expected)|preceding ''|corresponding to start tag "[^"]*"|(?=['"][,}]|$))/;
+
+function readParseError(logged: string): ErrorWords {
+  const words = (PARSE_ERROR_WORDS.exec(logged)?.[0] ?? logged).replace(/''$/, "'\\'");
+  const detail = (words.split(PARSE_ERROR)[1] ?? '').toLowerCase().replace(/[\\"']/g, '');
+  if (/: can't find end of the entity/i.test(words)) return { words, detail, mode: 'Markdown' };
+  const isV2 = /: (?:character|can't find end of|invalid tg:|the entity)/i.test(words);
+  return { words, detail, mode: isV2 ? 'MarkdownV2' : 'HTML' };
+}
 
 function sent(text: string, parseMode: string | undefined): TelegramPayload {
   return { platform: 'telegram', text, parseMode, method: 'send' };
@@ -102,14 +114,47 @@ function keyboardFaults({ reply_markup }: JsonObject): Fault[] {
   ];
 }
 
-export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
+type TelegramDialect =
+  `telegram-${'html' | 'markdownv2' | 'markdown' | 'rich-markdown' | 'rich-html'}`;
+
+export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload, TelegramDialect> = {
   dialects: [
-    ['telegram-html', (text) => sent(text, 'HTML')],
-    ['telegram-markdownv2', (text) => sent(text, 'MarkdownV2')],
-    ['telegram-markdown', (text) => sent(text, 'Markdown')],
-    ['telegram-rich-markdown', (text) => sentRich(text, 'markdown'), MODELLED],
-    ['telegram-rich-html', (text) => sentRich(text, 'html'), MODELLED],
+    [
+      'telegram-html',
+      {
+        label: 'Telegram HTML',
+        payloadOf: (text) => sent(text, 'HTML'),
+        isPlain: isPlainlyHtml,
+        faintSign: /<\/?[a-z][^<>]*>|&[a-z]+;/i,
+      },
+    ],
+    [
+      'telegram-markdownv2',
+      {
+        label: 'Telegram MarkdownV2',
+        payloadOf: (text) => sent(text, 'MarkdownV2'),
+        isPlain: isPlainlyMarkdownV2,
+        faintSign: /\\[.!()#-]/,
+      },
+    ],
+    [
+      'telegram-markdown',
+      { label: 'Telegram legacy Markdown', payloadOf: (text) => sent(text, 'Markdown') },
+    ],
+    [
+      'telegram-rich-markdown',
+      {
+        label: 'Telegram rich Markdown',
+        payloadOf: (text) => sentRich(text, 'markdown'),
+        basis: MODELLED,
+      },
+    ],
+    [
+      'telegram-rich-html',
+      { label: 'Telegram rich HTML', payloadOf: (text) => sentRich(text, 'html'), basis: MODELLED },
+    ],
   ],
+  signs: TELEGRAM_SIGNS,
   examine: (payload) => (payload.rich ? examineRich(payload) : examineTelegram(payload)),
   refusalOf(payload) {
     if (payload.rich) {
@@ -125,6 +170,10 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
   },
   textFields: ['rich_message', 'text', 'caption', ...CONTENT_FIELDS],
   checkedFields: ['parse_mode', 'entities', 'caption_entities', 'is_rtl', 'skip_entity_detection'],
+  routingFields:
+    /^(?:method|(?:chat|message|inline_message|message_thread|draft|business_connection|reply_to_message)_id|disable_\w+|protect_content|link_preview_options)$/,
+  firstMessageFields: ['message_id'],
+  lastMessageFields: ['reply_markup'],
   readBody(body, key) {
     const mode = typeof body.parse_mode === 'string' ? body.parse_mode : undefined;
     const isEdit = 'message_id' in body || 'inline_message_id' in body;
@@ -150,11 +199,12 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
     return { payload: { ...payload, entities }, readAs, faults: keyboardFaults(body) };
   },
   sendRequest(chat_id, payload, kind) {
-    const [, read] = this.dialects.find(([own]) => own === kind) ?? [];
+    const { rich, parseMode } =
+      this.dialects.find(([own]) => own === kind)?.[1].payloadOf('') ?? {};
     const isText = typeof payload === 'string';
-    const given = isText ? { [read?.('').rich ?? 'text']: payload } : payload;
+    const given = isText ? { [rich ?? 'text']: payload } : payload;
     const isRich = CONTENT_FIELDS.some((field) => field in given);
-    const mode = 'entities' in given ? undefined : read?.('').parseMode;
+    const mode = 'entities' in given ? undefined : parseMode;
     const body = isRich ? { rich_message: given } : { ...(mode && { parse_mode: mode }), ...given };
     const path = 'rich_message' in body ? '/sendRichMessage' : '/sendMessage';
     return { method: 'POST', path, body: { ...body, chat_id } };
@@ -167,7 +217,6 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
       ...(entitiesField(payload) in body && { [entitiesField(payload)]: entities }),
     };
   },
-  attachments: ['reply_markup'],
   readPrinted(text, fields, mode) {
     const [field] = fields;
     if (field === 'markdown' || field === 'html')
@@ -190,12 +239,9 @@ export const TELEGRAM_DEBUGGER: Debugger<TelegramPayload> = {
   errors: ERRORS,
   otherError:
     /(?:\b(?:Bad Request|Forbidden|Conflict): |(?<=telegram\.error\.(?:BadRequest|Forbidden|Conflict): ))\w(?:[^\n"'\\)]|'(?=\w)){0,200}/g,
-  readError(kind, logged) {
-    if (kind !== 'markup') return { words: kind === 'bad_token' ? 'Unauthorized' : logged };
-    const words = (PARSE_ERROR_WORDS.exec(logged)?.[0] ?? logged).replace(/''$/, "'\\'");
-    if (/: can't find end of the entity/i.test(words)) return { words, mode: 'Markdown' };
-    const isV2 = /: (?:character|can't find end of|invalid tg:|the entity)/i.test(words);
-    return { words, mode: isV2 ? 'MarkdownV2' : 'HTML' };
-  },
+  readError: (kind, logged) =>
+    kind === 'markup'
+      ? readParseError(logged)
+      : { words: kind === 'bad_token' ? 'Unauthorized' : logged },
   modeNamed: (name) => dialectOf(name).parseMode,
 };

@@ -12,6 +12,16 @@ async function withMessage(body = {}) {
   return chat;
 }
 
+test('a rich message is returned by its send, and again by an edit of its buttons', async () => {
+  const { call } = harness('telegram');
+  const sent = await call(telegram('sendRichMessage', { rich_message: { markdown: 'Hi' } }));
+  const edited = await call(
+    telegram('editMessageReplyMarkup', { message_id, reply_markup: keyboard('a') }),
+  );
+  const result = { rich_message: { blocks: [{ type: 'paragraph', text: 'Hi' }] } };
+  expect([sent?.body, edited?.body]).toMatchObject([{ result }, { result }]);
+});
+
 test('a send answers with a Message, and the log keeps its text once', async () => {
   const { call, log } = harness('telegram');
   const response = await call(

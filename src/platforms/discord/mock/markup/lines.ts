@@ -30,7 +30,7 @@ export function headingAt(text: string, start: number): Construct | undefined {
   return restOf(LINE, format, text, start, start + whole.length);
 }
 
-/** Is shown the lines of one text in order, and numbers and nests those that are list items. */
+/** Numbers and nests the list items of one text. It must be asked about each line, in order. */
 export class ListFinder {
   readonly #text: string;
   #lists: { indent: number; ordinal: number | undefined }[] = [];

@@ -1,3 +1,4 @@
+import tlds from 'tlds' with { type: 'json' };
 import type { Range } from '../../../../core/range.ts';
 import { utf8Length } from '../../../../core/text.ts';
 import { matchAt, skip, skipBack } from '../../../../sim/markup/scan.ts';
@@ -26,7 +27,7 @@ function* urlCandidates(text: string): Generator<Range> {
   for (let dot; (dot = matchAt(INNER_DOT, text, floor)?.index) !== undefined;) {
     const hostEnd = skip(HOST_AND_USER, text, dot);
     const end = skipBack('.', text, pathEnd(text, portEnd(text, hostEnd)), dot + 1);
-    // What an earlier candidate took is out of sight.
+    // An address cannot begin inside the candidate before it.
     const start = startOf(text.slice(floor, dot), text.slice(dot, hostEnd).includes('@'));
     if (start === undefined) {
       floor = text.lastIndexOf('.', end - 1) + 1;
@@ -69,8 +70,6 @@ function runStart(character: RegExp, text: string, end: number): number {
   while (start > 0 && character.test(text.charAt(start - 1))) start--;
   return start;
 }
-
-import tlds from 'tlds' with { type: 'json' };
 
 const TOP_LEVEL_DOMAINS = new Set([...tlds, 'onion', 'ton']);
 

@@ -11,9 +11,9 @@ export const MAX_ENTITIES = 100;
 export const MAX_LINK_BYTES = 9500;
 
 /**
- * The entities that TDLib passes on to the server, and the rest. Links, code and quotes take their
- * places first, then styles. Custom emoji need no place. That those which Telegram finds by itself
- * need none either is a guess: TDLib does not count them, but the server's source is closed.
+ * The entities that TDLib passes on to the server, and the rest. Links, code and quotes count towards
+ * the limit first, then styles. Custom emoji do not count. Nor do those that Telegram finds by itself,
+ * which is a guess: TDLib does not count them, but the server's source is closed.
  */
 export function rationEntities(entities: readonly Entity[]): { kept: Entity[]; lost: Entity[] } {
   const sorted = inTelegramOrder(entities);

@@ -1,3 +1,4 @@
+// oxlint-disable no-control-regex -- TDLib takes NUL for white space, and for the end of a tag.
 import type { Range } from '../../../../core/range.ts';
 import { Reading, type Format, type Opening } from '../../../../sim/markup/reading.ts';
 import { matchAt, lowerAscii, skip, loneSurrogateIn } from '../../../../sim/markup/scan.ts';
@@ -34,8 +35,6 @@ function numberedCharacter(number: string): string | undefined {
   return isKnown ? String.fromCodePoint(code) : undefined;
 }
 
-// oxlint-disable no-control-regex -- TDLib takes NUL for white space, and for the end of a tag.
-
 export const TAG_TYPES = new Map<string, EntityType>([
   ['b', 'bold'],
   ['strong', 'bold'],
@@ -56,7 +55,7 @@ export const TAG_TYPES = new Map<string, EntityType>([
   ['tg-time', 'date_time'],
 ]);
 
-export interface StartTag {
+interface StartTag {
   name: string;
   type: EntityType;
   attributes: Attribute[];
@@ -166,7 +165,7 @@ class TagReader {
 }
 
 /** The last value of an attribute that starts with `prefix`, less the prefix; else empty. */
-export function attributeOf(tag: StartTag, name: string, prefix = ''): string {
+function attributeOf(tag: StartTag, name: string, prefix = ''): string {
   const found = tag.attributes.findLast((it) => it.name === name && it.value?.startsWith(prefix));
   return found?.value?.slice(prefix.length) ?? '';
 }

@@ -1,4 +1,3 @@
-import type { JsonObject } from '../../../../core/json.ts';
 import type { Range } from '../../../../core/range.ts';
 import { matchAt, rangeOfMatch, rangesOf } from '../../../../sim/markup/scan.ts';
 import { BLOCK_TAG, INLINE_TAG, type Element } from './elements.ts';
@@ -52,11 +51,12 @@ export function decodeEntities(text: string): string {
   });
 }
 
-function attributesOf(text: string): JsonObject {
+/** The attributes of a tag, by name in lower case. */
+export function attributesOf(text: string, decode = decodeEntities): Record<string, string> {
   return Object.fromEntries(
     Array.from(text.matchAll(ATTRIBUTE), ([, name = '', ...values]) => [
       name.toLowerCase(),
-      decodeEntities(values.find(Boolean) ?? ''),
+      decode(values.find(Boolean) ?? ''),
     ]),
   );
 }

@@ -1,11 +1,34 @@
 import { objectOf, objectsOf, stringOf, type JsonObject } from '../../../core/json.ts';
 import { countOf } from '../../../core/units.ts';
-import { EMBED_LIMITS, tooLong } from '../mock/parameters.ts';
-import { isGiven, type Fault } from '../../debugger/payload.ts';
+import { lengthOf } from '../../../sim/world/chat.ts';
+import type { Fault } from '../../debugger/payload.ts';
+import { isGiven } from '../../debugger/row.ts';
+import { EMBED_LIMITS, readParameters, tooLong } from '../mock/parameters.ts';
+
+// Checks the fields of a request besides its text.
 
 type Path = (string | number)[];
 
 const EMBED_TEXTS = /^(?:type|title|description|fields|footer|author)$/;
+
+export const FORM_ERROR = 'Invalid Form Body';
+
+export function formError(field: Path, words: string): string {
+  return `${FORM_ERROR} (50035): ${field.join('.')}: ${words}`;
+}
+
+export function mentionFaults({ allowed_mentions }: JsonObject): Fault[] {
+  const given = readParameters({ allowed_mentions });
+  if (!('error' in given) || !given.error) return [];
+  return [
+    {
+      kind: 'bad_mentions',
+      error: given.error.replace(FORM_ERROR, '$& (50035)'),
+      why: 'In allowed_mentions, parse may list users, roles and everyone. It cannot list users or roles if their ids are given too.',
+      field: ['allowed_mentions'],
+    },
+  ];
+}
 
 export function uncheckedInEmbeds(body: JsonObject): string[] {
   const given = (object: JsonObject): string[] =>
@@ -31,8 +54,7 @@ export function embedFaults(embeds: JsonObject[]): Fault[] {
   const faults: Fault[] = [];
   const refuse = (kind: string, path: Path, words: string, why: string): void => {
     const field = ['embeds', ...path];
-    const error = `Invalid Form Body (50035): ${field.join('.')}: ${words}`;
-    faults.push({ kind, error, why, field });
+    faults.push({ kind, error: formError(field, words), why, field });
   };
   const check = (path: Path, what: string, unit: string, count: number, most: number): void => {
     if (count <= most) return;
@@ -41,7 +63,7 @@ export function embedFaults(embeds: JsonObject[]): Fault[] {
   };
   let total = 0;
   const checkText = (path: Path, what: string, text: unknown, most: number): void => {
-    const { length } = Array.from(stringOf(text).trim());
+    const length = lengthOf(stringOf(text).trim());
     total += length;
     check(path, what, 'character', length, most);
   };
