@@ -11,6 +11,14 @@ export function detach(slice: string): string {
   return ` ${slice}`.slice(1);
 }
 
+/** As `matchAll`, which is slow to start since it copies the pattern. No match may be empty. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match; (match = pattern.exec(text));) matches.push(match);
+  return matches;
+}
+
 /** The core has no `TextEncoder`. Each half of a surrogate pair counts as two bytes. */
 export function utf8Length(text: string): number {
   let bytes = text.length;

@@ -4,6 +4,7 @@
  */
 
 import type { Range } from '../range.ts';
+import { matchesOf } from '../text.ts';
 
 interface Shape {
   /** What announces the secret. It stays readable. */
@@ -108,10 +109,10 @@ const PRIVATE_KEY = new RegExp(
 const KEY_ROW = /[A-Za-z\d+/=]{16,}|[A-Za-z\d+/=]+(?=[\s\d>→"',-]{0,20}$|…)/g;
 
 function privateKeyRows(text: string): Range[] {
-  return [...text.matchAll(PRIVATE_KEY)].flatMap(({ 0: block, index }) => {
+  return matchesOf(PRIVATE_KEY, text).flatMap(({ 0: block, index }) => {
     const hasEnd = text.startsWith('-----', index + block.length);
     const isLast = index + block.length === text.length;
-    const rows = [...block.matchAll(KEY_ROW)];
+    const rows = matchesOf(KEY_ROW, block);
     // Without the closing line, a short last word is a row only if it follows one directly.
     const isRow = ({ 0: row, index: at }: RegExpExecArray): boolean =>
       row.length >= 16 ||
@@ -141,7 +142,7 @@ function withWrappedRows(text: string, key: Range): Range[] {
 /** With `open`, the text's end may be the middle of a secret. */
 export function findShapes(text: string, open: boolean): Range[] {
   const found = PATTERNS[open ? 'open' : 'whole'].flatMap((pattern) =>
-    Array.from(text.matchAll(pattern), (match) => {
+    matchesOf(pattern, text).map((match) => {
       const secret = match.findLast((group) => group !== undefined) ?? '';
       const start = match.index + match[0].length - secret.length;
       // Underscores at the end close italics more often than they end a key.

@@ -1,4 +1,5 @@
 import { partitionPoint, type Range } from '../range.ts';
+import { matchesOf } from '../text.ts';
 
 const ENTITIES: Record<string, string> = {
   amp: '&',
@@ -40,7 +41,7 @@ function decode(text: string, escapes: RegExp): { plain: string; back: (at: numb
   const ends: { plain: number; source: number }[] = [];
   let plain = '';
   let read = 0;
-  for (const match of text.matchAll(escapes)) {
+  for (const match of matchesOf(escapes, text)) {
     plain += text.slice(read, match.index) + meaningOf(match);
     read = match.index + match[0].length;
     ends.push({ plain: plain.length, source: read });
