@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { InputError } from './input-error.ts';
+import type { Range } from './range.ts';
 import { shorten } from './text.ts';
 import { CUTOFF_REASONS } from './stream/delta.ts';
 
@@ -36,10 +37,7 @@ export function validate<Output>(
 }
 
 /** Tool ranges must be in order, apart, and inside the content. */
-export function rangesFit(
-  ranges: readonly { start: number; end: number }[],
-  contentLength: number,
-): boolean {
+export function rangesFit(ranges: readonly Range[], contentLength: number): boolean {
   return ranges.every(
     ({ start, end }, index) => start <= end && end <= (ranges[index + 1]?.start ?? contentLength),
   );

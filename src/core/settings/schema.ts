@@ -27,7 +27,7 @@ export function platformFields({ messageCap, hasDrafts, pacesSends }: PlatformFa
       step: 0.01,
       unit: 'a second',
       scale: 'log',
-      description: `The most edits a second${pacesSends ? ', sends included' : ''}, at the fixed pace.`,
+      description: `The maximum number of edits per second at the fixed pace.${pacesSends ? ' Sends count as edits.' : ''}`,
     }),
     pace: choiceField(
       ['fixed', 'adaptive'],
@@ -45,7 +45,8 @@ export function platformFields({ messageCap, hasDrafts, pacesSends }: PlatformFa
     chunk_size: numberField({ ...size, description: 'The most characters in one message.' }),
     last_chunk_size: numberField({
       ...size,
-      description: 'The most characters in the last message, where there is a footer to add.',
+      description:
+        'The most characters in the last message if there is a footer, so that the footer fits.',
     }),
     tail_window: numberField({
       ...size,
@@ -86,11 +87,11 @@ export function platformFields({ messageCap, hasDrafts, pacesSends }: PlatformFa
       min: 0,
       max: 60_000,
       scale: 'log',
-      description: 'Thinking that ends sooner is never shown.',
+      description: 'Thinking is shown only if it lasts at least this long.',
     }),
     tool_output: choiceField(
       ['full', 'summary', 'off'],
-      "Show tool calls with their results, the call's line alone, or neither. Keys and passwords in them are masked.",
+      'With full, the chat shows tool calls and their results. With summary it shows one line for each call, and with off nothing. Keys and passwords are masked.',
     ),
     tool_output_scope: choiceField(
       ['marked', 'all'],
@@ -98,7 +99,7 @@ export function platformFields({ messageCap, hasDrafts, pacesSends }: PlatformFa
     ),
     on_unknown_send: choiceField(
       ['resend', 'skip'],
-      'When a send gets no response, resend risks a duplicate and skip risks a gap.',
+      'What to do when a send gets no response. With resend the message may be doubled, and with skip it may be missing.',
     ),
     call_timeout_ms: numberField({
       ...ms,

@@ -69,6 +69,6 @@ export function whyNotMet({ on, nth, do: action }: Fault, trace: Trace): string 
   const candidates = nth === undefined || on === 'final' ? aimedAt : aimedAt.slice(nth - 1, nth);
   if (trace.openUntil !== undefined || candidates.some(({ fault }) => fault === action)) return;
   const noun = isOfKind ? `${on} call` : 'call';
-  if (candidates.length > 0) return `No call met this fault in this run.`;
+  if (candidates.length > 0) return 'No call met this fault in this run.';
   return `No call met this fault: the run has ${countOf(aimedAt.length, noun)}.`;
 }

@@ -140,6 +140,7 @@ describe('a setting in the wrong place', () => {
 
 test.each([
   ['with CR alone for line ends', 'discord:\r  footer: a\u00a0b\r'],
+  ['in a fence after a byte-order mark', '\uFEFF~~~yaml\r\ndiscord:\r\n  footer: a\u00a0b\r\n~~~'],
   ['in a code fence', '```yaml\ndiscord:\n  footer: a\u00a0b\n```\n'],
   ['with no-break spaces', 'discord:\n\u00a0\u00a0footer:\u00a0a\u00a0b\n'],
 ])('a file %s gives the same settings', (_form, text) => {

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
-import * as v from 'valibot';
 import { type Document, LineCounter, parseDocument, stringify } from 'yaml';
 import { InputError } from '../../core/input-error.ts';
+import { isObject } from '../../core/json.ts';
 import type { Section, SettingsInput } from '../../core/settings/schema.ts';
 import { shorten } from '../../core/text.ts';
 import { describeMisplaced, foldKey } from './misplaced.ts';
@@ -17,15 +17,11 @@ export interface ImportedSettings {
   ignored: { key: string; nearest?: string }[];
 }
 
-const mapping = v.custom<Record<string, unknown>>(
-  (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
-);
-
 /** Undoes what copying from a chat or a web page adds: a code fence, and no-break spaces up to a value. */
 function tidy(text: string): string {
   return text
     .replace(/\r\n?/g, '\n')
-    .replace(/^```.*/gm, '')
+    .replace(/^\uFEFF?(?:```|~~~).*/gm, '')
     .replace(/^[ \u00a0-]*(?:\w[\w-]*:\u00a0*)?/gm, (start) => start.replaceAll('\u00a0', ' '));
 }
 
@@ -69,7 +65,7 @@ function matchKey<Key extends string>(given: string, keys: readonly Key[]): Key 
 /** Reads the settings out of a YAML (or JSON) file that may hold other things too. */
 export function importSettings(text: string): ImportedSettings {
   const file = parseYaml(text) ?? {};
-  if (!v.is(mapping, file)) {
+  if (!isObject(file)) {
     throw new InputError(
       'The settings must be a mapping, with keys such as telegram: and discord:.',
     );
@@ -88,7 +84,7 @@ export function importSettings(text: string): ImportedSettings {
   }
 
   function readSection(section: Section, values: unknown): unknown {
-    if (!v.is(mapping, values)) return values;
+    if (!isObject(values)) return values;
     const keys = fieldsOf(section).map(({ key }) => key);
     return Object.fromEntries(pick(values, keys, `${section}.`));
   }

@@ -109,7 +109,7 @@ export const TELEGRAM: PlatformRow<
     {
       name: 'edit-in-place',
       shows:
-        'One message grows by 3 edits a second: smooth under the optimistic limits, in stalls under the measured ones.',
+        'One message grows by 3 edits a second. That is smooth under the optimistic limits, but Telegram stalls it under the measured ones.',
       settings: {
         strategy: 'rollover',
         edit_rate_limit: 3,
