@@ -171,6 +171,7 @@ describe('a log is never taken for accepted', () => {
     ['bad_token', '{"ok":false,"error_code":401,"description":"Unauthorized"}'],
     ['flood', fixture('telegraf.log')],
     ['flood', fixture('ptb.log')],
+    ['flood', fixture('ptb.log').replace(/Flood.*/g, (error) => error.replaceAll(' ', '\xa0'))],
     ['flood', '2026-01-05 10:00:00 INFO Rate limit hit. Retrying after 5.1 seconds'],
     [
       'flood',

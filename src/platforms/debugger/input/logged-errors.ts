@@ -25,7 +25,9 @@ const NEEDS_TEXT = /^(?:markup|too_long|too_many_bytes|entities_too_long|embed_t
 const STATUS = /\b(?:Bad Request|Forbidden|Conflict): /i;
 
 /** Each distinct error once, in the log's order. `isQuoted` tells the places that are in a sent text. */
-export function loggedErrors(log: string, isQuoted: (range: Range) => boolean): LoggedError[] {
+export function loggedErrors(given: string, isQuoted: (range: Range) => boolean): LoggedError[] {
+  // A copy from a web page has no-break spaces.
+  const log = given.replaceAll('\xa0', ' ');
   const lineEnds = rangesOf(/\n/g, log);
   const lineOf = ({ ranges }: LoggedError): number =>
     partitionPoint(lineEnds, ({ end }) => end <= ranges[0].start);
@@ -75,5 +77,5 @@ function wordsOf({ 0: whole, groups }: RegExpExecArray): string {
 
 /** An error without the quoting that a log has added. */
 export function unescaped(logged: string): string {
-  return logged.replaceAll('\\', '').replaceAll('’', "'").trim();
+  return logged.replaceAll('\\', '').replaceAll('’', "'").replaceAll('\xa0', ' ').trim();
 }

@@ -41,6 +41,7 @@ export function findMessage(
 function partsAfter(before: Parts, request: Request): Parts {
   const { content, embeds, components, flags, attachments: kept, files } = request;
   const isKept = ({ id }: { id: string }): boolean => kept?.some((own) => own.id === id) === true;
+  const lastId = Number(before.attachments.at(-1)?.id ?? 0);
   return {
     content: content === undefined ? before.content : (content ?? ''),
     embeds: embeds === undefined ? before.embeds : (embeds ?? []),
@@ -49,7 +50,7 @@ function partsAfter(before: Parts, request: Request): Parts {
     attachments: [
       ...(kept === undefined ? before.attachments : before.attachments.filter(isKept)),
       ...files.map(({ name, bytes }, index) => ({
-        id: String(before.attachments.length + index + 1),
+        id: String(lastId + index + 1),
         filename: name,
         size: bytes,
       })),

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { buildTrace } from '../../../sim/trace/build-trace.ts';
 import { chatAt } from '../../../sim/trace/chat-at.ts';
 import { discord, harness } from '../../../sim/world/testing/harness.ts';
+import { Upload } from '../../../sim/world/wire.ts';
 import { DISCORD_MOCK } from './mock.ts';
 
 const post = (body: Record<string, unknown>) => discord('POST', '/messages', body);
@@ -55,6 +56,14 @@ test.each<[Record<string, unknown>, number, string, boolean?]>([
   expect(response).toMatchObject({ status: 400, body: { code } });
   expect(JSON.stringify(response?.body)).toContain(words);
   expect(log.calls[0]?.invalidPayload).toBe(invalidPayload);
+});
+
+test('a file that an edit adds gets an id that no other has', async () => {
+  const file = new Upload('a.txt', 1);
+  const { call, path } = await withMessage({ 'files[0]': file, 'files[1]': file });
+  await call(discord('PATCH', path, { attachments: [{ id: '2' }] }));
+  const response = await call(discord('PATCH', path, { 'files[0]': file }));
+  expect(response?.body).toMatchObject({ attachments: [{ id: '2' }, { id: '3' }] });
 });
 
 test('the text of embeds and of components counts as shown, unless embeds are suppressed', async () => {
