@@ -59,12 +59,8 @@ export const UNUSED_BUDGET: ChatBudget = {
   busy: false,
   lastCallAt: {},
   exhaustedUntil: {},
-  flood: undefined,
-  fleetingFloodUntil: undefined,
   floodedMs: 0,
-  slowdown: undefined,
   counted: [],
-  learned: undefined,
 };
 
 /** What the reader should see, before it is formatted: cheap to make and to compare. */
@@ -160,27 +156,17 @@ export interface ReplyState {
   announced: { splits: number; waitUntil?: number; thinking?: boolean };
 }
 
-/** Names the usual optional fields too, since a state that keeps one shape is copied fastest. */
 export function initialState(strategy: Strategy): ReplyState {
   return {
     phase: 'idle',
     startedAt: 0,
     strategy,
     snapshot: EMPTY_SNAPSHOT,
-    thought: undefined,
-    ending: undefined,
-    plan: undefined,
     firstDirtyChunk: 0,
-    due: undefined,
-    inFlight: undefined,
     slots: [],
     stale: [],
-    draft: undefined,
     refused: {},
-    unsettledSend: undefined,
     settledSends: 0,
-    lastSendAt: undefined,
-    outage: undefined,
     refusedButtons: [],
     warnings: [],
     contentShown: false,
