@@ -88,7 +88,7 @@ export function* jsonRecords(
   for (let start = skipFiller(text, from); start < text.length;) {
     if (text[start] !== '{') {
       const entry = text.slice(start, logEntryEnd(text, start) ?? start);
-      if (holdsRecord(entry)) throw new InputError(MIXED, lineAt(text, start));
+      if (RECORD_KEY.test(entry)) throw new InputError(MIXED, lineAt(text, start));
       if (entry === '') {
         checkIsLast(text, start, 'This is not JSON, though the lines around it are.');
         note(`Skipped the text after the data, from line ${lineAt(text, start)}.`);
@@ -217,8 +217,4 @@ export function logEntryEnd(text: string, start: number): number | undefined {
   CONTINUATION.lastIndex = end;
   while (CONTINUATION.test(text)) end = CONTINUATION.lastIndex;
   return end;
-}
-
-function holdsRecord(entry: string): boolean {
-  return RECORD_KEY.test(entry);
 }

@@ -66,9 +66,7 @@ function wholeLength({ whole, change }: Step): number {
 }
 
 function pieceLengthFor(takes: readonly Take[], charsPerSecond: number): number {
-  const total = takes
-    .flatMap(({ steps }) => steps)
-    .reduce((sum, step) => sum + wholeLength(step), 0);
+  const total = sum(takes.flatMap(({ steps }) => steps.map(wholeLength)));
   return Math.ceil(Math.max(TOKEN_LENGTH, charsPerSecond / PIECES_PER_SECOND, total / MOST_PIECES));
 }
 

@@ -1,5 +1,4 @@
-import { isResultLine } from '../../core/claude/turn-reader.ts';
-import { isFiller } from '../../core/claude/turn-reader.ts';
+import { isFiller, isResultLine } from '../../core/claude/turn-reader.ts';
 import { isObject, type JsonObject, tryParseJson } from '../../core/json.ts';
 import type { Recording } from '../../core/recording/recording.ts';
 import { detectFormat, MOST_QUOTED } from '../detect.ts';

@@ -1,7 +1,6 @@
-import type { Range } from '../../core/range.ts';
 import type { Recording, Splice } from '../../core/recording/recording.ts';
 import { Recorder, type FormatName, type RecordingOptions } from '../recorder.ts';
-import { redrawsOf } from './capture/capture.ts';
+import { redrawsOf, type WritePlace } from './capture/capture.ts';
 import { Conversation } from './reply/conversation.ts';
 import { screenState, type ScreenState } from './reply/blocks.ts';
 import { Emulator, type Screen, type Size } from './screen/emulator.ts';
@@ -11,15 +10,6 @@ import { Transcript } from './screen/stitch.ts';
 
 const NOT_CLAUDE_CODE =
   "This does not look like Claude Code's screen, so all of its text is taken as one reply.";
-
-/** When bytes were written, and where they stand in a file. */
-export interface WritePlace {
-  /** Milliseconds by the capture's clock. Without any, times are invented. */
-  time?: number;
-  /** Instead of `time` for a live feed, whose idle time is not shortened. */
-  receivedAt?: number;
-  input?: Range;
-}
 
 /** A fully drawn screen, and what the stages made of it. */
 export interface Frame extends WritePlace {

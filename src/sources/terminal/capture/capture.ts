@@ -1,6 +1,14 @@
 import type { Range } from '../../../core/range.ts';
-import type { WritePlace } from '../pipeline.ts';
 import type { Size } from '../screen/emulator.ts';
+
+/** When bytes were written, and where they stand in a file. */
+export interface WritePlace {
+  /** Milliseconds by the capture's clock. Without any, times are invented. */
+  time?: number;
+  /** Instead of `time` for a live feed, whose idle time is not shortened. */
+  receivedAt?: number;
+  input?: Range;
+}
 
 export type CaptureEvent = ({ data: string } & WritePlace) | { size: Size };
 
