@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fixture, jsonLines, parsedLines, read, readReply, scriptAnswer } from './testing/read.ts';
 
@@ -125,4 +126,46 @@ test('a lifecycle error stands, unless the run starts again', async () => {
 test('a final text that was tidied takes the place of the streamed one', async () => {
   const streamed = agent('assistant', { text: '[[reply_to_current]] Hello' });
   expect((await replyOf(streamed, chat('final', 'Hello'))).content).toBe('Hello');
+});
+
+const callNumber = (n) => agent('tool', { phase: 'start', name: 'exec', toolCallId: `t${n}` });
+
+test('however items are cut into frames and whichever stream has them, the answer is the same', async () => {
+  const pieces = fc.array(fc.stringMatching(/^[a-z]{1,6} ?$/), { minLength: 1, maxLength: 4 });
+  const streams = fc.constantFrom('assistant', 'deltas', 'whole chat', 'latest chat');
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(pieces, { minLength: 1, maxLength: 5 }),
+      streams,
+      async (items, stream) => {
+        const texts = [];
+        const lines = items.flatMap((item, n) => [
+          ...[`Item ${n}: `, ...item, '.'].map((delta) => {
+            const text = (texts[n] = (texts[n] ?? '') + delta);
+            if (stream === 'assistant') return agent('assistant', { text, itemId: `${n}` });
+            if (stream === 'deltas') return agent('assistant', { delta, itemId: `${n}` });
+            if (stream === 'latest chat') return chat('delta', text);
+            return chat('delta', texts.join('\n\n'), { deltaText: delta });
+          }),
+          callNumber(n),
+        ]);
+        const { answer, ending } = await replyOf(...lines, chat('final'));
+        expect([answer, ending]).toEqual([texts.join('\n\n'), 'final']);
+      },
+    ),
+    { seed: 19, numRuns: 60 },
+  );
+});
+
+test('frames are read however deep they nest, and a reply past the limit is refused', async () => {
+  const deep = `${'['.repeat(50_000)}${']'.repeat(50_000)}`;
+  const tool = agent('tool', {
+    phase: 'start',
+    name: 'exec',
+    args: { a: 'X' },
+    result: { b: 'X' },
+  });
+  const lines = jsonLines(tool, chat('final', 'Done.')).replaceAll('"X"', deep);
+  expect((await readReply(lines)).answer).toBe('Done.');
+  await expect(replyOf(chat('final', 'a'.repeat(2 ** 20 + 1)))).rejects.toThrow('limit of 1 MB');
 });

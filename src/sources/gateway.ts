@@ -243,16 +243,21 @@ function startsAfresh(current: string, text: string): boolean {
 /** The items of a run's answer, which the gateway sends one by one and also all joined. */
 class RunText {
   readonly #reply: ReplyWriter;
-  readonly #items: Passage[] = [];
+  /** The items before the open one, in order. */
+  readonly #closed = new Set<Passage>();
   readonly #byId = new Map<string, Passage>();
   /** The item that is being written: none after a tool call. */
   #open: Passage | undefined;
+  #lastClosed: Passage | undefined;
 
   constructor(reply: ReplyWriter) {
     this.#reply = reply;
   }
 
   closeItem(): void {
+    if (!this.#open) return;
+    this.#closed.add(this.#open);
+    this.#lastClosed = this.#open;
     this.#open = undefined;
   }
 
@@ -278,14 +283,27 @@ class RunText {
    * otherwise it may be only the latest. If `corrects`, it replaces the open item however they differ.
    */
   setAll(text: string, isWholeRun: boolean, corrects = isWholeRun): void {
-    if (!isWholeRun && text.trim() === this.#items.at(-1)?.text.trim()) return;
-    let rest = text;
-    for (const item of this.#items) {
-      if (item !== this.#open) rest = takeItem(item, rest, isWholeRun);
-    }
+    if (!isWholeRun && text.trim() === (this.#open ?? this.#lastClosed)?.text.trim()) return;
+    const rest = this.#withoutClosedItems(text, isWholeRun);
     const open = this.#continued(rest, corrects);
     if (open?.text.trim() === rest.trim()) return;
     if (rest !== '' || (open && isWholeRun)) (open ?? this.#startItem()).replace(rest);
+  }
+
+  /**
+   * Each item that is visited is found in `text`, or is dropped for good, or ends the walk. So an
+   * event costs as much as its own text, however many items the run has had.
+   */
+  #withoutClosedItems(text: string, isWholeRun: boolean): string {
+    let rest = text;
+    for (const item of this.#closed) {
+      const left = takeItem(item, rest);
+      if (left !== undefined) rest = left;
+      else if (isWholeRun) item.replace('');
+      else return takeItem(this.#lastClosed ?? item, rest) ?? rest;
+      if (item.text.trim() === '') this.#closed.delete(item);
+    }
+    return rest;
   }
 
   #continued(text: string, replace: boolean): Passage | undefined {
@@ -294,22 +312,19 @@ class RunText {
   }
 
   #startItem(id = ''): Passage {
+    this.closeItem();
     this.#open = this.#reply.open('text');
-    this.#items.push(this.#open);
     this.#byId.set(id, this.#open);
     return this.#open;
   }
 }
 
-/** Takes a closed item's words off the front of `text`, and gives what is left. */
-function takeItem(item: Passage, text: string, isWholeRun: boolean): string {
+/** Takes a closed item's words off the front of `text`, and gives what is left if they were there. */
+function takeItem(item: Passage, text: string): string | undefined {
   const own = item.text.trim();
   const rest = text.trimStart();
   if (own === '') return text;
-  if (!rest.startsWith(own)) {
-    if (isWholeRun) item.replace('');
-    return text;
-  }
+  if (!rest.startsWith(own)) return undefined;
   // `chat` is paced, so an item's last words may come after the tool call that closed it.
   const blankLine = rest.indexOf('\n\n', own.length);
   const end = blankLine < 0 ? rest.length : blankLine;

@@ -26,6 +26,14 @@ interface LinePlace {
   receivedAt?: number;
 }
 
+/** About what one tool range takes in memory. A rewrite stores all the later ones again. */
+const RANGE_BYTES = 64;
+
+function storedSizeOf({ content, thinking, toolRanges }: ReplyChange): number {
+  const text = (content?.add.length ?? 0) + (thinking?.add.length ?? 0);
+  return text + RANGE_BYTES * (toolRanges?.add.length ?? 0);
+}
+
 function hasEnded({ steps, aborted }: Take): boolean {
   return aborted || endsReply(steps.findLast(({ change }) => change)?.change);
 }
@@ -91,7 +99,7 @@ export class Recorder {
 
   add(take: Take, change: ReplyChange, whole = false): void {
     checkReplyLength(change);
-    this.#written += (change.content?.add.length ?? 0) + (change.thinking?.add.length ?? 0);
+    this.#written += storedSizeOf(change);
     if (!this.#live) checkTextWritten(this.#written);
     const time = this.#lineTime;
     this.#lineStep = { change, whole: whole && time === undefined, time, input: this.#input };

@@ -35,6 +35,13 @@ test('a gateway that is starting is tried again', async () => {
   expect((await gateway.nextRequest()).method).toBe('connect');
 });
 
+test('a frame over the limit ends the run, and the error names the limit', async () => {
+  const { gateway, ask } = await connect();
+  const nextDelta = ask();
+  (await gateway.nextRequest()).socket.send(Buffer.alloc(50 * 2 ** 20 + 1));
+  expect((await nextDelta()).error).toContain('over the limit of 50 MB');
+});
+
 test('two silent intervals end the run, and the next prompt connects again', async () => {
   const timers = new Set();
   const at = (time, task) => {

@@ -1,6 +1,7 @@
 import { WebSocket } from 'ws';
 import { sleep, type Cancel, type Clock } from '../../../core/clock.ts';
 import { objectOf, stringOf, numberOf, type JsonObject } from '../../../core/json.ts';
+import { FILE_LIMIT, LIMITS } from '../../../core/limits.ts';
 import { formatDuration } from '../../../core/units.ts';
 import { parseMessage } from '../../server/server.ts';
 import { version } from '../../version.ts';
@@ -102,10 +103,17 @@ export class GatewayConnection {
   private constructor(url: URL, clock: Clock) {
     this.#clock = clock;
     // One frame a turn, so that whoever awaits a response has it before the events that follow it.
-    this.#socket = new WebSocket(url, { allowSynchronousEvents: false })
+    this.#socket = new WebSocket(url, {
+      allowSynchronousEvents: false,
+      maxPayload: LIMITS.fileBytes,
+    })
       .on('message', (data) => this.#read(objectOf(parseMessage(data))))
-      .on('error', ({ message }) =>
-        this.#lose(`The gateway at ${url.host} cannot be reached: ${message}.`),
+      .on('error', ({ code, message }: NodeJS.ErrnoException) =>
+        this.#lose(
+          code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH'
+            ? `The gateway sent a frame that is over the limit of ${FILE_LIMIT}.`
+            : `The gateway at ${url.host} cannot be reached: ${message}.`,
+        ),
       )
       .on('close', (code, reason) =>
         this.#lose(`The gateway closed the connection (${`${code} ${String(reason)}`.trim()}).`),
