@@ -128,6 +128,22 @@ describe('several chats', () => {
     expect(() => explainLog(mixed, { chat: '5' })).toThrow('no calls to the chat 5');
   });
 
+  test('are picked by their kind too, on the platform that has that kind', () => {
+    const flood = { status: 429, retry_after: 90 };
+    const calls = [edit(0, flood), edit(1, { chat_id: -1001 }), edit(2, { chat_id: '@News' })];
+    const log = `${jsonLines(calls)}\n${read('discordpy-debug-1.log')}`;
+    const shownFor = (chat) =>
+      explainLog(log, { chat }).explanation.chats.find(({ isShown }) => isShown).id;
+    expect([undefined, 'Group', 'discord', '@News'].map(shownFor)).toEqual([
+      '1001',
+      '-1001',
+      '1290000000000000111',
+      '@News',
+    ]);
+    expect(() => explainLog(jsonLines(calls), { chat: 'discord' })).toThrow('no calls to the chat');
+    expect(() => explainLog('INFO started', { chat: '5' })).toThrow('no call that writes');
+  });
+
   test('give no gap and no early retry where they do not', () => {
     const { explanation, verdict, freezes } = explainLog(read('two-chats-ptb-info.log'));
     expect(explanation).toMatchObject({ longestGapMs: null, floodModel: null });

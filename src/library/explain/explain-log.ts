@@ -1,13 +1,13 @@
 /** Turns a bot's log into a trace of one of its chats. */
 
 import { InputError } from '../../core/input-error.ts';
-import { chatWithId, type ChatKind } from '../../core/platform.ts';
+import type { ChatKind } from '../../core/platform.ts';
 import type { RecordingOrigin } from '../../core/recording/recording.ts';
 import { KnownSecrets } from '../../core/secrets/known.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
 import { readCalls, type CallLog } from '../../platforms/debugger/calls/logged-calls.ts';
 import { logLinesOf } from '../../platforms/debugger/calls/read-entry.ts';
-import { PLATFORM_ROWS, PLATFORMS } from '../../platforms/index.ts';
+import { PLATFORMS } from '../../platforms/index.ts';
 import { MOCKS } from '../../platforms/mocks.ts';
 import { withFreezeWarnings } from '../../sim/trace/freezes.ts';
 import { messagesLeftBy } from '../../sim/trace/history.ts';
@@ -31,12 +31,12 @@ import { CHAT_KINDS, settingsFor } from '../sweep/chats.ts';
 import { explanationOf, keepsWithinLimits, type Evidence } from './explanation.ts';
 import { predictFloods, type Prediction } from './flood-model.ts';
 import { LOG_FORMAT, STALL } from './log-format.ts';
-import { chatsOf, chatWithKey, isFlood, timelineOf } from './logged-chats.ts';
+import { chatAskedFor, chatsOf, isFlood, namedKindsOf, timelineOf } from './logged-chats.ts';
 import type { LoggedChat, PlacedCall, Timeline } from './logged-chats.ts';
 import { loggedFreezesOf, longestGapOf, showsGaps, usualGapOf } from './logged-freezes.ts';
 
 export interface ExplainOptions {
-  /** The id of the chat to explain, else the worst. Or the kind of chat, if the log does not name it. */
+  /** The chat to explain, by its id or its kind. Without it, the one with the longest wait. */
   chat?: string;
 }
 
@@ -47,17 +47,7 @@ const MOST_CHATS_LISTED = 50;
 /** A client prints its token with its first calls. */
 const TOKEN_SAMPLE_LENGTH = 100_000;
 
-/** The kinds that the chat may be of. The last has the tightest limits. */
-function kindsOf({ platform, ids }: LoggedChat, asked: string | undefined): ChatKind[] {
-  const row = PLATFORM_ROWS[platform];
-  const all = row.chats.map(({ kind }) => kind);
-  const named = ids.length > 0 ? ids.map((id) => chatWithId(row, id).kind) : all;
-  return all.filter((kind) =>
-    all.some((it) => it === asked) ? kind === asked : named.includes(kind),
-  );
-}
-
-/** Of several kinds, the one whose limits fit the calls best, and else the safest. */
+/** The kind whose limits fit the calls best. In a tie it is the last, which has the tightest. */
 function likeliestKind(
   kinds: ChatKind[],
   timeline: Timeline,
@@ -80,7 +70,7 @@ function changesOf(calls: readonly PlacedCall[], { platform }: LoggedChat): Chat
   const changes: ChatChange[] = [];
   const chat = new Chat(changes);
   const accepted = [...calls.entries()].filter(([, call]) => isAccepted(call));
-  /** A send whose id is not logged gets that of the next edit to an unknown message. */
+  /** Sends whose id is not logged. The next edit of an unknown message is taken to be of the latest. */
   const unclaimed: string[] = [];
   const aliases = new Map<PlacedCall['messageId'], string>();
   for (const [index, call] of accepted.sort(([, a], [, b]) => a.doneAt - b.doneAt)) {
@@ -163,21 +153,23 @@ function noCalls(): InputError {
 }
 
 /** Throws an `InputError` for a text in which no call is found. No token or key reaches the trace. */
-export function explainLog(text: string, { chat: asked }: ExplainOptions = {}): LogTrace {
+export function explainLog(text: string, options: ExplainOptions = {}): LogTrace {
   checkFileSize(text);
   if (!/\S/.test(text)) throw new InputError('The log is empty.');
   const log = readCalls(text);
   const chats = chatsOf(log);
-  const isKind = CHAT_KINDS.some((kind) => kind === asked);
-  const chat = asked === undefined || isKind ? chats[0] : chatWithKey(chats, asked);
-  if (!chat) throw noCalls();
+  const [worst] = chats;
+  if (!worst) throw noCalls();
+  const asked = options.chat?.toLowerCase();
+  const chat = asked === undefined ? worst : chatAskedFor(chats, asked);
   const tokens = new KnownSecrets();
   tokens.learn(text.slice(0, TOKEN_SAMPLE_LENGTH));
   for (const call of chat.calls) call.text &&= tokens.mask(call.text);
 
   const timeline = timelineOf(chat, log);
   const { calls } = timeline;
-  const kinds = kindsOf(chat, asked);
+  const askedKind = CHAT_KINDS.find((kind) => kind === asked);
+  const kinds = askedKind ? [askedKind] : namedKindsOf(chat);
   const { kind, prediction } = likeliestKind(kinds, timeline);
   for (const [call, { limit, until }] of prediction?.refusals ?? []) {
     call.limitHit = `The flood model agrees. ${limit.label}: no room for ${formatDuration(until - call.at)}.`;

@@ -213,7 +213,7 @@ function unknownsOf(evidence: Evidence): string[] {
       untimed > 0 &&
       `It has no time for ${countOf(untimed, 'call')}, which the timeline puts after the line before.`,
     !hasSuccesses &&
-      'It shows only calls that failed, so the flood model cannot be played, and a freeze may have been longer than its wait.',
+      "It shows only calls that failed, so the bot's pace cannot be compared with the flood limits, and a freeze may have been longer than its wait.",
     isMixed &&
       'It mixes several chats and does not say which call went to which, so no gap or pace is measured.',
     !isMixed &&

@@ -2,13 +2,13 @@
 
 import { groupBy } from '../../core/group.ts';
 import { InputError } from '../../core/input-error.ts';
-import type { Platform } from '../../core/platform.ts';
+import { chatWithId, type ChatKind, type Platform } from '../../core/platform.ts';
 import type { Range } from '../../core/range.ts';
 import type { RecordingOrigin } from '../../core/recording/recording.ts';
 import { shorten } from '../../core/text.ts';
 import type { CallLog, LoggedCall } from '../../platforms/debugger/calls/logged-calls.ts';
 import { logLinesOf } from '../../platforms/debugger/calls/read-entry.ts';
-import { chatName, PLATFORM_NAMES, PLATFORMS } from '../../platforms/index.ts';
+import { chatName, PLATFORM_NAMES, PLATFORM_ROWS, PLATFORMS } from '../../platforms/index.ts';
 import { isAccepted, type TraceCall } from '../../sim/trace/trace.ts';
 
 export interface LoggedChat {
@@ -53,11 +53,28 @@ export function chatsOf(log: CallLog): LoggedChat[] {
     .map(({ chat }) => chat);
 }
 
-export function chatWithKey(chats: readonly LoggedChat[], key: string): LoggedChat {
-  const chat = chats.find((each) => each.key === key);
+/**
+ * The chat that `asked` names: by its id, or as the worst of a kind. A log may give a chat no id or a
+ * misleading one, so a kind that no id shows is taken for that of the platform's worst chat.
+ */
+export function chatAskedFor(chats: readonly LoggedChat[], asked: string): LoggedChat {
+  const mayBe = chats.filter(({ platform }) =>
+    PLATFORM_ROWS[platform].chats.some(({ kind }) => kind === asked),
+  );
+  const chat =
+    chats.find(({ key }) => key.toLowerCase() === asked) ??
+    mayBe.find((each) => namedKindsOf(each).some((kind) => kind === asked)) ??
+    mayBe[0];
   if (chat) return chat;
   const known = shorten(chats.map((each) => each.key).join(', '), 200);
-  throw new InputError(`The log has no calls to the chat ${shorten(key)}. It has ${known}.`);
+  throw new InputError(`The log has no calls to the chat ${shorten(asked)}. It has ${known}.`);
+}
+
+/** The kinds that the chat's ids show, or all of its platform's if it has none. */
+export function namedKindsOf({ platform, ids }: LoggedChat): ChatKind[] {
+  const row = PLATFORM_ROWS[platform];
+  const named = new Set(ids.map((id) => chatWithId(row, id).kind));
+  return row.chats.map(({ kind }) => kind).filter((kind) => named.size === 0 || named.has(kind));
 }
 
 export interface PlacedCall extends TraceCall {
