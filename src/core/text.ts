@@ -28,3 +28,8 @@ export function utf8Length(text: string): number {
   }
   return bytes;
 }
+
+/** Breaks a text at spaces into lines of at most `width` units. A longer word has a line to itself. */
+export function wrap(text: string, width: number): string[] {
+  return text.match(new RegExp(String.raw`\S.{0,${width - 1}}(?=\s|$)|\S+`, 'g')) ?? [];
+}

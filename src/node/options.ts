@@ -8,13 +8,15 @@ import { platformOf, PRESET_NAMES } from '../library/settings/sections.ts';
 import { describeIgnored, loadSettings, parseAssignment } from '../library/settings/yaml.ts';
 import { PAYLOAD_KINDS, type PayloadKind } from '../platforms/debugger/detect.ts';
 import { checkPlatform, PLATFORMS } from '../platforms/index.ts';
+import { SHORTEST_FREEZE_MS } from '../sim/trace/freezes.ts';
 import { FORMATS, type FormatId } from '../sources/formats.ts';
 import { readInput } from '../sources/read-input.ts';
 import type { Invocation, OptionValues } from './command.ts';
 import { warn } from './output/print.ts';
-import { readText } from './read-text.ts';
+import { readText } from './files.ts';
 
-// Each gives undefined for an option that was left out, and refuses a bad value by the option's name.
+// The options that several commands share. Each reader gives undefined for an option that was left
+// out, and refuses a bad value by the option's name.
 
 export function numberOption(
   name: string,
@@ -40,23 +42,47 @@ export function choiceOption<Choice extends string>(
   throw new InputError(`--${name} must be one of ${choices.join(', ')}, not ${shorten(given)}.`);
 }
 
+export const MAX_FREEZE_OPTION = {
+  'max-freeze': {
+    type: 'string',
+    value: 'SECONDS',
+    help: 'Fail if the chat stands still for longer than this while text is waiting',
+  },
+} as const;
+
+/** No shorter pause counts as a freeze. */
+const MAX_FREEZE_RANGE = { least: SHORTEST_FREEZE_MS / 1000, most: 86_400 };
+
+export function maxFreezeOf(options: OptionValues<typeof MAX_FREEZE_OPTION>): number | undefined {
+  return numberOption('max-freeze', options['max-freeze'], MAX_FREEZE_RANGE);
+}
+
+export const REPORT_OPTIONS = {
+  ...MAX_FREEZE_OPTION,
+  json: { type: 'boolean', help: 'Print the whole trace as JSON, which the app can open' },
+} as const;
+
 export const SETTINGS_OPTIONS = {
   platform: {
     type: 'string',
     value: 'NAME',
     help: `${PLATFORMS.join(' or ')} (default: the preset's platform, or ${PLATFORMS[0]})`,
   },
-  preset: { type: 'string', value: 'NAME', help: `Start from ${PRESET_NAMES.join(', ')}` },
+  preset: {
+    type: 'string',
+    value: 'NAME',
+    help: `Start from a set of settings: ${PRESET_NAMES.join(', ')}`,
+  },
   config: {
     type: 'string',
     value: 'FILE',
-    help: 'Read settings from YAML. They override the preset',
+    help: 'Read settings from a YAML file. They override the preset',
   },
   set: {
     type: 'string',
     multiple: true,
     value: 'KEY=YAML',
-    help: 'Override one setting, as in --set telegram.edit_rate_limit=3',
+    help: 'Override one setting, as in --set telegram.edit_rate_limit=3. Repeat it for more',
   },
 } as const;
 
@@ -87,16 +113,20 @@ const FORMAT_IDS = FORMATS.map(({ id }) => id);
 /** The options of every command that plays a recording. */
 export const RECORDING_OPTIONS = {
   ...SETTINGS_OPTIONS,
-  as: { type: 'string', value: 'FORMAT', help: `${FORMAT_IDS.join(', ')} (default: detected)` },
+  as: {
+    type: 'string',
+    value: 'FORMAT',
+    help: `The format of FILE: ${FORMAT_IDS.join(', ')} (default: detected)`,
+  },
 } as const;
 
 export function formatOf(options: { as?: string }): FormatId | undefined {
   return choiceOption('as', options.as, FORMAT_IDS);
 }
 
-const KINDS = Object.keys(PAYLOAD_KINDS).filter((id): id is PayloadKind => id in PAYLOAD_KINDS);
+const KINDS = Object.keys(PAYLOAD_KINDS) as PayloadKind[];
 
-/** Either word of a kind's name will do: `html`, `MarkdownV2`, `discord`, `json`. */
+/** A part of a kind's id will do: `html` for `telegram-html`, or `json` for `request-json`. */
 export function payloadKindOf({ as: name }: { as?: string }): PayloadKind | undefined {
   if (name === undefined) return undefined;
   const kind = KINDS.find((id) =>
@@ -106,10 +136,10 @@ export function payloadKindOf({ as: name }: { as?: string }): PayloadKind | unde
   return kind;
 }
 
-/** `screen` may refuse a text before its format is detected. */
+/** `checkText` may refuse a text whose format the user did not name. */
 export async function readRecordingOptions(
   { file, options }: Invocation<typeof RECORDING_OPTIONS>,
-  screen?: (text: string) => void,
+  checkText?: (text: string) => void,
 ): Promise<{
   text: string;
   recording: Recording;
@@ -120,7 +150,7 @@ export async function readRecordingOptions(
   const format = formatOf(options);
   const charsPerSecond = resolveSettings(settings).simulation.chars_per_second;
   const text = await readText(file);
-  if (!format) screen?.(text);
+  if (!format) checkText?.(text);
   const recording = await readInput(text, { charsPerSecond, format });
   return { text, recording, platform, settings };
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { closest, distance } from 'fastest-levenshtein';
 import { InputError, messageOf } from '../core/input-error.ts';
-import { shorten } from '../core/text.ts';
+import { shorten, wrap } from '../core/text.ts';
 import { EXIT, type Command, type ExitCode, type OptionSpec } from './command.ts';
 import { COMMANDS, SERVE, type CommandEntry } from './commands/table.ts';
 import { columns, print, warn } from './output/print.ts';
@@ -13,18 +13,31 @@ const BUILT_IN_OPTIONS = {
   version: { type: 'boolean', short: 'v', help: 'Print the version' },
 } as const;
 
+const HELP_WIDTH = 100;
+/** The room that the longest option and its margins leave. */
+const OPTION_HELP_WIDTH = HELP_WIDTH - 27;
+
 function helpFor(entry: CommandEntry, command: Command): string {
   const entries = entry === SERVE ? [SERVE, ...COMMANDS.values()] : [entry];
-  const options = Object.entries<OptionSpec>({ ...command.options, ...BUILT_IN_OPTIONS });
+  const options = Object.entries<OptionSpec>({ ...command.options, ...BUILT_IN_OPTIONS }).map(
+    ([name, { value = '', help }]) =>
+      [`--${name} ${value}`, wrap(help, OPTION_HELP_WIDTH).join('\n')] as const,
+  );
+  const [input] = /FILE|LOG/.exec(entry.usage) ?? [];
+  const notes = [
+    ...(input ? [`${input} may be - for standard input.`] : []),
+    ...(entry.notes ?? []),
+  ];
+  const exits = { [EXIT.badInput]: 'The input or the usage is wrong.', ...entry.exits };
   return [
     'Usage:',
     columns(entries.map(({ usage, summary }) => [`streamscope ${usage}`, summary])),
     '\nOptions:',
-    columns(options.map(([name, { value = '', help }]) => [`--${name} ${value}`, help])),
+    columns(options),
     '',
-    ...(entry.usage.includes('FILE') ? ['FILE may be - for standard input.'] : []),
-    ...(entry.notes ?? []),
-    'Exit status 2: bad input or usage.',
+    ...notes.flatMap((note) => wrap(note, HELP_WIDTH)),
+    '\nExit status:',
+    columns(Object.entries(exits)),
   ].join('\n');
 }
 
@@ -41,6 +54,13 @@ function parse(args: string[], command: Command): ReturnType<typeof parseArgs> {
     const [firstSentence = ''] = messageOf(error).split(/\.\s/);
     const [, unknown] = /^Unknown option '--(.+)'/.exec(firstSentence) ?? [];
     const meant = unknown && meantFor(unknown, Object.keys(options));
+    // A value that starts with a dash, as a group's id does, is taken for another option.
+    const [, dashed] = /^Option '(--\S+)' argument is ambiguous/.exec(firstSentence) ?? [];
+    if (dashed) {
+      throw new InputError(
+        `${dashed} needs a value. If that starts with a dash, write ${dashed}=VALUE.`,
+      );
+    }
     const advice = meant ? `Did you mean --${meant}?` : 'See --help.';
     throw new InputError(`${shorten(firstSentence, 200)}. ${advice}`);
   }
@@ -66,14 +86,17 @@ async function runCommand(argv: string[]): Promise<ExitCode> {
     print(values.help ? helpFor(entry, command) : version());
     return EXIT.ok;
   }
-  const [file, surplus] = positionals;
+  const program = argv.slice(dashes + 1);
+  const takesProgram = entry.usage.includes('-- ');
+  const [file, second] = positionals;
+  const surplus = second ?? (takesProgram ? undefined : program[0]);
   if (surplus !== undefined) {
     // A command's name may stand after the options, where it is taken for the FILE.
     const { usage } = entry === SERVE ? (COMMANDS.get(file ?? '') ?? SERVE) : entry;
     throw new InputError(`Did not expect ${shorten(surplus)}. Usage: streamscope ${usage}`);
   }
   const options = values as Parameters<Command['run']>[0]['options'];
-  return command.run({ options, file, program: argv.slice(dashes + 1) });
+  return command.run({ options, file, program });
 }
 
 export async function run(argv: string[]): Promise<ExitCode> {

@@ -1,5 +1,6 @@
 import { Document, isMap, isScalar } from 'yaml';
 import type { SettingsInput } from '../../core/settings/schema.ts';
+import { wrap } from '../../core/text.ts';
 import { mergeSettings } from '../settings/resolve.ts';
 import type { Advice } from './advice.ts';
 import { CHATS, settingsFor } from './chats.ts';
@@ -7,7 +8,7 @@ import { recommendedTuning, type Recommendation } from './recommend.ts';
 import { describePace } from './snippets.ts';
 
 function asComment(paragraphs: string[]): string {
-  const lines = paragraphs.flatMap((text) => text.match(/\S.{0,88}(?=\s|$)|\S+/g) ?? []);
+  const lines = paragraphs.flatMap((text) => wrap(text, 89));
   return lines.map((line) => ` ${line}`).join('\n');
 }
 

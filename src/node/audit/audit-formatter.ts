@@ -21,7 +21,7 @@ import { inParallel, judgedResult, oneLine, unjudgedResult } from './result.ts';
 import { cross, EVERY_ANSWER, type Scenario } from './scenarios.ts';
 
 const MOST_PREFIXES = 24;
-/** For the reduction of one failure. */
+/** How often the formatter is run to reduce one failure. */
 const MOST_TRIES = 200;
 /** A text that is too long cannot become small, so it only loses its surplus paragraphs. */
 const MOST_TRIES_ON_LENGTH = 16;
@@ -47,16 +47,16 @@ export interface FormatterAudit {
   onResult(result: ScenarioResult, total: number): void;
 }
 
-/** What became of one input. Two failures with the same `sign` are taken for the same fault. */
+/** What became of one input. `symptom` is undefined for a pass, and equal for two failures of one fault. */
 interface Trial {
   input: string;
   payloads: string[];
   trace?: Trace;
   error?: string;
-  sign: string | undefined;
+  symptom: string | undefined;
 }
 
-function signOf({ verdict: { problems }, calls }: Trace): string | undefined {
+function symptomOf({ verdict: { problems }, calls }: Trace): string | undefined {
   const refused = calls.find(({ status }) => status >= 400);
   const error = problems.length > 0 ? refused?.error : undefined;
   if (error === undefined) return problems[0]?.kind;
@@ -82,6 +82,7 @@ export function prefixesOf(markdown: string): string[] {
   return [...new Set(ends)].sort((a, b) => a - b).map((end) => markdown.slice(0, end));
 }
 
+/** Tries the scenario's inputs until one fails, and then shrinks that input while its symptom stays. */
 async function judge(
   audit: FormatterAudit,
   target: Target,
@@ -92,32 +93,32 @@ async function judge(
   async function attempt(input: string): Promise<Trial> {
     const answer = await runFormatter(audit.command, input, audit.signal);
     if ('error' in answer) {
-      return { input, payloads: [], ...answer, sign: answer.error.split('\n', 1)[0] };
+      return { input, payloads: [], ...answer, symptom: answer.error.split('\n', 1)[0] };
     }
     const ending = { partial: isPrefix, cutoff: ANSWERS[scenario.answer].cutoff };
     const trace = await traceOfPayloads(input, answer.payloads, target, ending);
-    return { input, ...answer, trace, sign: signOf(trace) };
+    return { input, ...answer, trace, symptom: symptomOf(trace) };
   }
 
   const markdown = markdownOf(ANSWERS[scenario.answer]);
   let trial: Trial | undefined;
   for (const input of isPrefix ? prefixesOf(markdown) : [markdown]) {
     trial = await attempt(input);
-    if (trial.sign !== undefined) break;
+    if (trial.symptom !== undefined) break;
   }
   let smallest = trial;
-  if (trial?.sign !== undefined) {
-    const { sign } = trial;
+  if (trial?.symptom !== undefined) {
+    const { symptom } = trial;
     const deadline = performance.now() + MOST_REDUCING_MS;
-    let triesLeft = sign === TOO_LONG.source ? MOST_TRIES_ON_LENGTH : MOST_TRIES;
+    let triesLeft = symptom === TOO_LONG.source ? MOST_TRIES_ON_LENGTH : MOST_TRIES;
     await reduce(
       trial.input,
       async (candidate) => {
         triesLeft--;
         // Blank text fails for a reason of its own.
         const next = candidate.trim() === '' ? undefined : await attempt(candidate);
-        if (next?.sign === sign) smallest = next;
-        return next?.sign === sign;
+        if (next?.symptom === symptom) smallest = next;
+        return next?.symptom === symptom;
       },
       () => triesLeft > 0 && performance.now() < deadline && !audit.signal.aborted,
     );
@@ -152,7 +153,9 @@ export async function auditFormatter(
 ): Promise<{ target: string; results: ScenarioResult[] }> {
   const { command, kind, platform, scenarios, signal } = audit;
   if (kind === 'bot-log')
-    throw new InputError('A formatter prints payloads, and --as log is none.');
+    throw new InputError(
+      '--as must name the dialect that the formatter prints, and a log is not one.',
+    );
   if (platform && platform !== (platformOf(kind) ?? platform)) {
     throw new InputError(`--as names a dialect that ${PLATFORM_NAMES[platform]} does not read.`);
   }

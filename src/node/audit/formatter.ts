@@ -5,20 +5,19 @@ import { stringOf } from '../../core/json.ts';
 import { formatDuration } from '../../core/units.ts';
 import { payloadsIn } from '../../library/their-payloads.ts';
 import { FORMATTER_PATH, type FormatterAnswer } from '../../sources/live/protocol.ts';
-import { describeEnding, HAS_GROUPS, signalGroup } from '../check/bot-process.ts';
-import { lastLinesOf } from '../check/diagnose.ts';
-import { causeOf } from '../read-text.ts';
+import { causeOf } from '../files.ts';
+import { describeEnding, HAS_GROUPS, lastLinesOf, signalGroup } from '../processes.ts';
 import { hangUpSignal, readRequest } from '../server/read-request.ts';
 import { Routes, type Service } from '../server/server.ts';
 
-export const FORMATTER_LIMITS = { ms: 10_000, megabytes: 1, atOnce: 4 };
+const FORMATTER_LIMITS = { ms: 10_000, megabytes: 1, atOnce: 4 };
 const KEPT_ERRORS = 4000;
 
 export const FORMATTER_OPTION = {
   formatter: {
     type: 'string',
     value: "'COMMAND'",
-    help: 'Your formatter: it reads Markdown, and prints a payload or a JSON array of them',
+    help: 'Your formatter, which reads Markdown on standard input and prints a payload or a JSON array of them',
   },
 } as const;
 

@@ -1,6 +1,7 @@
 import { countOf, formatDuration } from '../../core/units.ts';
 import { findingsOf, gridOf, markOf, MARKS, remarkOn, tallyOf } from '../../library/replay-page.ts';
 import type { AuditReport, ScenarioResult } from '../../library/replay-page.ts';
+import { quoteOutput } from '../processes.ts';
 
 const MOST_SHOWN = 400;
 
@@ -33,7 +34,7 @@ export function detailsOf(scenario: ScenarioResult): string[] {
   const { remedy, output, reduced } = scenario;
   return [
     remarkOn(scenario),
-    output && `The command printed:\n${output.replace(/^/gm, '  │ ')}`,
+    output && quoteOutput(output),
     reduced && `Reduced input: ${quoted(reduced.input)}`,
     reduced?.payloads.length
       ? `Its output:    ${reduced.payloads.slice(0, 3).map(quoted).join(' ')}`

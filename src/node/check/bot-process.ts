@@ -3,15 +3,12 @@ import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { InputError } from '../../core/input-error.ts';
-import { causeOf } from '../read-text.ts';
+import { causeOf } from '../files.ts';
+import { describeEnding, HAS_GROUPS, signalGroup } from '../processes.ts';
 
 /** How long a bot has to shut down by itself. */
 const GRACE_MS = 2000;
 const KEPT_OUTPUT = 16_000;
-const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
-
-/** A child that is spawned with this as `detached` leads a process group of its own. */
-export const HAS_GROUPS = process.platform !== 'win32';
 
 export interface BotProcess {
   /** Once it has ended: such as `exited with status 1`. */
@@ -22,25 +19,6 @@ export interface BotProcess {
   readonly output: string;
   /** Ends it and all that it started. */
   end(): Promise<void>;
-}
-
-/** A child in a group of its own is out of the reach of Ctrl+C, so the command must end it. */
-export function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of INTERRUPTIONS) process.on(name, () => controller.abort());
-  return controller.signal;
-}
-
-export function describeEnding(status: unknown, signal: string | null): string {
-  return signal ? `was ended by ${signal}` : `exited with status ${String(status)}`;
-}
-
-export function signalGroup(leader: number | undefined, signal: NodeJS.Signals): void {
-  try {
-    if (leader) process.kill(HAS_GROUPS ? -leader : leader, signal);
-  } catch {
-    // The process has already ended.
-  }
 }
 
 /** The child's own group, and any that its descendants have started, as a bridge does for `claude`. */

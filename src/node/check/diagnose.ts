@@ -7,6 +7,7 @@ import { SERVERS } from '../../platforms/servers.ts';
 import { messagesLeftBy } from '../../sim/trace/history.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import { columns } from '../output/print.ts';
+import { lastLinesOf, quoteOutput } from '../processes.ts';
 import type { BotProcess } from './bot-process.ts';
 import type { Stage } from './stage.ts';
 
@@ -21,7 +22,6 @@ export interface Unjudged {
 
 export const INTERRUPTED: Unjudged = { why: 'The run was interrupted.', cure: 'Run it again.' };
 
-const QUOTED_LINES = 12;
 const TURNS_AWAY =
   /unauthori[sz]ed|not (?:\w+ )?(?:authori[sz]ed|allowed|permitted)|denied|forbidden|(?:allow|white) ?-?list|permission|private bot|pairing|[⛔🚫]/iu;
 const ALLOW_LIST =
@@ -47,14 +47,7 @@ export function cureForStart(output: string): string | undefined {
   return START_FAULTS.find(([sign]) => sign.test(text))?.[1];
 }
 
-export function lastLinesOf(output: string): string | undefined {
-  const lines = maskSecrets(stripVTControlCharacters(output)).split(/\r?\n/);
-  const said = lines.filter((line) => line.trim() !== '' && !/^\s+at \S/.test(line));
-  const last = said.slice(-QUOTED_LINES).map((line) => shorten(line, 300));
-  return last.join('\n') || undefined;
-}
-
-/** A few words of a refusal may also be in the answer, so this allows for a tenth. */
+/** A bot's own notice may share a few words with the answer, so a tenth of it may seem to be there. */
 function showsNoAnswer({ replies: [reply], verdict }: Trace): boolean {
   const { length } = reply?.answer ?? '';
   const lost = verdict.problems
@@ -176,6 +169,5 @@ export function diagnose(stage: Stage, bot: BotProcess, trace: Trace): Unjudged 
 }
 
 export function describeUnjudged({ why, cure, output }: Unjudged): string {
-  const quote = output ? ['The command printed:', output.replace(/^/gm, '  │ ')] : [];
-  return [why, ...quote, cure].join('\n');
+  return [why, output && quoteOutput(output), cure].filter(Boolean).join('\n');
 }

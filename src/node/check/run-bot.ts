@@ -9,10 +9,11 @@ import { resolveSettings } from '../../library/settings/resolve.ts';
 import type { Problem, Trace } from '../../sim/trace/trace.ts';
 import type { OptionValues } from '../command.ts';
 import { numberOption } from '../options.ts';
+import { lastLinesOf } from '../processes.ts';
 import { startServer } from '../server/server.ts';
 import { startBot, type BotProcess } from './bot-process.ts';
 import { writeClaudeStandIn } from './claude/replay.ts';
-import { diagnose, INTERRUPTED, lastLinesOf, type Unjudged } from './diagnose.ts';
+import { diagnose, INTERRUPTED, type Unjudged } from './diagnose.ts';
 import { REPLAY_PATH, Stage, type Scene, type User } from './stage.ts';
 
 const SECONDS = { least: 0.1, most: 86_400 };
@@ -26,7 +27,11 @@ const PATIENCE_WITH_PROBLEMS = 4;
 
 /** The options of every command that runs a bot. */
 export const BOT_OPTIONS = {
-  prompt: { type: 'string', value: 'TEXT', help: "The user's message" },
+  prompt: {
+    type: 'string',
+    value: 'TEXT',
+    help: 'The message that the simulated user sends to the bot',
+  },
   'chat-id': {
     type: 'string',
     value: 'N',
@@ -37,11 +42,11 @@ export const BOT_OPTIONS = {
     value: 'N',
     help: "The sender's id, for a bot that has an allow-list",
   },
-  command: { type: 'string', value: 'NAME', help: 'Send the prompt as this slash command' },
+  command: { type: 'string', value: 'NAME', help: 'Send that message as this slash command' },
   webhook: {
     type: 'string',
     value: 'URL',
-    help: "Deliver Telegram's updates to this address on loopback",
+    help: "Deliver Telegram's updates to the bot's webhook, which must be on this machine",
   },
   'start-timeout': {
     type: 'string',
@@ -66,14 +71,14 @@ export interface Bot {
   user: User;
   prompt: string | undefined;
   startMs: number | undefined;
-  /** It has this many times as long to connect. */
+  /** The time that it has to connect is multiplied by this. */
   startPatience?: number;
   /** The silence after which a reply counts as settled. */
   settleMs: number;
   timeoutMs: number | undefined;
   /** Its output goes to standard error. */
   echoes?: boolean;
-  /** Gives up at once. */
+  /** When this fires, the run ends at once and is not judged. */
   signal: AbortSignal;
 }
 
@@ -173,7 +178,7 @@ async function settle(stage: Stage, child: BotProcess, bot: Bot): Promise<string
   return `The reply had not settled at the time limit of ${formatDuration(timeoutMs)} (--timeout).`;
 }
 
-/** Puts the cause among the problems, so that it reaches the report, the JSON and the app. */
+/** Adds a cause that only the run knows, such as a crash, to the verdict's problems, so that it reaches the report, the JSON and the app. */
 function withCause(trace: Trace, why: string): Trace {
   if (why === '') return trace;
   const { problems } = trace.verdict;

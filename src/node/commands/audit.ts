@@ -1,6 +1,6 @@
-import { access, constants, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { InputError } from '../../core/input-error.ts';
 import { maskSecrets } from '../../core/secrets/find.ts';
 import { shorten } from '../../core/text.ts';
@@ -13,13 +13,12 @@ import { FORMATTER_OPTION } from '../audit/formatter.ts';
 import { junitOf } from '../audit/junit.ts';
 import { describeAudit } from '../audit/print-audit.ts';
 import { botScenarios, choose, type Scenario } from '../audit/scenarios.ts';
-import { interruption } from '../check/bot-process.ts';
 import { BOT_OPTIONS, botOf } from '../check/run-bot.ts';
 import { defineCommand, EXIT, type Invocation, type OptionValues } from '../command.ts';
-import { numberOption, payloadKindOf } from '../options.ts';
+import { checkWritable, writeText } from '../files.ts';
+import { MAX_FREEZE_OPTION, maxFreezeOf, numberOption, payloadKindOf } from '../options.ts';
 import { columns, print, printJson } from '../output/print.ts';
-import { MAX_FREEZE_OPTION, maxFreezeOf } from '../output/run-report.ts';
-import { causeOf, writeText } from '../read-text.ts';
+import { interruptible } from '../processes.ts';
 import { APP_FOLDER } from '../server/server.ts';
 
 /** A bot spends most of a scenario waiting, so more of them run than there are processors. */
@@ -35,15 +34,15 @@ const OPTIONS = {
     type: 'string',
     multiple: true,
     value: 'ID,…',
-    help: 'Run only these scenarios, rows or columns',
+    help: 'Run only these scenarios. An answer such as table, or a condition such as timeout, names all of its scenarios',
   },
   skip: {
     type: 'string',
     multiple: true,
     value: 'ID,…',
-    help: 'Leave out these scenarios, rows or columns',
+    help: 'Leave out these scenarios, answers or conditions',
   },
-  list: { type: 'boolean', help: 'Print each scenario and why it matters' },
+  list: { type: 'boolean', help: "Print each scenario's id and why it matters, and run nothing" },
   ...BOT_OPTIONS,
   ...MAX_FREEZE_OPTION,
   jobs: {
@@ -55,14 +54,14 @@ const OPTIONS = {
   as: {
     type: 'string',
     value: 'KIND',
-    help: "The formatter's dialect, as for lint (default: detected)",
+    help: "The formatter's dialect: html, markdownv2, markdown, rich, rich-html, discord or json (default: detected)",
   },
   html: {
     type: 'string',
     value: 'FILE',
-    help: 'Write one offline page, in which each cell opens its replay',
+    help: 'Write the report as one offline page, in which each scenario opens its replay',
   },
-  junit: { type: 'string', value: 'FILE', help: 'Write JUnit XML' },
+  junit: { type: 'string', value: 'FILE', help: 'Write the report as JUnit XML, for CI' },
   json: { type: 'boolean', help: 'Print the results as JSON' },
 } as const;
 
@@ -82,17 +81,21 @@ function progress(): (result: ScenarioResult, total: number) => void {
   let done = 0;
   return (result, total) => {
     const count = String(++done).padStart(String(total).length);
-    process.stderr.write(`${count}/${total} ${MARKS[markOf(result)].sign} ${result.id}\n`);
+    const note = result.unmet ? ' (the fault was not met)' : '';
+    process.stderr.write(`${count}/${total} ${MARKS[markOf(result)].sign} ${result.id}${note}\n`);
     if (done === total) process.stderr.write('\n');
   };
 }
 
-async function audit({ options, program }: Invocation<typeof OPTIONS>): Promise<AuditReport> {
+async function audit(
+  { options, program }: Invocation<typeof OPTIONS>,
+  signal: AbortSignal,
+): Promise<AuditReport> {
   const { formatter: command, webhook } = options;
   const platform = options.platform === undefined ? undefined : checkPlatform(options.platform);
   const given = numberOption('jobs', options.jobs, { least: 1, most: 64 });
   const jobs = given && Math.floor(given);
-  const [signal, onResult, start] = [interruption(), progress(), performance.now()];
+  const [onResult, start] = [progress(), performance.now()];
   const finish = (subject: string, target: string, scenarios: ScenarioResult[]): AuditReport => ({
     subject: shorten(maskSecrets(subject).replace(/\s+/g, ' '), 120),
     target,
@@ -143,13 +146,8 @@ function checkUsage({ options, file, program }: Invocation<typeof OPTIONS>): voi
     throw new InputError(`--${misplaced} is only for a ${hasFormatter ? 'bot' : 'formatter'}.`);
 }
 
-/** An audit takes minutes, so what would stop its reports is found first. */
-async function prepareReports({ html, junit }: Options): Promise<string> {
-  for (const file of [html, junit].filter((each) => each !== undefined)) {
-    await access(dirname(file), constants.W_OK).catch((error: unknown) => {
-      throw new InputError(`Cannot write ${file}: ${causeOf(error)}.`);
-    });
-  }
+/** An audit takes minutes, so the page's template is read first. */
+async function templateFor({ html }: Options): Promise<string> {
   if (html === undefined) return '';
   return readFile(join(APP_FOLDER, REPLAY_TEMPLATE), 'utf8').catch(() => {
     throw new InputError('--html needs the built app. Run: npm run build');
@@ -167,8 +165,9 @@ export const command = defineCommand({
       return EXIT.ok;
     }
     checkUsage(invocation);
-    const template = await prepareReports(options);
-    const report = await audit(invocation);
+    await checkWritable(options.html, options.junit);
+    const template = await templateFor(options);
+    const report = await interruptible((signal) => audit(invocation, signal));
     const { scenarios } = report;
 
     if (options.json) {

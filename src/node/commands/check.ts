@@ -1,15 +1,20 @@
 import { InputError } from '../../core/input-error.ts';
 import { withMaxFreeze } from '../../sim/trace/freezes.ts';
 import { maskTrace } from '../../sim/trace/mask-trace.ts';
-import { interruption } from '../check/bot-process.ts';
 import { describeUnjudged } from '../check/diagnose.ts';
 import { SPEED_OPTION, speedOf } from '../check/pace.ts';
 import { BOT_OPTIONS, botOf, runBot } from '../check/run-bot.ts';
 import { defineCommand, EXIT } from '../command.ts';
-import { readRecordingOptions, RECORDING_OPTIONS } from '../options.ts';
+import { checkWritable, writeText } from '../files.ts';
+import {
+  maxFreezeOf,
+  readRecordingOptions,
+  RECORDING_OPTIONS,
+  REPORT_OPTIONS,
+} from '../options.ts';
 import { print, printJson } from '../output/print.ts';
-import { maxFreezeOf, report, REPORT_OPTIONS } from '../output/run-report.ts';
-import { writeText } from '../read-text.ts';
+import { describeRun } from '../output/run-report.ts';
+import { interruptible } from '../processes.ts';
 
 export const command = defineCommand({
   options: {
@@ -18,14 +23,21 @@ export const command = defineCommand({
     ...BOT_OPTIONS,
     'play-tools': {
       type: 'boolean',
-      help: "Have the stand-in API ask for FILE's tool calls, which the bot will really run",
+      help: "Let the stand-in for the Messages API make FILE's tool calls. The bot will really run those tools",
     },
-    save: { type: 'string', value: 'FILE', help: 'Write the trace, which the app opens' },
+    save: {
+      type: 'string',
+      value: 'FILE',
+      help: 'Write the whole trace to a file, which the app can open',
+    },
     ...REPORT_OPTIONS,
   },
   async run(invocation) {
     const { options, program } = invocation;
-    if (!program[0]) throw new InputError('Name the bot: streamscope check FILE -- COMMAND…');
+    if (!program[0])
+      throw new InputError(
+        'Name the command that starts the bot after --, as in: streamscope check FILE -- python bot.py',
+      );
     const maxFreeze = maxFreezeOf(options);
     const scene = {
       speed: speedOf(options),
@@ -34,16 +46,16 @@ export const command = defineCommand({
       readAs: options.as,
       playsTools: options['play-tools'] === true,
     };
-    const bot = { ...botOf(program, options, interruption()), echoes: true };
-    const run = await runBot(bot, scene);
-    const trace = run.unjudged ? run.trace : withMaxFreeze(run.trace, maxFreeze);
+    await checkWritable(options.save);
+    const { unjudged, trace: run } = await interruptible((signal) =>
+      runBot({ ...botOf(program, options, signal), echoes: true }, scene),
+    );
+    const trace = maskTrace(unjudged ? run : withMaxFreeze(run, maxFreeze));
 
-    if (run.unjudged && options.json) printJson(maskTrace(trace));
-    else if (run.unjudged) print(`? Could not judge. ${describeUnjudged(run.unjudged)}`);
-    const status = run.unjudged ? EXIT.unjudged : report(run.trace, options);
-    if (options.save !== undefined) {
-      await writeText(options.save, `${JSON.stringify(maskTrace(trace))}\n`);
-    }
-    return status;
+    if (options.json) printJson(trace);
+    else print(unjudged ? `? Could not judge. ${describeUnjudged(unjudged)}` : describeRun(trace));
+    if (options.save !== undefined) await writeText(options.save, `${JSON.stringify(trace)}\n`);
+    if (unjudged) return EXIT.unjudged;
+    return trace.verdict.ok ? EXIT.ok : EXIT.failed;
   },
 });

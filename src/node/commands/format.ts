@@ -33,7 +33,7 @@ export const command = defineCommand({
       type: 'boolean',
       help: 'Treat the text as unfinished, and close or hold back its open markers',
     },
-    json: { type: 'boolean', help: 'Print an array of payloads' },
+    json: { type: 'boolean', help: 'Print the payloads as a JSON array' },
   },
   async run(invocation) {
     const { recording, platform, settings } = await readRecordingOptions(invocation);

@@ -5,7 +5,7 @@ import { defineCommand, EXIT, type ExitCode } from '../command.ts';
 import { payloadKindOf } from '../options.ts';
 import { describeLint } from '../output/lint-report.ts';
 import { print, printJson } from '../output/print.ts';
-import { readText } from '../read-text.ts';
+import { readText } from '../files.ts';
 
 const EXIT_CODES: Record<LintStatus, ExitCode> = {
   accepted: EXIT.ok,
@@ -19,7 +19,7 @@ export const command = defineCommand({
     as: {
       type: 'string',
       value: 'KIND',
-      help: 'html, markdownv2, markdown, rich, rich-html, discord, json or log (default: detected)',
+      help: 'What FILE holds: html, markdownv2, markdown, rich, rich-html, discord, json or log (default: detected)',
     },
     json: { type: 'boolean', help: 'Print the report as JSON' },
   },

@@ -21,7 +21,7 @@ export const command = defineCommand({
     ...SPEED_OPTION,
     'ask-permission': {
       type: 'boolean',
-      help: "Ask the Agent SDK before each of FILE's tool calls",
+      help: "Ask the Agent SDK for permission before each of FILE's tool calls",
     },
   },
   async run(invocation) {

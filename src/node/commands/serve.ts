@@ -4,7 +4,7 @@ import { maskSecrets } from '../../core/secrets/find.ts';
 import { FORMATTER_OPTION, formatterService } from '../audit/formatter.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { formatOf, RECORDING_OPTIONS } from '../options.ts';
-import { readText } from '../read-text.ts';
+import { readText } from '../files.ts';
 import { readOpening, serveApp, SERVER_OPTIONS } from '../server/serve-app.ts';
 
 export const command = defineCommand({

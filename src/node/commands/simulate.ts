@@ -1,10 +1,17 @@
 import { InputError } from '../../core/input-error.ts';
 import { isBotLog } from '../../library/explain/is-bot-log.ts';
 import { reportingClock, simulate } from '../../library/simulate.ts';
-import { defineCommand } from '../command.ts';
-import { readRecordingOptions, RECORDING_OPTIONS } from '../options.ts';
-import { withProgress } from '../output/print.ts';
-import { report, REPORT_OPTIONS } from '../output/run-report.ts';
+import { withMaxFreeze } from '../../sim/trace/freezes.ts';
+import { maskTrace } from '../../sim/trace/mask-trace.ts';
+import { defineCommand, EXIT } from '../command.ts';
+import {
+  maxFreezeOf,
+  readRecordingOptions,
+  RECORDING_OPTIONS,
+  REPORT_OPTIONS,
+} from '../options.ts';
+import { print, printJson, withProgress } from '../output/print.ts';
+import { describeRun } from '../output/run-report.ts';
 
 function describeProgress(share: number): string {
   return `Simulating: ${share < 1 ? `${Math.floor(100 * share)}%` : 'finishing'}`;
@@ -21,13 +28,17 @@ function refuseLog(text: string): void {
 export const command = defineCommand({
   options: { ...RECORDING_OPTIONS, ...REPORT_OPTIONS },
   async run(invocation) {
+    const maxFreeze = maxFreezeOf(invocation.options);
     const { recording, ...options } = await readRecordingOptions(invocation, refuseLog);
-    const trace = await withProgress((show) =>
+    const run = await withProgress((show) =>
       simulate(recording, {
         ...options,
         clock: reportingClock(recording, (share) => show(describeProgress(share))),
       }),
     );
-    return report(trace, invocation.options);
+    const trace = maskTrace(withMaxFreeze(run, maxFreeze));
+    if (invocation.options.json) printJson(trace);
+    else print(describeRun(trace));
+    return trace.verdict.ok ? EXIT.ok : EXIT.failed;
   },
 });

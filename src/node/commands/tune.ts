@@ -19,7 +19,7 @@ import { readInput } from '../../sources/read-input.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { choiceOption, formatOf, readSettingsOptions, RECORDING_OPTIONS } from '../options.ts';
 import { print, printJson, warn, withProgress } from '../output/print.ts';
-import { readText } from '../read-text.ts';
+import { readText } from '../files.ts';
 
 /** A saved trace and a bot's log also say which chat they are of. */
 async function readTunable(
@@ -54,12 +54,12 @@ export const command = defineCommand({
     chat: {
       type: 'string',
       value: 'KIND',
-      help: `${CHAT_KINDS.join(', ')} (default: the chat of the settings, the trace or the log)`,
+      help: `The kind of chat: ${CHAT_KINDS.join(', ')} (default: the chat of the settings, the trace or the log)`,
     },
     snippet: {
       type: 'string',
       value: 'CLIENT',
-      help: 'Print code that keeps the pace: grammY, python-telegram-bot or discord.py',
+      help: 'Print code that keeps the recommended pace, for grammY, python-telegram-bot or discord.py',
     },
     json: { type: 'boolean', help: 'Print the recommendation as JSON' },
   },

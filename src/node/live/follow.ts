@@ -6,7 +6,7 @@ import { systemClock } from '../../library/system-clock.ts';
 import { TextStreamDecoder } from '../../sources/decode-text.ts';
 import { TextFeed } from '../../sources/live/text-feed.ts';
 import type { Pace } from '../../sources/recorder.ts';
-import { causeOf } from '../read-text.ts';
+import { causeOf } from '../files.ts';
 import type { LiveRun } from './live-run.ts';
 
 /** Polling also works on network and container mounts, where watching does not. */

@@ -16,17 +16,21 @@ import { API_KEY_VARIABLE, GATEWAY_TOKEN_VARIABLE, withoutSecrets } from './secr
 const USUAL_MODEL = 'claude-opus-5-6';
 
 export const SOURCE_OPTIONS = {
-  follow: { type: 'string', value: 'FILE', help: 'Read a transcript as it grows' },
+  follow: {
+    type: 'string',
+    value: 'FILE',
+    help: 'Read a file, such as a Claude Code transcript, as it grows',
+  },
   gateway: {
     type: 'string',
     value: 'URL',
-    help: `Send the app's prompts to an OpenClaw gateway, with ${GATEWAY_TOKEN_VARIABLE}`,
+    help: `Send the app's prompts to an OpenClaw gateway, whose token is read from ${GATEWAY_TOKEN_VARIABLE}`,
   },
   session: { type: 'string', value: 'KEY', help: "The gateway's session (default: a new one)" },
   model: {
     type: 'string',
     value: 'ID',
-    help: `The model that answers the app's prompts, given ${API_KEY_VARIABLE} (default: ${USUAL_MODEL})`,
+    help: `The model that answers the app's prompts, if ${API_KEY_VARIABLE} is set (default: ${USUAL_MODEL})`,
   },
 } as const;
 

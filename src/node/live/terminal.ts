@@ -6,6 +6,7 @@ import { systemClock } from '../../library/system-clock.ts';
 import type { Pace } from '../../sources/recorder.ts';
 import { TerminalPipeline } from '../../sources/terminal/pipeline.ts';
 import type { Size } from '../../sources/terminal/screen/emulator.ts';
+import { describeEnding } from '../processes.ts';
 import type { LiveRun } from './live-run.ts';
 import { lendTerminal, ownSize } from './own-terminal.ts';
 
@@ -104,8 +105,7 @@ function checkExists(file: string): void {
 
 function whyFailed({ exitCode, signal }: Exit): string | undefined {
   const [name] = Object.entries(constants.signals).find(([, number]) => number === signal) ?? [];
-  if (name) return `was ended by ${name}`;
-  return exitCode === 0 ? undefined : `exited with status ${exitCode}`;
+  return name || exitCode !== 0 ? describeEnding(exitCode, name) : undefined;
 }
 
 /** Checks that the program can run. The returned function runs it in the user's terminal. */

@@ -1,4 +1,3 @@
-import { RESPONSE_ALREADY_SENT } from '../server/hono.ts';
 import { InputError } from '../../core/input-error.ts';
 import type { Platform } from '../../core/platform.ts';
 import type { SettingsInput } from '../../core/settings/schema.ts';
@@ -8,6 +7,7 @@ import { SERVERS } from '../../platforms/servers.ts';
 import type { WireApi } from '../../sim/world/server-row.ts';
 import { WATCH_PATH } from '../../sim/world/watch-protocol.ts';
 import { NoResponseError, type WireResponse } from '../../sim/world/wire.ts';
+import { RESPONSE_ALREADY_SENT } from '../server/hono.ts';
 import { hangUpSignal, readRequest, readResponse } from '../server/read-request.ts';
 import { Routes, type Service, type SocketHandlers } from '../server/server.ts';
 import { Chats, type Mocks } from './chats.ts';

@@ -1,25 +1,33 @@
+import { CALL_KINDS } from '../../core/settings/world.ts';
+import { wrap } from '../../core/text.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
 import { chatKindOf } from '../../library/sweep/chats.ts';
 import { snippetsFor } from '../../library/sweep/snippets.ts';
-import { CALL_KINDS } from '../../core/settings/world.ts';
-import type { LogExplanation, Trace } from '../../sim/trace/trace.ts';
+import { isAccepted, type LogExplanation, type Trace } from '../../sim/trace/trace.ts';
 import { columns } from './print.ts';
 
 const FREEZES_LISTED = 8;
+const LINE_WIDTH = 96;
 
 function paragraph(title: string, sentences: readonly string[]): string[] {
-  const lines = sentences.flatMap((text) => text.match(/\S.{0,95}(?=\s|$)|\S+/g) ?? []);
+  const lines = sentences.flatMap((text) => wrap(text, LINE_WIDTH));
   return lines.length > 0 ? [`\n${title}`, ...lines.map((line) => `  ${line}`)] : [];
 }
 
-function headline({ verdict, metrics, origin }: Trace, { chats }: LogExplanation): string[] {
+/** A log of errors alone cannot tell how many sends and edits the bot made. */
+function describeCalls({ calls, metrics }: Trace): string {
+  if (!calls.some(isAccepted)) return countOf(calls.length, 'failed call');
+  return CALL_KINDS.filter((kind) => metrics.calls[kind] > 0)
+    .map((kind) => countOf(metrics.calls[kind], kind === 'typing' ? 'typing action' : kind))
+    .join(', ');
+}
+
+function headline(trace: Trace, { chats }: LogExplanation): string[] {
+  const { verdict, metrics, origin } = trace;
   const mark = !verdict.ok ? '✗' : verdict.warnings.length > 0 ? '!' : '?';
-  const calls = CALL_KINDS.filter((kind) => metrics.calls[kind] > 0).map((kind) =>
-    countOf(metrics.calls[kind], kind === 'typing' ? 'typing action' : kind),
-  );
   const floods = metrics.floods > 0 ? `${metrics.floods} × 429` : 'no 429';
   return [
-    `${mark} ${chats.find(({ isShown }) => isShown)?.name}: ${calls.join(', ')} · ${floods}`,
+    `${mark} ${chats.find(({ isShown }) => isShown)?.name}: ${describeCalls(trace)} · ${floods}`,
     `  ${origin.label}. ${origin.notes.join(' ')}`.trimEnd(),
   ];
 }
@@ -61,6 +69,8 @@ export function describeLog(trace: Trace, explanation: LogExplanation): string {
   const kind = chatKindOf(trace.platform, trace.settings);
   const clients = cure ? snippetsFor(kind, cure).map(({ client }) => client) : [];
   const client = clients.find((name) => trace.origin.label.includes(name)) ?? clients[0];
+  // Without --chat, tune would take the log's worst chat, which need not be this one.
+  const tune = `streamscope tune LOG --chat ${kind} --snippet ${client}`;
   const failed = trace.verdict.problems.filter(({ kind }) => kind === 'freeze');
   return [
     ...headline(trace, explanation),
@@ -72,7 +82,7 @@ export function describeLog(trace: Trace, explanation: LogExplanation): string {
     ),
     ...paragraph('What to change', [
       ...advice,
-      ...(client ? [`For code that does this, run: streamscope tune LOG --snippet ${client}`] : []),
+      ...(client ? [`For code that does this, run: ${tune}`] : []),
     ]),
     ...paragraph('What the log cannot tell', unknowns),
     ...chatSection(explanation),

@@ -1,73 +1,61 @@
 import { chatChosenBy } from '../../core/platform.ts';
+import type { Fault } from '../../core/settings/world.ts';
 import type { Undelivered } from '../../core/stream/events.ts';
 import { countOf, formatDuration } from '../../core/units.ts';
 import { PLATFORM_ROWS } from '../../platforms/index.ts';
 import { RICH_IS_MODELLED } from '../../sim/rich-text.ts';
-import { describeFreeze, SHORTEST_FREEZE_MS, withMaxFreeze } from '../../sim/trace/freezes.ts';
-import { maskTrace } from '../../sim/trace/mask-trace.ts';
+import { describeFreeze } from '../../sim/trace/freezes.ts';
 import {
   groupByCause,
   type Trace,
+  type TraceCall,
   type Diff,
   type Finding,
   type Freeze,
   type Metrics,
+  type Verdict,
   type WarningKind,
 } from '../../sim/trace/trace.ts';
-import { EXIT, type ExitCode, type OptionValues } from '../command.ts';
-import { numberOption } from '../options.ts';
 import { causesOf } from './causes.ts';
-import { columns, print, printJson } from './print.ts';
+import { columns } from './print.ts';
+
+function hasMet({ kind, nth, fault }: TraceCall, wanted: Fault): boolean {
+  if (fault !== wanted.do) return false;
+  // A call's number is counted within its kind, so it says nothing of these two.
+  if (wanted.on === 'any' || wanted.on === 'final') return true;
+  return kind === wanted.on && nth === (wanted.nth ?? nth);
+}
 
 /** A run that passes without meeting a fault says nothing of how the bot takes it. */
 function unmetFaults({ settings, calls }: Trace): string[] {
   return settings.simulation.faults
-    .filter(({ on, do: action }) =>
-      calls.every(({ kind, fault }) => fault !== action || ![kind, 'any', 'final'].includes(on)),
-    )
+    .filter((fault) => !calls.some((call) => hasMet(call, fault)))
     .map(({ on, nth, rate, do: action }) => {
       const when = nth === undefined ? `rate: ${rate}` : `nth: ${nth}`;
       return `No call met the fault {on: ${on}, ${when}, do: ${action}}.`;
     });
 }
 
-export const MAX_FREEZE_OPTION = {
-  'max-freeze': {
-    type: 'string',
-    value: 'SECONDS',
-    help: 'Fail if the chat stands still for longer while text is waiting',
-  },
-} as const;
-
-/** No shorter pause counts as a freeze. */
-const MAX_FREEZE_RANGE = { least: SHORTEST_FREEZE_MS / 1000, most: 86_400 };
-
-export function maxFreezeOf(options: OptionValues<typeof MAX_FREEZE_OPTION>): number | undefined {
-  return numberOption('max-freeze', options['max-freeze'], MAX_FREEZE_RANGE);
-}
-
-export const REPORT_OPTIONS = {
-  ...MAX_FREEZE_OPTION,
-  json: { type: 'boolean', help: 'Print the trace, which the app opens' },
-} as const;
-
 const MOST_FINDINGS = 20;
 
-/** How each warning qualifies a run that has no problem. */
-const OUTCOMES: Partial<Record<WarningKind, [mark: string, words: string]>> = {
-  source_error: ['!', 'the source ended without a complete answer'],
-  truncated: ['✓', 'answer delivered up to max_chunks'],
-  raw_markup: ['!', 'answer delivered with raw markup'],
-  freeze: ['!', 'whole answer delivered, with a long freeze'],
-};
+/** The warnings that take the tick from a run that has no problem, the gravest first. */
+const OUTCOMES: [WarningKind, string][] = [
+  ['source_error', 'the source ended without a complete answer'],
+  ['truncated', 'answer delivered, but truncated'],
+  ['raw_markup', 'answer delivered with raw markup'],
+  ['freeze', 'whole answer delivered, with a long freeze'],
+];
+
+function outcomeOf({ ok, problems, warnings }: Verdict): [mark: string, words: string] {
+  if (!ok) return ['✗', countOf(problems.length, 'problem')];
+  const [, words] = OUTCOMES.find(([kind]) => warnings.some((each) => each.kind === kind)) ?? [];
+  return words ? ['!', words] : ['✓', 'whole answer delivered'];
+}
 
 function headline({ platform, settings, verdict, messages }: Trace): string {
   const row = PLATFORM_ROWS[platform];
   const chat = row.chats.length > 1 ? ` (${chatChosenBy(row, settings[platform]).kind} chat)` : '';
-  const qualified = verdict.warnings.map(({ kind }) => OUTCOMES[kind]).find(Boolean);
-  const [mark, outcome] = verdict.ok
-    ? (qualified ?? ['✓', 'whole answer delivered'])
-    : ['✗', countOf(verdict.problems.length, 'problem')];
+  const [mark, outcome] = outcomeOf(verdict);
   return `${mark} ${row.name}${chat}: ${outcome} · ${countOf(messages.length, 'message')}`;
 }
 
@@ -141,26 +129,20 @@ function undeliveredRow({ chunk, source, why }: Undelivered): [string, string] {
   return [`message ${chunk + 1}`, `Characters ${source.start} to ${source.end}. ${why}`];
 }
 
-/** Prints a run's verdict and metrics, or its trace, and gives the exit status that goes with it. */
-export function report(run: Trace, options: OptionValues<typeof REPORT_OPTIONS>): ExitCode {
-  const trace = maskTrace(withMaxFreeze(run, maxFreezeOf(options)));
+/** A run's verdict and metrics for a terminal. The trace must be masked already. */
+export function describeRun(trace: Trace): string {
   const { origin, replies, verdict, metrics } = trace;
   const undelivered = replies.flatMap((reply) => reply.undelivered);
-  if (options.json) printJson(trace);
-  else {
-    const lines = [
-      headline(trace),
-      `  Read as ${origin.label}. ${origin.notes.join(' ')}`.trimEnd(),
-      ...(trace.calls.some(({ jsonField }) => jsonField) ? [`  ${RICH_IS_MODELLED}`] : []),
-      ...unmetFaults(trace).map((note) => `  ${note}`),
-      ...problemSection(trace),
-      ...section('Reported as not delivered', undelivered, undeliveredRow),
-      ...section('Warnings', verdict.warnings, findingRow),
-      ...section('Longest freezes', longestFreezes(trace), freezeRow),
-      '\nMetrics',
-      columns(metricRows(metrics)),
-    ];
-    print(lines.join('\n'));
-  }
-  return verdict.ok ? EXIT.ok : EXIT.failed;
+  return [
+    headline(trace),
+    `  Read as ${origin.label}. ${origin.notes.join(' ')}`.trimEnd(),
+    ...(trace.calls.some(({ jsonField }) => jsonField) ? [`  ${RICH_IS_MODELLED}`] : []),
+    ...unmetFaults(trace).map((note) => `  ${note}`),
+    ...problemSection(trace),
+    ...section('Reported as not delivered', undelivered, undeliveredRow),
+    ...section('Warnings', verdict.warnings, findingRow),
+    ...section('Longest freezes', longestFreezes(trace), freezeRow),
+    '\nMetrics',
+    columns(metricRows(metrics)),
+  ].join('\n');
 }

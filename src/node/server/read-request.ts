@@ -10,7 +10,7 @@ import {
   Upload,
   type WireRequest,
 } from '../../sim/world/wire.ts';
-import { readAtMost } from '../read-text.ts';
+import { readAtMost } from '../files.ts';
 
 type Body = WireRequest['body'];
 

@@ -10,7 +10,11 @@ import { print } from '../output/print.ts';
 import { Routes, startServer, type Service } from './server.ts';
 
 export const SERVER_OPTIONS = {
-  port: { type: 'string', value: 'N', help: 'The port on 127.0.0.1, or 0 for any free port' },
+  port: {
+    type: 'string',
+    value: 'N',
+    help: 'The port on 127.0.0.1, or 0 for any free one (default: 4380, if it is free)',
+  },
   'no-open': { type: 'boolean', help: 'Do not open a browser' },
 } as const;
 

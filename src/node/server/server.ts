@@ -8,7 +8,7 @@ import sirv from 'sirv';
 import { WebSocketServer, type RawData, type WebSocket } from 'ws';
 import { InputError, messageOf } from '../../core/input-error.ts';
 import { tryParseJson } from '../../core/json.ts';
-import { causeOf } from '../read-text.ts';
+import { causeOf } from '../files.ts';
 
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 

@@ -1,7 +1,7 @@
-import { streamSSE } from '../../server/hono.ts';
 import { InputError } from '../../../core/input-error.ts';
 import { objectOf, objectsOf, stringOf, type JsonObject } from '../../../core/json.ts';
 import { TooLargeError } from '../../../sim/world/wire.ts';
+import { streamSSE } from '../../server/hono.ts';
 import { hangUpSignal, readRequest } from '../../server/read-request.ts';
 import { Routes } from '../../server/server.ts';
 import { atTheirTimes } from '../pace.ts';

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { access, constants, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { InputError, messageOf } from '../core/input-error.ts';
 import { FILE_LIMIT, LIMITS } from '../core/limits.ts';
@@ -28,7 +29,7 @@ export async function readAtMost(
 
 /** The text of a file, or of standard input for `-`. */
 export async function readText(file: string | undefined): Promise<string> {
-  if (file === undefined) throw new InputError('Name a FILE, or - for standard input.');
+  if (file === undefined) throw new InputError('Name a FILE to read, or - for standard input.');
   try {
     const stream = file === '-' ? process.stdin : createReadStream(file);
     const bytes = await readAtMost(LIMITS.fileBytes, stream);
@@ -41,8 +42,17 @@ export async function readText(file: string | undefined): Promise<string> {
   }
 }
 
+function refuseToWrite(file: string, error: unknown): never {
+  throw new InputError(`Cannot write ${file}: ${causeOf(error)}.`);
+}
+
+/** A bot runs for minutes, so a report's folder is checked before it starts. */
+export async function checkWritable(...files: (string | undefined)[]): Promise<void> {
+  for (const file of files.filter((each) => each !== undefined)) {
+    await access(dirname(file), constants.W_OK).catch((error) => refuseToWrite(file, error));
+  }
+}
+
 export async function writeText(file: string, text: string): Promise<void> {
-  await writeFile(file, text).catch((error: unknown) => {
-    throw new InputError(`Cannot write ${file}: ${causeOf(error)}.`);
-  });
+  await writeFile(file, text).catch((error) => refuseToWrite(file, error));
 }
