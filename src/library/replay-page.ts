@@ -28,7 +28,7 @@ export interface ScenarioResult {
   /** Of any result but `pass`: what went wrong, in one line, and what to do about it. */
   cause?: string;
   remedy?: string;
-  /** The answer was judged, but the bot never met the scenario's fault. This says why. */
+  /** Of a `pass`: the answer arrived, but the bot never met the fault. This says so, and why. */
   unmet?: string;
   /** The last lines that the command printed, where it could not be judged. */
   output?: string;
@@ -51,7 +51,7 @@ export interface AuditReport {
 export const MARKS = {
   pass: { sign: '✓', words: 'passed' },
   flawed: { sign: '!', words: 'passed with a warning' },
-  unmet: { sign: '○', words: 'passed without meeting the fault' },
+  unmet: { sign: '○', words: 'not tested, because the fault was not met' },
   fail: { sign: '✗', words: 'failed' },
   unjudged: { sign: '?', words: 'could not be judged' },
 } as const;
@@ -88,10 +88,9 @@ export function findingsOf(
   const worstFirst = ['fail', 'unjudged', 'flawed', 'unmet'].flatMap((mark) =>
     scenarios.filter((each) => markOf(each) === mark),
   );
-  const groups = groupBy(worstFirst, (scenario) => {
-    const { cause, remedy, reduced, unmet } = scenario;
-    return JSON.stringify([cause ?? flawOf(scenario)?.why ?? unmet, remedy, reduced]);
-  });
+  const groups = groupBy(worstFirst, (scenario) =>
+    JSON.stringify([remarkOn(scenario), scenario.remedy, scenario.reduced]),
+  );
   return [...groups.values()];
 }
 

@@ -8,7 +8,7 @@ import type { Problem, Trace } from '../../sim/trace/trace.ts';
 import type { MockCall } from '../../sim/world/mock.ts';
 import { serializeRecording } from '../../sources/saved.ts';
 import { arrivalsOf } from '../check/claude/script.ts';
-import { INTERRUPTED } from '../check/diagnose.ts';
+import { INTERRUPTED, type Unjudged } from '../check/diagnose.ts';
 import { runBot, type Bot, type BotRun } from '../check/run-bot.ts';
 import { warn } from '../output/print.ts';
 import { lettersOf } from './advice.ts';
@@ -48,8 +48,8 @@ function conditionOf({ condition }: Scenario): Condition {
 }
 
 /**
- * Knows the last write by the answer's last letters. By its time alone, a late preview or a draft
- * could take the fault, and a bot that never repeats a write would pass.
+ * Picks out the write that holds the answer's last letters. If the last write were picked by its
+ * time, a late preview or a draft could take the fault, and a bot that never repeats a write would pass.
  */
 export function lastWriteOf(markdown: string): (call: MockCall) => boolean {
   const ending = lettersOf(markdown).slice(-LAST_LETTERS);
@@ -92,25 +92,53 @@ function withLeak(trace: Trace): Trace {
   return { ...trace, verdict: { ...trace.verdict, ok: false, problems } };
 }
 
-/** A pass says nothing of a fault that the bot never met. */
+/** The fault never came, and nothing in the bot's design accounts for that. */
+const MISSED: Unjudged = {
+  why: "The answer arrived, but the fault was not met: it is aimed at the write that holds the answer's last words, and no single write held them.",
+  cure: 'Rely on the other scenarios of this condition, and leave this one out with --skip.',
+};
+
+/** Why the bot never met what the scenario is about, as the end of a sentence. */
 function whyUnmet(scenario: Scenario, { trace, stage }: BotRun): string | undefined {
-  const { faults, presses, unmet } = conditionOf(scenario);
-  if (faults && trace.calls.every(({ fault }) => !fault)) return unmet;
-  if (presses && stage.pressedAt === undefined) return unmet;
+  const { presses, unmet = "the bot did not write the answer's last words" } =
+    conditionOf(scenario);
+  if (missesFault(scenario, trace) || (presses && stage.pressedAt === undefined)) return unmet;
   const hasTools = ANSWERS[scenario.answer].parts.some((part) => typeof part !== 'string');
-  const gotTools = trace.replies[0]?.arrivals.some(({ toolRanges }) => toolRanges);
+  const gotTools = trace.replies[0]?.arrivals.some(({ toolRanges }) => toolRanges?.add.length);
   return hasTools && !gotTools
-    ? 'The bot got no tool call, because it offers Claude no such tool or reads only the final text.'
+    ? 'the bot got no tool call, because it offers Claude no such tool or reads only the final text'
     : undefined;
 }
 
-function resultOf(audit: BotAudit, scenario: Scenario, run: BotRun, ms: number): ScenarioResult {
-  if (run.unjudged) {
-    const trace = run.trace.calls.length > 0 ? maskTrace(run.trace) : undefined;
-    return { ...unjudgedResult(scenario, run.unjudged, ms), trace };
+function missesFault(scenario: Scenario, { calls }: Trace): boolean {
+  return conditionOf(scenario).faults !== undefined && calls.every(({ fault }) => !fault);
+}
+
+/**
+ * A bot cannot be blamed for a fault that its design keeps it from, such as a 429 on an edit that it
+ * never makes. That scenario passes, and `unmet` says that it has tested no fault. But every bot has
+ * a last write, so a fault that misses it leaves the scenario unjudged.
+ */
+export function resultOf(
+  scenario: Scenario,
+  run: BotRun,
+  ms: number,
+  maxFreeze?: number,
+): ScenarioResult {
+  const trace = withLeak(run.trace);
+  // A key in the chat is a failure, whatever else could not be judged.
+  if (run.unjudged && trace === run.trace) {
+    const replay = trace.calls.length > 0 ? maskTrace(trace) : undefined;
+    return { ...unjudgedResult(scenario, run.unjudged, ms), trace: replay };
   }
-  const result = judgedResult(scenario, withMaxFreeze(withLeak(run.trace), audit.maxFreeze), ms);
-  return result.result === 'pass' ? { ...result, unmet: whyUnmet(scenario, run) } : result;
+  const result = judgedResult(scenario, withMaxFreeze(trace, maxFreeze), ms);
+  const reason = result.result === 'pass' && whyUnmet(scenario, run);
+  if (!reason) return result;
+  const isTruncated = result.warnings.some(({ kind }) => kind === 'truncated');
+  if (missesFault(scenario, trace) && !conditionOf(scenario).unmet && !isTruncated) {
+    return { ...unjudgedResult(scenario, MISSED, ms), trace: result.trace };
+  }
+  return { ...result, unmet: `The fault was not met, so it is not tested: ${reason}.` };
 }
 
 /**
@@ -126,7 +154,7 @@ export async function auditBot(
     const start = performance.now();
     const played = await play(bot, audit.platform, scenario);
     const ms = Math.round(performance.now() - start);
-    return { ...played, result: resultOf(audit, scenario, played, ms) };
+    return { ...played, result: resultOf(scenario, played, ms, audit.maxFreeze) };
   }
   const told = (result: ScenarioResult): ScenarioResult => {
     audit.onResult(result, scenarios.length);

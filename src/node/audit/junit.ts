@@ -17,14 +17,16 @@ function xml(text: string): string {
     .replace(/[&<>"\n]/g, (character) => ENTITIES[character] ?? '');
 }
 
+/** A scenario whose fault was not met has tested nothing of it, so CI shows it as skipped. */
 function testCase(scenario: ScenarioResult): string {
-  const { id, why, result, cause = '', problems, durationMs } = scenario;
+  const { id, why, result, cause = '', problems, unmet, durationMs } = scenario;
   const details = detailsOf(scenario);
   const text = xml(
     [why, ...details, ...problems.map((each) => `${each.kind}: ${each.why}`)].join('\n'),
   );
+  const skipped = unmet ? `<skipped message="${xml(unmet)}"></skipped>` : '';
   const inner = {
-    pass: details.length > 0 ? `<system-out>${text}</system-out>` : '',
+    pass: details.length > 0 ? `${skipped}<system-out>${text}</system-out>` : '',
     fail: `<failure message="${xml(cause)}" type="${problems[0]?.kind ?? 'formatter'}">${text}</failure>`,
     unjudged: `<error message="${xml(cause)}" type="unjudged">${text}</error>`,
   }[result];
@@ -34,7 +36,8 @@ function testCase(scenario: ScenarioResult): string {
 export function junitOf({ subject, target, scenarios, durationMs }: AuditReport): string {
   const count = (wanted: string): number =>
     scenarios.filter(({ result }) => result === wanted).length;
-  const totals = `tests="${scenarios.length}" failures="${count('fail')}" errors="${count('unjudged')}" time="${durationMs / 1000}"`;
+  const skipped = scenarios.filter(({ unmet }) => unmet).length;
+  const totals = `tests="${scenarios.length}" failures="${count('fail')}" errors="${count('unjudged')}" skipped="${skipped}" time="${durationMs / 1000}"`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="streamscope audit" ${totals}>`,

@@ -9,7 +9,7 @@ import { ANSWERS, type AnswerId } from './answers.ts';
 
 /** A column of the grid: what happens while the answer is delivered. */
 export interface Condition extends Pick<Scene, 'presses' | 'dropAfterMs'> {
-  /** Without it, the scenario matters for its answer's reason. */
+  /** Why its scenarios matter. Without it, each gives the reason of its answer. */
   why?: string;
   /** The answers that it is crossed with. Each run takes real seconds, so few cross with all. */
   answers: readonly AnswerId[];
@@ -18,7 +18,10 @@ export interface Condition extends Pick<Scene, 'presses' | 'dropAfterMs'> {
   isGroup?: boolean;
   /** How long the model takes. */
   seconds?: number;
-  /** Why a bot may never meet it. */
+  /**
+   * Why a sound bot may never meet it, as the end of a sentence. Without this, every bot that
+   * writes the whole answer must meet the fault.
+   */
   unmet?: string;
 }
 
@@ -31,7 +34,6 @@ export interface Scenario {
 
 export const EVERY_ANSWER = Object.keys(ANSWERS) as AnswerId[];
 const WAIT_SECONDS = 4;
-const NO_LAST_WRITE = "No single write held the answer's last words.";
 
 export const CONDITIONS: Record<string, Condition> = {
   'no-fault': { answers: EVERY_ANSWER },
@@ -45,26 +47,24 @@ export const CONDITIONS: Record<string, Condition> = {
       do: 'flood',
       seconds: WAIT_SECONDS,
     })),
-    unmet: 'The bot made no second send, edit or draft.',
+    unmet: 'the bot made no second send, edit or draft',
   },
   'flood-last': {
     why: 'No later edit makes up for a 429 on the last write, so the bot must repeat that write.',
     answers: ['plain', 'long', 'long-code'],
     faults: [{ on: 'final', nth: 1, do: 'flood', seconds: WAIT_SECONDS }],
-    unmet: NO_LAST_WRITE,
   },
   'refused-markup': {
     why: 'When the markup of the last write is refused, its text must still arrive.',
     answers: ['plain', 'long-code', 'symbols'],
     faults: [{ on: 'final', nth: 1, do: 'parse_error' }],
-    unmet: 'The last write held no markup.',
+    unmet: "no write held both markup and the answer's last words",
   },
   timeout: {
     why: 'The last write can hang and never arrive, and the bot must make it again.',
     answers: ['plain', 'long'],
     faults: [{ on: 'final', nth: 1, do: 'timeout_lost' }],
     dropAfterMs: 6000,
-    unmet: NO_LAST_WRITE,
   },
   'busy-group': {
     why: "In a busy group, other replies leave this one only a few of the chat's calls.",
@@ -77,13 +77,13 @@ export const CONDITIONS: Record<string, Condition> = {
     answers: ['long'],
     presses: 'stop',
     seconds: 14,
-    unmet: 'The bot showed no Stop button.',
+    unmet: 'the bot showed no Stop button',
   },
   allow: {
     why: 'When Claude asks to use a tool and the user presses Allow, the answer must go on.',
     answers: ['tool-calls'],
     presses: 'allow',
-    unmet: 'The bot showed no Allow button.',
+    unmet: 'the bot showed no Allow button',
   },
 };
 
@@ -120,7 +120,7 @@ export function choose(
     if (unknown !== undefined) {
       const meant = closest(shorten(unknown), names);
       throw new InputError(
-        `--${option} names ${shorten(unknown)}, which is no scenario. Did you mean ${meant}? See --list.`,
+        `--${option} names ${shorten(unknown)}, but there is no such scenario. Did you mean ${meant}? See --list.`,
       );
     }
     return (scenario) => namesOf(scenario).some((name) => given.includes(name));
