@@ -5,7 +5,7 @@ import { replayPage } from './scripts/replay-page.ts';
 
 /** These change no shared state, so they share a process and load and warm up the code only once. */
 const STATELESS = [
-  'src/{core,platforms,sim,sources}/**/*.test.ts',
+  'src/{core,node,platforms,sim,sources}/**/*.test.ts',
   'src/library/{explain,settings,sweep}/*.test.ts',
   'src/library/{format-messages,fuzz,read-trace}.test.ts',
   'src/app/{chat,compare,inspector}/**/*.test.ts',
@@ -37,7 +37,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'isolated',
-          include: ['src/{app,library,node}/**/*.test.{ts,tsx}', ...STATEFUL],
+          include: ['src/{app,library}/**/*.test.{ts,tsx}', ...STATEFUL],
           exclude: STATELESS.slice(1),
         },
       },

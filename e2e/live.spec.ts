@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { SECRET, startApi, startGateway } from '../src/node/live/testing/stand-ins.ts';
@@ -280,14 +279,4 @@ test('as static files the app makes no failing request, loads nothing for Telegr
     'streamscope live -- claude',
   );
   expect(failures).toEqual([]);
-});
-
-test('live without a source exits with 2 before serving', () => {
-  const { status, stdout, stderr } = spawnSync(process.execPath, ['lib/node/cli.js', 'live'], {
-    env: { PATH: process.env.PATH },
-    stdio: ['ignore', 'pipe', 'pipe'],
-    encoding: 'utf8',
-  });
-  expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
-  expect(stderr).toContain('There is no source');
 });

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { systemClock } from '../library/system-clock.ts';
+import { COMMANDS } from './commands/table.ts';
 import { streamscope, temporaryFile } from './testing/streamscope.ts';
 
 const SHORT = 'public/samples/short.stream.jsonl';
@@ -10,11 +11,21 @@ test.each([
   ['simulate a.md --platfrom discord', 2, 'Did you mean --platform?'],
   ['lint a.md --platform discord', 2, "Unknown option '--platform'. See --help."],
   ['check a.md python bot.py', 2, 'python. Usage: streamscope check FILE -- COMMAND…'],
+  ['simulate a.md -- python bot.py', 2, 'Did not expect python.'],
+  ['explain bot.log --chat -100123', 2, 'write --chat=VALUE'],
+  ['check public/samples/review.md --save /no/such/a.json -- bot', 2, 'Cannot write'],
   ['--platform discord simulate a.md', 2, 'Usage: streamscope simulate FILE'],
 ])('streamscope %s shows the way', async (line, status, words) => {
   expect(await streamscope(...line.split(' '))).toEqual({
     status,
     output: expect.stringContaining(words),
+  });
+});
+
+test.each([...COMMANDS.keys()])('%s has a help with its exit statuses', async (name) => {
+  expect(await streamscope(name, '--help')).toEqual({
+    status: 0,
+    output: expect.stringMatching(/^Usage:.*\nOptions:.*\nExit status:\n.*usage is wrong/s),
   });
 });
 
@@ -55,10 +66,10 @@ test('a report points out a bot that does not send the last text', async () => {
 });
 
 test('a report names the faults that no call met', async () => {
-  const faults = '[{on: send, nth: 1, do: flood}, {on: edit, nth: 99, do: flood}]';
+  const faults = '[{on: send, nth: 1, do: flood}, {on: send, nth: 99, do: flood}]';
   const { output } = await streamscope('simulate', SHORT, '--set', `simulation.faults=${faults}`);
   expect(output.match(/No call met.*/g)).toEqual([
-    'No call met the fault {on: edit, nth: 99, do: flood}.',
+    'No call met the fault {on: send, nth: 99, do: flood}.',
   ]);
 });
 
@@ -73,4 +84,29 @@ test('a printed trace, a report and an error hold no secret', async () => {
   expect(report.output).toContain('DB_PASSWORD=•••••••');
   const refusal = await streamscope('simulate', SHORT, '--set', 'telegram.chat=sk-ant-made-up-key');
   expect(refusal.output).toContain('sk-ant-•••');
+});
+
+test.each([
+  ['simulate', 'Name a FILE'],
+  ['simulate absent.md', 'Cannot read absent.md: no such file'],
+  [`simulat ${SHORT}`, 'Did you mean simulate?'],
+  [`format ${SHORT} --colour`, "Unknown option '--colour'"],
+  [`format ${SHORT} --platform slack`, 'telegram or discord'],
+  [`format ${SHORT} --set telegram.chunk_sise=300`, 'Did you mean telegram.chunk_size?'],
+  [`format ${SHORT} --set telegram.chunk_size=5000`, 'from 200 to 4096'],
+  ['--port http', '--port must be'],
+])('streamscope %s exits with 2 and names the cause', async (line, cause) => {
+  const { status, output } = await streamscope(...line.split(' '));
+  expect(output).toMatch(/^streamscope: .*\n$/);
+  expect(output).toContain(cause);
+  expect(status).toBe(2);
+});
+
+test('escape sequences in an input never reach the terminal', async () => {
+  const file = temporaryFile('```\n\u001b]0;title\u0007 kept \u009b2J\n```');
+  for (const command of ['format', 'simulate']) {
+    const { output } = await streamscope(command, file, '--as', 'markdown', '--json');
+    expect(output).toContain('kept');
+    expect(output.trim()).not.toMatch(/\p{Cc}/u);
+  }
 });

@@ -1,33 +1,50 @@
 import { describe, expect, it } from 'vitest';
+import { cached } from '../../core/cached.ts';
 import type { Platform, ChatKind } from '../../core/platform.ts';
 import type { SettingsInput } from '../../core/settings/schema.ts';
 import { prose, recordingOf, streamed } from '../../sim/testing/scenario.ts';
 import { mergeSettings, resolveSettings } from '../settings/resolve.ts';
 import { simulate } from '../simulate.ts';
-import { CHAT_KINDS, CHATS, settingsFor } from './chats.ts';
+import { CHAT_KINDS, CHATS, settingsFor, tuningOf } from './chats.ts';
 import { measureHere } from './measure-here.ts';
 import { recommend, recommendedTuning } from './recommend.ts';
-import { isFlooding, sweep, createTrials } from './sweep.ts';
+import { isFlooding, RATES, sweep, createTrials } from './sweep.ts';
 
 const SHORT = recordingOf(streamed(prose(20)));
 const MEDIUM = recordingOf(streamed(prose(80)));
 /** Well over a minute, so it fills every window. */
 const LONG = recordingOf(streamed(prose(550)));
 
+/** A measure reuses what it has parsed and aligned, so the tests share one for each recording. */
+const measureOf = cached(measureHere);
+
 const trialsOf = (settings: SettingsInput = {}, recording = SHORT) =>
-  createTrials(resolveSettings(settings), measureHere(recording));
+  createTrials(resolveSettings(settings), measureOf(recording));
 const rateFor = async (chat: ChatKind, settings: SettingsInput, recording = SHORT) =>
   (await recommend(trialsOf(settings, recording), chat)).advice.edit_rate_limit;
 
 describe('a sweep', () => {
   it('counts stalls and waits on headers as flooding, where no 429 is drawn', async () => {
     for (const chat of ['private', 'discord'] as const) {
-      const points = await sweep(trialsOf({}, MEDIUM), chat, 'edit_rate_limit');
-      const at = (rate: number) => points.find(({ value }) => value === rate)?.outcomes ?? [];
-      expect(at(0.9).map(isFlooding)).toEqual([false, false, false]);
-      expect(at(3).map(isFlooding)).toEqual([true, true, true]);
-      expect(at(3).map(({ floods }) => floods)).toEqual([0, 0, 0]);
-      expect(at(0.9)[0]?.lagP95Ms).toBeLessThan(at(0.2)[0]?.lagP95Ms ?? 0);
+      const trials = trialsOf({}, MEDIUM);
+      const tuning = tuningOf(chat, trials.settings);
+      const [slow, safe, fast] = await Promise.all(
+        [0.2, 0.9, 3].map((edit_rate_limit) => trials.run(chat, { ...tuning, edit_rate_limit })),
+      );
+      expect(safe.map(isFlooding)).toEqual([false, false, false]);
+      expect(fast.map(isFlooding)).toEqual([true, true, true]);
+      expect(fast.map(({ floods }) => floods)).toEqual([0, 0, 0]);
+      expect(safe[0].lagP95Ms).toBeLessThan(slow[0].lagP95Ms);
+    }
+  });
+
+  it('plays each rate at the fixed pace, even where the present pace is adaptive', async () => {
+    const settings = resolveSettings({ telegram: { pace: 'adaptive', edit_rate_limit: 0.77 } });
+    const trials = createTrials(settings, async (_, { telegram }) => telegram);
+    const points = await sweep(trials, 'private', 'edit_rate_limit');
+    expect(points.map(({ value }) => value)).toEqual([...RATES, 0.77].sort((a, b) => a - b));
+    for (const { value, outcomes } of points) {
+      expect(outcomes[0]).toMatchObject({ pace: 'fixed', edit_rate_limit: value });
     }
   });
 
@@ -99,7 +116,7 @@ describe('a recommendation', () => {
         const tuned = settingsFor(chat, recommendedTuning(recommendation));
         const settings = mergeSettings(given, tuned, { simulation: { seed: 77 } });
         for (const recording of [SHORT, LONG]) {
-          const { floods, slowed, sendWaits } = await measureHere(recording)(
+          const { floods, slowed, sendWaits } = await measureOf(recording)(
             CHATS[chat].platform,
             settings,
           );

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { formatMessages } from '../../library/format-messages.ts';
 import { InputError } from '../../core/input-error.ts';
+import { formatMessages } from '../../library/format-messages.ts';
 import { payloadsIn, targetOf, traceOfPayloads } from '../../library/their-payloads.ts';
 import { FORMATTER_PATH } from '../../sources/live/protocol.ts';
 import { startServer } from '../server/server.ts';
@@ -87,13 +87,18 @@ test('any output is judged, or refused with its cause', async () => {
   expect(() => payloadsIn(deep)).toThrow('nested more than 64 levels');
 });
 
-test('a formatter is ended at its limits of time and output', async () => {
+test('a formatter is stopped at its limits of time, output and payloads', async () => {
   expect(await runFormatter('sleep 600 & wait', '', signal, 20)).toEqual({
     error: 'The formatter took more than 20 ms.',
   });
   expect(await runFormatter('yes', '', signal)).toEqual({
     error: 'The formatter printed more than 1 MB.',
   });
+  expect(await runFormatter(`echo '${JSON.stringify(Array(1001).fill('a'))}'`, '', signal)).toEqual(
+    {
+      error: expect.stringContaining('1,000 payloads'),
+    },
+  );
 });
 
 test("only the server's own page can run the formatter, and its text is never a command", async () => {

@@ -1,32 +1,21 @@
-import { exec } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import { spawnStreamscope } from '../testing/built.ts';
 import { streamscope } from '../testing/streamscope.ts';
 
-const CLI = `'${process.execPath}' --import tsx src/node/cli.ts`;
 const folder = mkdtempSync(join(tmpdir(), 'streamscope-audit-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-/** Runs a command line from the source. */
-function shell(line) {
-  // The examples import `streamscope`, which this file maps to the source.
-  const env = { PATH: process.env.PATH, TSX_TSCONFIG_PATH: 'tsconfig/node.json' };
-  return new Promise((resolve) => {
-    exec(line.replace('npx streamscope', CLI), { env }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-}
+const audit = (options, bot) =>
+  spawnStreamscope(['audit', ...options, '--', process.execPath, ...bot]);
 
 describe('audit', { concurrent: true, timeout: 180_000 }, () => {
   test('a bot that cannot start leaves every scenario unjudged, and is quoted once', async () => {
     const junit = join(folder, 'audit.xml');
-    const bot = `node -e 'throw new Error("Set <BOT_" + "TOKEN>")'`;
-    const { status, stdout } = await shell(
-      `npx streamscope audit --json --junit ${junit} -- ${bot}`,
-    );
+    const bot = ['-e', 'throw new Error("Set <BOT_" + "TOKEN>")'];
+    const { status, stdout } = await audit(['--json', '--junit', junit], bot);
     const { scenarios } = JSON.parse(stdout);
     expect(scenarios.length).toBeGreaterThan(20);
     for (const scenario of scenarios)
@@ -38,15 +27,26 @@ describe('audit', { concurrent: true, timeout: 180_000 }, () => {
   });
 
   test("a bridge that shows a tool's output fails, and no report holds the key", async () => {
-    const bot = 'node src/node/check/testing/plain-bot.mjs bridge shows-tools';
-    const { status, stdout } = await shell(
-      `npx streamscope audit --only secret --settle 0.5 --json -- ${bot}`,
-    );
+    const bot = ['src/node/check/testing/plain-bot.mjs', 'bridge', 'shows-tools'];
+    const { status, stdout } = await audit(['--only=secret', '--settle=0.5', '--json'], bot);
     expect(JSON.parse(stdout).scenarios).toMatchObject([
       { result: 'fail', problems: [{ kind: 'leak' }] },
     ]);
     expect(stdout).not.toContain('Zq7vN2');
     expect(status).toBe(1);
+  });
+
+  test('a bot that cannot meet a fault does not fail, and the reports say that it was not met', async () => {
+    const junit = join(folder, 'unmet.xml');
+    const options = ['--only=tool-calls.allow', '--settle=0.5', '--json', '--junit', junit];
+    const { status, stdout, stderr } = await audit(options, [
+      'src/node/check/testing/plain-bot.mjs',
+    ]);
+    const unmet = 'The fault was not met, so it is not tested: the bot showed no Allow button.';
+    expect(JSON.parse(stdout).scenarios).toMatchObject([{ result: 'pass', unmet }]);
+    expect(stderr).toContain('○ tool-calls.allow (the fault was not met)');
+    expect(readFileSync(junit, 'utf8')).toContain(`<skipped message="${unmet}">`);
+    expect(status).toBe(0);
   });
 });
 

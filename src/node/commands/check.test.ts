@@ -1,10 +1,11 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { readTrace } from '../../library/read-trace.ts';
 import { readInput } from '../../sources/read-input.ts';
+import { spawnStreamscope } from '../testing/built.ts';
 
 const NODE = [process.execPath, '--import', 'tsx'];
 const SHORT = 'fixtures/recordings/short.stream.jsonl';
@@ -15,20 +16,8 @@ const FAULTS = `--set=simulation.faults=[
 const folder = mkdtempSync(join(tmpdir(), 'streamscope-check-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-/** Resolves once the command and all that shares its output have ended. */
-function streamscope(...args) {
-  // The examples import `streamscope`, which this file maps to the source.
-  const env = { PATH: process.env.PATH, TSX_TSCONFIG_PATH: 'tsconfig/node.json' };
-  const [node, ...rest] = [...NODE, 'src/node/cli.ts', ...args];
-  return new Promise((resolve) => {
-    execFile(node, rest, { env }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-}
-
 const check = (file, options, bot) =>
-  streamscope('check', file, '--speed=20', '--start-timeout=120', ...options, '--', ...bot);
+  spawnStreamscope(['check', file, '--speed=20', '--start-timeout=120', ...options, '--', ...bot]);
 
 describe('check', { concurrent: true, timeout: 180_000 }, () => {
   test('passes the grammY example under faults, and its saved trace opens', async () => {
@@ -115,6 +104,16 @@ describe('check', { concurrent: true, timeout: 180_000 }, () => {
     // A child that has ended stays in the table until it is reaped.
     const state = spawnSync('ps', ['-o', 'stat=', '-p', child], { encoding: 'utf8' }).stdout ?? '';
     expect(state.trim()).toMatch(/^(?:Z.*)?$/);
+  });
+
+  test("asks a bot to run none of a recording's tools without --play-tools", async () => {
+    const script = `const body = JSON.stringify({ tools: [{ name: 'Bash' }] });
+      const answer = await fetch(process.env.ANTHROPIC_BASE_URL + '/v1/messages', { method: 'POST', body });
+      console.log('Blocks:', (await answer.json()).content.map(({ type }) => type).join());`;
+    const bot = [process.execPath, '--input-type=module', '-e', script];
+    expect((await check(REVIEW, ['--speed=1000'], bot)).stderr).toContain('Blocks: text\n');
+    const asked = await check(REVIEW, ['--speed=1000', '--play-tools'], bot);
+    expect(asked.stderr).toMatch(/Blocks: .*tool_use\n/);
   });
 
   test('a command that does not exist is bad usage', async () => {

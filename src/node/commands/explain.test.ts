@@ -17,6 +17,12 @@ test('the report of a log has no tick and no token, and its trace has the 429s',
   expect(JSON.parse((await streamscope('explain', LOG, '--json')).output).metrics.floods).toBe(2);
 });
 
+test('a log of errors alone counts failed calls, and no sends or edits', async () => {
+  const { output } = await streamscope('explain', 'fixtures/logs/telegraf-1.log');
+  expect(output).toMatch(/^! Telegram group -\d+: 3 failed calls · 3 × 429\n/);
+  expect(output).toContain('streamscope tune LOG --chat group --snippet grammY');
+});
+
 test("the manual's snippet writes lines that explain reads", async () => {
   const [, snippet] = /^```js\n(.*?)^```/ms.exec(readFileSync('docs/debugger.md', 'utf8'));
   const { url } = await startMocks({ faults: [{ on: 'edit', nth: 2, do: 'flood', seconds: 30 }] });

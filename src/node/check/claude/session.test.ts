@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { query } from '@anthropic-ai/claude-agent-sdk';
 import { expect, onTestFinished, test } from 'vitest';
 import { answerOf, snapshotAfter } from '../../../core/recording/snapshot.ts';
 import { readInput } from '../../../sources/read-input.ts';
+import { builtCommand } from '../../testing/built.ts';
 import { streamscope, temporaryFile } from '../../testing/streamscope.ts';
-import { partsOf, writeClaudeStandIn } from './replay.ts';
+import { partsOf } from './replay.ts';
 
 const sample = (name) => readFileSync(`public/samples/${name}`, 'utf8');
 const read = (text) => readInput(text, { charsPerSecond: 300 });
@@ -57,7 +59,9 @@ test('a look at its version is no prompt, and without arguments it prints the fi
 });
 
 test('the Agent SDK shakes hands, is asked for permission, asks again and interrupts', async () => {
-  process.execArgv = ['--import', import.meta.resolve('tsx')];
+  // The stand-in runs the command that lies beside it, so this takes the built one.
+  const built = join(builtCommand(), '../check/claude/replay.js');
+  const { writeClaudeStandIn } = createRequire(import.meta.url)(built);
   const options = ['--speed=200', '--ask-permission'];
   const bin = await writeClaudeStandIn(sample('review.transcript.jsonl'), options, '');
   onTestFinished(() => rmSync(bin, { recursive: true }));
