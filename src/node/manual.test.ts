@@ -12,10 +12,10 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
 import { SERVERS } from '../platforms/servers.ts';
+import { builtCommand } from './testing/built.ts';
 
 const pagesIn = (folder) =>
   readdirSync(folder)
@@ -86,27 +86,22 @@ test('the manual gives the lines that the command prints for each client', () =>
   expect(read('docs/guides/audit-a-bot.md')).toContain(line);
 });
 
-/** A folder as a reader has it after `npm install`, except that streamscope is its source. */
+/** A folder as a reader has it after `npm install`. */
 function readersFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'streamscope-guide-'));
-  const installed = join(folder, 'node_modules/streamscope');
-  mkdirSync(installed, { recursive: true });
+  mkdirSync(join(folder, 'node_modules'));
   for (const name of ['grammy', '@anthropic-ai'])
     symlinkSync(resolve('node_modules', name), join(folder, 'node_modules', name));
-  symlinkSync(resolve('examples'), join(installed, 'examples'));
-  writeFileSync(join(installed, 'package.json'), '{"exports": "./index.mjs"}');
-  const entry = pathToFileURL('src/library/index.ts').href;
-  writeFileSync(join(installed, 'index.mjs'), `export * from '${entry}';`);
+  symlinkSync(resolve('.'), join(folder, 'node_modules/streamscope'));
   copyFileSync('fixtures/logs/ptb-info-1.log', join(folder, 'bot.log'));
   return folder;
 }
 
 function shell(line, cwd) {
-  const node = `'${process.execPath}' --import '${import.meta.resolve('tsx')}'`;
   const command = line
-    .replace('npx streamscope', `${node} '${resolve('src/node/cli.ts')}'`)
-    // The bot may import streamscope's source, and the silence that ends its reply is shortened.
-    .replace(' -- node ', ` --settle 0.5 -- ${node} `);
+    .replace('npx streamscope', `'${process.execPath}' '${builtCommand()}'`)
+    // The silence that ends the bot's reply is shortened.
+    .replace(' -- node ', ' --settle 0.5 -- node ');
   return new Promise((done) => {
     exec(command, { cwd, env: { PATH: process.env.PATH } }, (error, stdout, stderr) =>
       done({ status: error?.code ?? 0, output: stdout + stderr }),
