@@ -21,7 +21,7 @@ export const NOT_THE_TEXT = 'The text is not the cause.';
 export const FLOOD = `The bot made too many calls, and must wait as long as it is told to. ${NOT_THE_TEXT} To find the pace that cures it, run streamscope explain on this log, or let the app detect its format.`;
 
 /** A kind of markup in which a bare text may be sent. */
-interface Dialect<Kind extends Payload> {
+export interface Dialect<Kind extends Payload> {
   label: string;
   payloadOf: (text: string) => Kind;
   /** What the debugger's knowledge rests on, if it is only a model. Such a dialect is never guessed. */
