@@ -116,6 +116,13 @@ describe('where a reply breaks off', () => {
     },
   );
 
+  test('the name of a tool may be the start of its call', () => {
+    expect(kindsWith('● **Bash** ', '')).toEqual([]);
+    expect(kindsWith('● **Bash**\n  ⎿ done', '', false)).toEqual([]);
+    expect(kindsWith('● **Bash**', '', false)).toEqual(['missing']);
+    expect(kindsWith('● **Bash**\nso', 'so')).toEqual(['missing']);
+  });
+
   test.each(['- [xy', '- x', 'See [x', '```\n- [x', '- [x\nso'])('%j is text', (end) => {
     expect(kindsWith(end, '')).toEqual(['missing']);
   });
