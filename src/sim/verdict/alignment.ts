@@ -8,6 +8,7 @@ import { htmlIn, rawHtmlIn, type RawHtml } from './raw-html.ts';
 import { hiddenBreaksIn, readShown, type Shown } from './shown.ts';
 import type { Source } from './source.ts';
 import { readWords, splitAt, wordsIn } from './words.ts';
+import { WrappedCells } from './wrapped-cells.ts';
 
 /** A message to be compared. Ranges are offsets in its text. */
 export interface ShownMessage {
@@ -42,6 +43,7 @@ export function alignChat<Message extends ShownMessage>(
   messages: readonly Message[],
 ): Omit<Alignment, 'pages'> & { pages: (Page & Message)[] } {
   const ownHtml = htmlIn(source.content);
+  const wrapped = new WrappedCells(source.expected);
   let text = '';
   const excuses: Range[] = [];
   const breaks: number[] = [];
@@ -51,7 +53,8 @@ export function alignChat<Message extends ShownMessage>(
     const rawHtml = rawHtmlIn(content, ownHtml);
     for (const range of doubtful) excuses.push(shift(range, start));
     for (const offset of hiddenBreaksIn(content)) breaks.push(start + offset);
-    text += `${blankOut(rawHtml?.text ?? content.text, foreign)}\n`;
+    const own = blankOut(rawHtml?.text ?? content.text, foreign);
+    text += `${wrapped.unwrap(own)}\n`;
     return { ...message, rawHtml, start, end: text.length };
   });
   const addresses = source.linkTargets.size > 0 ? addressesIn(text) : [];
