@@ -120,6 +120,11 @@ export function rangeOf(entity: Entity): Range {
   return { start: entity.offset, end: endOf(entity) };
 }
 
+/** Where a message has code, inline or in a block. */
+export function codeIn({ entities }: RichText): Range[] {
+  return entities.filter(({ type }) => type === 'pre' || type === 'code').map(rangeOf);
+}
+
 /** Drops each of the sorted entities that begins before an earlier one has ended. */
 export function firstComers(sorted: readonly Entity[]): Entity[] {
   let taken = 0;

@@ -41,17 +41,17 @@ export function buildTrace(runLog: RunLog, mock: MockRow): Trace {
     budgets: runLog.budgets.map((budget) => ({ ...budget })),
   };
   const messages = messagesLeftBy(log.changes);
-  const readings = replyHistoriesOf(log, messages).map(alignReply);
-  const verdict = judge(log, readings, mock);
+  const replies = replyHistoriesOf(log, messages).map(alignReply);
+  const verdict = judge(log, replies, mock);
   const lacking = new Set(verdict.problems.map(({ kind, reply }) => kind === 'missing' && reply));
-  const timings = readings.map((reading, at) => timingOf(reading, log.calls, lacking.has(at)));
+  const timings = replies.map((aligned, at) => timingOf(aligned, log.calls, lacking.has(at)));
   const freezes = freezesOf(log, timings);
 
   return {
     version: 1,
     ...log,
-    durationMs: durationOf(log, readings),
-    replies: readings.map(({ reply, snapshot, messages: own }) => ({
+    durationMs: durationOf(log, replies),
+    replies: replies.map(({ reply, snapshot, messages: own }) => ({
       ...reply,
       answer: answerOf(snapshot),
       messageIds: own.map(({ id }) => id),

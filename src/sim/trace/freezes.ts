@@ -13,7 +13,14 @@ import {
 } from './hold-ups.ts';
 import type { Load } from './levels.ts';
 import type { ReplyTiming } from './timing.ts';
-import type { Finding, Freeze, RunLog, Trace, Verdict } from './trace.ts';
+import {
+  MOST_OF_A_KIND,
+  type Finding,
+  type Freeze,
+  type RunLog,
+  type Trace,
+  type Verdict,
+} from './trace.ts';
 
 /** Stretches of time, merged where they overlap. */
 class TimeSet {
@@ -44,7 +51,6 @@ class TimeSet {
 export const SHORTEST_FREEZE_MS = 1500;
 /** Past this, a reader takes the bot for broken. */
 const WARNED_FREEZE_MS = 10_000;
-const MOST_FINDINGS = 200;
 
 interface Share {
   blame: Blame;
@@ -170,7 +176,7 @@ export function describeFreeze({ why, setting }: Freeze): string {
 function findingsOver(mostMs: number, freezes: readonly Freeze[]): Finding<'freeze'>[] {
   return freezes
     .filter(({ waitingMs = 0 }) => waitingMs > mostMs)
-    .slice(0, MOST_FINDINGS)
+    .slice(0, MOST_OF_A_KIND)
     .map((it) => ({ kind: 'freeze', at: it.start, reply: it.reply, why: describeFreeze(it) }));
 }
 

@@ -24,7 +24,7 @@ export interface HoldUp extends Range {
   blame: Blame;
 }
 
-/** Finds those that overlap a range, without a look at the rest. */
+/** Indexes the items, and gives a function that finds those which overlap a range. */
 export function searchable<Item extends Range>(items: Item[]): (range: Range) => Item[] {
   let reach = -Infinity;
   const sorted = items

@@ -26,16 +26,16 @@ export interface ReplyTiming {
   isUnfinished: boolean;
 }
 
-/** Without a verdict to say whether text is missing, the bot is taken at its word. */
+/** `lacksText` comes from the verdict. Where there is none, what the bot reported as undelivered counts. */
 export function timingOf(
-  reading: AlignedReply,
+  aligned: AlignedReply,
   calls: TraceCall[],
-  lacksText = reading.reply.undelivered.length > 0,
+  lacksText = aligned.reply.undelivered.length > 0,
 ): ReplyTiming {
-  const waits = waitsOf(reading, calls);
-  const isTruncated = !!reading.truncation;
+  const waits = waitsOf(aligned, calls);
+  const isTruncated = !!aligned.truncation;
   const isUnfinished = lacksText && !isTruncated && waits.at(-1)?.end === Infinity;
-  return { history: reading, waits, pauses: pausesOf(reading, waits), isTruncated, isUnfinished };
+  return { history: aligned, waits, pauses: pausesOf(aligned, waits), isTruncated, isUnfinished };
 }
 
 /** To see how far a tail window slid, this many of its last characters are sought in its next text. */
@@ -59,7 +59,7 @@ function growthOf(arrivals: readonly Arrival[]): Growth[] {
   return growth;
 }
 
-/** Only this part of a message needs reading, which keeps the work in step with the reply's length. */
+/** What an edit added to a message. Only that needs reading, which keeps the work in step with the reply's length. */
 function newPartOf(text: string, before: string): string {
   const same = commonPrefixLength(before, text);
   const hasSlid = before.length - same > ANCHOR_LENGTH;
@@ -80,15 +80,15 @@ function placesShownBy(text: string, source: Source, expected: Range): Range[] {
 
 /** For each place in the source, when a message or a draft first showed it. Infinite if none did. */
 function firstShownTimes(
-  reading: AlignedReply,
+  aligned: AlignedReply,
   growth: Growth[],
   calls: TraceCall[],
 ): Float64Array {
-  const { source, quotes } = reading;
+  const { source, quotes } = aligned;
   const times = new Float64Array(source.length).fill(Infinity);
   const texts = new Map<MessageId | undefined, string>();
   let reach = 0;
-  for (const change of reading.changes) {
+  for (const change of aligned.changes) {
     if (!('content' in change)) continue;
     const madeAt = calls[change.call]?.at ?? change.at;
     const length = growth[partitionPoint(growth, ({ at }) => at <= madeAt) - 1]?.length ?? 0;
@@ -96,7 +96,7 @@ function firstShownTimes(
     if (arrived === 0) continue;
 
     const holder = change.kind === 'draft' ? undefined : change.messageId;
-    const foreign = foreignPartsOf(change.content, quotes, !!reading.truncation);
+    const foreign = foreignPartsOf(change.content, quotes, !!aligned.truncation);
     const text = blankOut(change.content.text, foreign);
     const fresh = newPartOf(text, texts.get(holder) ?? '');
     texts.set(holder, text);
@@ -112,12 +112,12 @@ function firstShownTimes(
 }
 
 /** What the chat ends up holding was shown, at the latest, by its message's last change. */
-function addFinalChat(reading: AlignedReply, times: Float64Array): void {
-  for (const copy of reading.copies) {
+function addFinalChat(aligned: AlignedReply, times: Float64Array): void {
+  for (const copy of aligned.copies) {
     for (let place = copy.source.start; place < copy.source.end; place++) {
       if (times[place] !== Infinity) continue;
-      const { start } = shownPlacesOf(reading, copy, { start: place, end: place + 1 });
-      const message = pageAt(reading.pages, reading.shown.words.offsets[start] ?? 0)?.message;
+      const { start } = shownPlacesOf(aligned, copy, { start: place, end: place + 1 });
+      const message = pageAt(aligned.pages, aligned.shown.words.offsets[start] ?? 0)?.message;
       if (message) times[place] = message.editedAt ?? message.sentAt;
     }
   }
@@ -127,11 +127,11 @@ function addFinalChat(reading: AlignedReply, times: Float64Array): void {
  * The reply's characters, each waiting from its arrival until it was shown. Spaces and punctuation
  * go with the letter before them, and what a bot may leave out counts only if it was shown.
  */
-function waitsOf(reading: AlignedReply, calls: TraceCall[]): Load[] {
-  const { source } = reading;
-  const growth = growthOf(reading.arrivals);
-  const times = firstShownTimes(reading, growth, calls);
-  addFinalChat(reading, times);
+function waitsOf(aligned: AlignedReply, calls: TraceCall[]): Load[] {
+  const { source } = aligned;
+  const growth = growthOf(aligned.arrivals);
+  const times = firstShownTimes(aligned, growth, calls);
+  addFinalChat(aligned, times);
 
   const waits: Load[] = [];
   const { offsets } = source.words;

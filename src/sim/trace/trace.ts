@@ -14,9 +14,6 @@ import type { CallKind, MessageId } from '../../core/stream/transport.ts';
 import type { RichText } from '../rich-text.ts';
 import type { WireRequest, WireResponse } from '../world/wire.ts';
 
-// The lists in this file are for the schema of saved traces. All else imports only its types, which
-// keeps them out of the app's first screen.
-
 /** A reply as it was fed to the bot, and what the bot said of it. */
 export interface PlayedReply extends RecordedReply {
   /** Where the finished reply was cut. Empty for a bot that does not say. */
@@ -139,8 +136,10 @@ export interface BudgetTrack {
   used: Point[];
 }
 
-/** `throttle`: our own pace. `flood`: told to wait. `network`: slow or failed calls. */
-/** `unknown` is a pause in a watched bot's calls, whose model is not seen. */
+/**
+ * `throttle` is the bot's own pace, `flood` a wait that the platform asked for, and `network` slow or
+ * failed calls. `unknown` is a pause in a watched bot's calls, whose model is not seen.
+ */
 export const FREEZE_CAUSES = ['model', 'throttle', 'flood', 'network', 'bot', 'unknown'] as const;
 export type FreezeCause = (typeof FREEZE_CAUSES)[number];
 
@@ -187,6 +186,9 @@ export const WARNING_KINDS = [
   'flood',
 ] as const;
 export type WarningKind = (typeof WARNING_KINDS)[number];
+
+/** Findings of one kind past this many tell a reader nothing new. */
+export const MOST_OF_A_KIND = 200;
 
 /** A few words around a change, as the source has them without markup and as the chat shows them. */
 export interface Diff {

@@ -81,9 +81,9 @@ export function inMessage(
 }
 
 /** The same for offsets of the shown text, as far as the first message that they touch. */
-export function inChat(reading: AlignedReply, { start, end }: Range): ReturnType<typeof inMessage> {
-  const page = pageAt(reading.pages, start);
-  if (!page) return { at: reading.settledAt };
+export function inChat(aligned: AlignedReply, { start, end }: Range): ReturnType<typeof inMessage> {
+  const page = pageAt(aligned.pages, start);
+  if (!page) return { at: aligned.settledAt };
   const inPage = (offset: number): number => Math.min(offset, page.end - 1) - page.start;
   return inMessage(page.message, { start: inPage(start), end: inPage(end) });
 }

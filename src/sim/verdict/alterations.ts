@@ -7,6 +7,9 @@ import { indentBefore, INVISIBLE, readGap, ZONE, type Gap, type Step } from './g
 import type { Pairing } from './pairing.ts';
 import { readWords } from './words.ts';
 
+// Goes through the gaps between paired letters, and puts into words what is wrong with each one for
+// which gap.ts finds no reading.
+
 /** A place at which the chat says something else than the source. Ranges are offsets in a `Pairing`'s texts. */
 export interface Alteration extends Gap {
   kind: 'altered' | 'duplicate' | 'missing';

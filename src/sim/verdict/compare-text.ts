@@ -16,6 +16,9 @@ import { layoutAlterationsOf } from './rich-layout.ts';
 import { ROLE, Source } from './source.ts';
 import { offsetsOf, placesOfWords, wordsBefore } from './words.ts';
 
+// Compares an aligned chat with its source: first the words, then the symbols between them, and last
+// the links and the layout.
+
 const MOST_DIFFS = 5;
 /** How many characters on either side of a change are looked at, and how many words of them are shown. */
 const REACH = 120;

@@ -8,7 +8,8 @@ import { readWords, wordAt, wordCount } from './words.ts';
 const TRUNCATION_NOTE = /\(response truncated — ([\d,]+) characters? omitted\)/;
 const THINKING_LABEL =
   /^[^\p{L}\p{N}]*(?:thinking|thoughts?|reasoning|reasoned)\b|^[^\p{L}\p{N}]*[💭🧠]/iu;
-const PART_NUMBER = /(?:part |page )?\d{1,5} ?(?:\/|of) ?\d{1,5}/.source;
+/** How a bot numbers its messages, such as `2/3` or `Part 2 of 3`. */
+export const PART_NUMBER = /(?:part |page )?\d{1,5} ?(?:\/|of) ?\d{1,5}/.source;
 const MARKS = new RegExp(
   [
     String.raw`[([]${PART_NUMBER}[)\]]|^${PART_NUMBER}$`,

@@ -4,6 +4,9 @@ import { isRepeat } from './mentions.ts';
 import { ROLE, type Source, type Table } from './source.ts';
 import { placesOf, placesOfWords, readWords, wordAt } from './words.ts';
 
+// Reads findings off the aligner's copies. Source words in no copy are missing, those in two are
+// repeated, and those copied after later ones are out of order.
+
 /** Words that the chat does not hold once and in order. In places of the source and of the shown text. */
 export interface Difference {
   kind: 'missing' | 'duplicate' | 'out_of_order';
@@ -143,7 +146,10 @@ function originOf({ source, shown, copied }: Alignment, stray: Range): Range | u
     );
 }
 
-/** Gaps whose words stand elsewhere were moved. Strays that fill no gap may be doubles. */
+/**
+ * `gaps` are source words that no copy holds, and `strays` are shown words in no copy. A stray with a
+ * gap's letters was moved, and any other may repeat the source.
+ */
 function gapsAndStrays(alignment: Alignment, gaps: Range[], strays: Range[]): Difference[] {
   const { source, shown, copies } = alignment;
   const unfilled = new Map(

@@ -1,6 +1,7 @@
 import type { Range } from '../../core/range.ts';
 import { matchAt, skip } from '../markup/scan.ts';
 import { sameAddress } from './addresses.ts';
+import { PART_NUMBER } from './decorations.ts';
 import type { Piece } from './expected.ts';
 
 // The aligner pairs up letters. This file checks what lies between two paired letters: the chat's
@@ -16,9 +17,10 @@ export const CUT = '\f';
 /** Direction marks, zero-width spaces, control characters and the like. */
 export const INVISIBLE = /(?![\t\n])[\p{Cc}\p{Cf}\p{Variation_Selector}]/gu;
 
-/** Takes no room, so it keeps the offsets of what follows. */
+/** Stands for a character that is not to be compared. It takes no room, and keeps the offsets after it. */
 export const FILLER = '\u200b';
 
+/** What a character of the source lies in, as flags. */
 export const ZONE = { code: 1, heading: 2, piece: 4 } as const;
 
 /** Both sides of the comparison. */
@@ -54,7 +56,6 @@ const IDLE_STEPS = 2000;
 
 const sticky = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'iuy');
 const ORNAMENT = String.raw`[\p{ExtPict}•◦‣⁃∙·\u2500-\u25ff☐☒✓✗→➤»]`;
-const PART_NUMBER = String.raw`(?:part |page )?\d{1,5} ?(?:/|of) ?\d{1,5}`;
 const NOTE = String.raw`[(\[][^\n\f()\[\]]{2,80}[)\]]`;
 const ELLIPSIS = String.raw`…|\.\.\.`;
 

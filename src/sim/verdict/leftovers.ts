@@ -16,8 +16,11 @@ const WINDOW_MARK = /^[ ([*_]*(?:…|\.\.\.)/m;
 /** A message is a stale preview if the next one repeats this much of it. */
 const STALE_SHARE = 0.8;
 
+// Finds what a bot showed while it streamed and did not take away: a placeholder, a cursor, live thinking
+// or an old preview. Each check looks at one message that is left in the chat.
+
 interface Scene {
-  reading: AlignedReply;
+  aligned: AlignedReply;
   page: MessagePage;
   text: string;
   /** When the call that wrote the message was made. */
@@ -43,37 +46,37 @@ function showsAnswerIn(
   return copied.subarray(words.start, words.end).includes(1);
 }
 
-function liveThinking({ reading, page, text, writtenAt, showsAnswer }: Scene): Leftover {
+function liveThinking({ aligned, page, text, writtenAt, showsAnswer }: Scene): Leftover {
   if (showsAnswer || !page.quotesThinking) return undefined;
-  const thoughtUntil = reading.arrivals.findLast((arrival) => arrival.thinking)?.at ?? -Infinity;
+  const thoughtUntil = aligned.arrivals.findLast((arrival) => arrival.thinking)?.at ?? -Infinity;
   const [label = ''] = text.split('\n', 1);
   const isLive =
     writtenAt < thoughtUntil || (label.search(BUSY_LINE) === 0 && BUSY_MARK.test(label));
   return isLive ? { what: 'Live thinking' } : undefined;
 }
 
-function placeholder({ reading, page, text, writtenAt, showsAnswer }: Scene): Leftover {
+function placeholder({ aligned, page, text, writtenAt, showsAnswer }: Scene): Leftover {
   const isOnlyBusy = !showsAnswer && !page.quotesThinking && BUSY_MARK.test(text);
-  if (isOnlyBusy && writtenAt < reading.sourceEnd && !reading.source.content.includes(text)) {
+  if (isOnlyBusy && writtenAt < aligned.sourceEnd && !aligned.source.content.includes(text)) {
     return { what: 'A placeholder' };
   }
   const range = rangesOf(BUSY_LINE, text).find(
-    (line) => !(page.quotesThinking && line.start === 0) && !showsAnswerIn(reading, page, line),
+    (line) => !(page.quotesThinking && line.start === 0) && !showsAnswerIn(aligned, page, line),
   );
   return range && { what: 'A placeholder', range };
 }
 
-function cursor({ reading, text }: Scene): Leftover {
+function cursor({ aligned, text }: Scene): Leftover {
   const match = CURSOR.exec(text.slice(-20));
-  if (!match || reading.source.content.includes(match[0])) return undefined;
+  if (!match || aligned.source.content.includes(match[0])) return undefined;
   const start = text.lastIndexOf(match[0]);
   return { what: 'A cursor', range: { start, end: start + 1 } };
 }
 
-function tailWindow({ reading, page, text, breaks }: Scene): Leftover {
+function tailWindow({ aligned, page, text, breaks }: Scene): Leftover {
   const mark = WINDOW_MARK.exec(text);
-  if (!mark || showsAnswerIn(reading, page, { start: 0, end: mark.index })) return undefined;
-  const first = reading.copied.subarray(0, page.words.end).indexOf(1, page.words.start);
+  if (!mark || showsAnswerIn(aligned, page, { start: 0, end: mark.index })) return undefined;
+  const first = aligned.copied.subarray(0, page.words.end).indexOf(1, page.words.start);
   return breaks.has(first)
     ? { what: 'A window on the newest text', effect: breaks.get(first) }
     : undefined;
@@ -81,12 +84,12 @@ function tailWindow({ reading, page, text, breaks }: Scene): Leftover {
 
 /** Written before the reply ended, and since replaced by a message that says more. */
 function stalePreview(scene: Scene): Leftover {
-  const { reading, page, writtenAt, showsAnswer, doubled, duplicates } = scene;
-  if (!showsAnswer || writtenAt >= reading.sourceEnd) return undefined;
-  const next = reading.pages[partitionPoint(reading.pages, ({ start }) => start <= page.start)];
+  const { aligned, page, writtenAt, showsAnswer, doubled, duplicates } = scene;
+  if (!showsAnswer || writtenAt >= aligned.sourceEnd) return undefined;
+  const next = aligned.pages[partitionPoint(aligned.pages, ({ start }) => start <= page.start)];
   if (!next || next.message.content.text === page.message.content.text) return undefined;
-  const own = placesOfWords(reading.shown.words, page.words);
-  const { start, end } = placesOfWords(reading.shown.words, next.words);
+  const own = placesOfWords(aligned.shown.words, page.words);
+  const { start, end } = placesOfWords(aligned.shown.words, next.words);
   const repeated = doubled.subarray(start, end).reduce((sum, flag) => sum + flag, 0);
   return repeated >= STALE_SHARE * (own.end - own.start)
     ? { what: 'A stale preview', effect: duplicates.get(next) }
@@ -137,17 +140,17 @@ function afterTheEnd({ changes, sourceEnd }: AlignedReply, calls: TraceCall[]): 
 
 /** The differences and the leftovers. A leftover that makes a difference is told with it, as its cause. */
 export function withLeftovers(
-  reading: AlignedReply,
+  aligned: AlignedReply,
   differences: readonly TextDifference[],
   calls: TraceCall[],
 ): Problem[] {
-  const marks = marksOf(reading, differences);
+  const marks = marksOf(aligned, differences);
   const causes = new Map<TextDifference, string>();
-  const leftovers = reading.pages.flatMap((page): Problem[] => {
+  const leftovers = aligned.pages.flatMap((page): Problem[] => {
     const { text } = page.message.content;
     const writtenAt = calls[page.message.call]?.at ?? 0;
-    const showsAnswer = showsAnswerIn(reading, page, { start: 0, end: text.length });
-    const scene = { reading, page, text, writtenAt, showsAnswer, ...marks };
+    const showsAnswer = showsAnswerIn(aligned, page, { start: 0, end: text.length });
+    const scene = { aligned, page, text, writtenAt, showsAnswer, ...marks };
     const found = CHECKS.reduce<Leftover>((first, check) => first ?? check(scene), undefined);
     if (!found) return [];
     if (found.effect) {
@@ -160,8 +163,8 @@ export function withLeftovers(
   });
   const inText = differences.map((difference): Problem => {
     const { shown, why, ...rest } = difference;
-    const where = shown ? inChat(reading, shown) : { at: reading.settledAt };
+    const where = shown ? inChat(aligned, shown) : { at: aligned.settledAt };
     return { ...rest, why: why + (causes.get(difference) ?? ''), ...where };
   });
-  return [...inText, ...leftovers, ...afterTheEnd(reading, calls)];
+  return [...inText, ...leftovers, ...afterTheEnd(aligned, calls)];
 }

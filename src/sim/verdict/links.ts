@@ -1,10 +1,10 @@
 import { partitionPoint, type Range } from '../../core/range.ts';
-import { endOf } from '../rich-text.ts';
+import { rangeOf } from '../rich-text.ts';
 import { canonicalAddress, sameAddress } from './addresses.ts';
 import type { Alignment } from './alignment.ts';
 import type { Alteration, ShownPiece } from './alterations.ts';
 import { plainText, type Link } from './expected.ts';
-import type { Pairing } from './pairing.ts';
+import { rangeInChat, type Pairing } from './pairing.ts';
 import { readWords } from './words.ts';
 
 /** A path or an anchor leads nowhere from a chat, so a bot may leave it out. */
@@ -14,18 +14,17 @@ const MOST_TRAILING_MARKS = 3;
 /** Once definitions have made the addresses this much longer than the text, each is owed only once. */
 const MOST_REPEATED = 4096;
 
-function linksInChat({ pages }: Alignment, { inChat }: Pairing): Link[] {
-  return pages.flatMap(({ start, content }) =>
-    content.entities.flatMap((entity) => {
+function linksInChat({ pages }: Alignment, pairing: Pairing): Link[] {
+  return pages.flatMap((page) =>
+    page.content.entities.flatMap((entity) => {
       const { type, url } = entity;
       if (type !== 'text_link' || url === undefined) return [];
-      const at = (offset: number): number => inChat[start + offset] ?? 0;
-      return [{ start: at(entity.offset), end: at(endOf(entity)), url }];
+      return [{ url, ...rangeInChat(pairing, page, rangeOf(entity)) }];
     }),
   );
 }
 
-/** Those that a reader can see or copy, wherever in the chat they stand. */
+/** The addresses that a reader can see or copy, wherever in the chat they stand. */
 function writtenAddresses({ pages }: Alignment, { chat }: Pairing): Set<string> {
   const written = (chat.match(WRITTEN_ADDRESS) ?? []).flatMap((run) => {
     const marks = /[^\w/]*$/.exec(run.slice(-MOST_TRAILING_MARKS))?.[0].length ?? 0;
@@ -46,7 +45,10 @@ function leadsTo({ url, isBare }: Link, shown: Link, chat: string): boolean {
   return !FOLLOWABLE.test(url) && canonicalAddress(shown.url).includes(path);
 }
 
-/** Adds the links that lead elsewhere or nowhere to `alterations`, and makes one of a link and its stray end. */
+/**
+ * Adds the links that lead elsewhere or nowhere to `alterations`. If the rest of a wrong address spills
+ * into the text after its link, that has the same cause, and is not reported again.
+ */
 export function withLinks(
   alignment: Alignment,
   pairing: Pairing,
@@ -55,7 +57,7 @@ export function withLinks(
 ): Alteration[] {
   const { links } = alignment.source.expected;
   if (links.length === 0) return [...alterations];
-  const { source, chat, froms, ats } = pairing;
+  const { source, chat, shownAt } = pairing;
   const shownLinks = linksInChat(alignment, pairing);
   const linked = new Set(shownLinks.map(({ url }) => canonicalAddress(url)));
   const written = writtenAddresses(alignment, pairing);
@@ -64,9 +66,6 @@ export function withLinks(
       .filter((shown) => !/^\](?!\()/.test(chat.slice(shown.chat.start, shown.chat.end)))
       .map(({ piece }) => piece.start),
   );
-  /** By offset of the source: the offset in the chat, from 1. */
-  const shownAt = new Int32Array(source.length);
-  for (const [pair, from] of froms.entries()) shownAt[from] = (ats[pair] ?? 0) + 1;
   const stuckAt = new Map(alterations.map((each) => [each.source.start, each]));
 
   const replaced = new Set<Alteration | undefined>();
@@ -76,8 +75,7 @@ export function withLinks(
   const found = links.flatMap((link): Alteration[] => {
     addressLength += link.url.length;
     const letters = shownAt.subarray(link.start, link.end).filter(Boolean);
-    const [first, last = 0] = [letters[0], letters.at(-1)];
-    const label: Range = { start: (first ?? 1) - 1, end: last };
+    const label: Range = { start: letters[0] ?? 0, end: (letters.at(-1) ?? -1) + 1 };
     const from = partitionPoint(shownLinks, ({ end }) => end <= label.start);
     const over = shownLinks.slice(
       from,
@@ -96,7 +94,7 @@ export function withLinks(
       // A label whose letters are unpaired is missing or need not be shown, and so is its address.
       const isLetterless = readWords(source.slice(link.start, link.end)).letters === '';
       const isOwed = isLetterless && !alignment.source.isTruncated && !linked.has(address);
-      if (first === undefined && !isOwed) return [];
+      if (letters.length === 0 && !isOwed) return [];
     }
     replaced.add(stray);
     const text = plainText(source, pairing.pieces, link).trim();

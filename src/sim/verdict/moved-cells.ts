@@ -1,12 +1,12 @@
 import stringWidth from 'string-width';
 import { partitionPoint, type Range } from '../../core/range.ts';
 import { skip } from '../markup/scan.ts';
-import { blocksIn, rangeOf } from '../rich-text.ts';
+import { blocksIn } from '../rich-text.ts';
 import type { Alignment } from './alignment.ts';
 import type { Alteration } from './alterations.ts';
 import type { ExpectedTable } from './expected.ts';
 import { CUT, INVISIBLE } from './gap.ts';
-import type { Pairing } from './pairing.ts';
+import { rangeInChat, type Pairing } from './pairing.ts';
 
 // A bot that drops a table's empty cells shows every word, but some under the wrong heading. Where
 // the table is drawn as text, that is certain if the nth cell with text has the place or the label
@@ -26,37 +26,28 @@ interface Line {
   cells: Cell[];
 }
 
+export const MOVED_CELL = 'The chat has a cell in another column';
+
 const BETWEEN_CELLS = /(?:[^\S\n\f]|[|│┃║])*/y;
 const BAR = /[|│┃║]/g;
 const LONGEST_LINE = 1000;
-/** Bots pad by either. */
-const MEASURES = [(text: string): number => text.length, stringWidth];
+
+type Measure = (text: string) => number;
+/** Bots pad cells by their length, or by their width in a terminal. */
+const MEASURES: Measure[] = [(text) => text.length, stringWidth];
 
 class MovedCells {
   readonly #pairing: Pairing;
-  /** By offset of the source: that of its letter in the chat, or 0. */
-  readonly #shownAt: Int32Array;
-  /** In the chat and in order: code, and the tables that a rich message draws. */
-  readonly #code: Range[] = [];
-  readonly #drawn: Range[] = [];
+  /** In the chat and in order: the tables that a rich message draws. */
+  readonly #drawn: Range[];
 
   constructor({ pages }: Alignment, pairing: Pairing) {
-    const { source, froms, ats, inChat } = pairing;
     this.#pairing = pairing;
-    this.#shownAt = new Int32Array(source.length);
-    for (let pair = 1; pair < froms.length - 1; pair++)
-      this.#shownAt[froms[pair] ?? 0] = ats[pair] ?? 0;
-    for (const { start: page, content } of pages) {
-      const placed = ({ start, end }: Range): Range => ({
-        start: inChat[page + start] ?? 0,
-        end: inChat[page + end] ?? 0,
-      });
-      for (const entity of content.entities)
-        if (entity.type === 'pre' || entity.type === 'code')
-          this.#code.push(placed(rangeOf(entity)));
-      for (const block of blocksIn(content.blocks))
-        if (block.type === 'table') this.#drawn.push(placed(block));
-    }
+    this.#drawn = pages.flatMap((page) =>
+      blocksIn(page.content.blocks)
+        .filter(({ type }) => type === 'table')
+        .map((block) => rangeInChat(pairing, page, block)),
+    );
   }
 
   in({ rows: [heads = [], ...rows] }: ExpectedTable): Alteration[] {
@@ -71,7 +62,7 @@ class MovedCells {
 
   /** Where the chat has the first letter of a range of the source. */
   #find({ start, end }: Range): number | undefined {
-    return this.#shownAt.subarray(start, end).find((at) => at > 0);
+    return this.#pairing.shownAt.subarray(start, end).find((at) => at > 0);
   }
 
   /** The chat's line from its start up to `at`. */
@@ -106,30 +97,11 @@ class MovedCells {
       text.slice(0, at).match(BAR)?.length ?? 0;
     const hasBars =
       barsBefore(header, Infinity) > heads.flatMap(({ text }) => text.match(BAR) ?? []).length;
-    let isMoved: boolean;
-    if (hasBars) {
-      isMoved =
-        barsBefore(line, cell.start) === barsBefore(header, heading.start) &&
+    const isMoved = hasBars
+      ? barsBefore(line, cell.start) === barsBefore(header, heading.start) &&
         barsBefore(line, Infinity) > 0 &&
-        this.#opensWithPipe(heads) === this.#opensWithPipe(row);
-    } else {
-      const own = header.cells.find(({ column }) => column === cell.column);
-      const places = MEASURES.map((measure) => {
-        const place = ({ text }: Line, { start, end }: Range): Range => ({
-          start: measure(text.slice(0, start)),
-          end: measure(text.slice(0, end)),
-        });
-        const shown = place(line, cell);
-        return {
-          isAligned: linesUp(shown, place(header, heading)),
-          isUnderOwn: own !== undefined && overlap(shown, place(header, own)),
-        };
-      });
-      isMoved =
-        covers(this.#code, line.start + cell.start) &&
-        places.some(({ isAligned }) => isAligned) &&
-        !places.some(({ isUnderOwn }) => isUnderOwn);
-    }
+        this.#opensWithPipe(heads) === this.#opensWithPipe(row)
+      : isSpacedUnder(header, line, nth);
     return isMoved ? moved(heads, row, cell.column, heading.column, line.start + cell.start) : [];
   }
 
@@ -161,6 +133,31 @@ function overlap(a: Range, b: Range): boolean {
   return a.start < b.end && b.start < a.end;
 }
 
+/**
+ * Whether spaces alone put a line's nth cell under the nth heading and not under its own. Padded cells
+ * line up with their heading. Others have the same spaces before them, so nothing marks an empty cell.
+ */
+function isSpacedUnder(header: Line, line: Line, nth: number): boolean {
+  const [cell, heading] = [line.cells[nth], header.cells[nth]];
+  if (!cell || !heading) return false;
+  const spacesBefore = ({ text, cells }: Line): string =>
+    text.slice(cells[nth - 1]?.end ?? 0, cells[nth]?.start);
+  const own = header.cells.find(({ column }) => column === cell.column);
+  const spaces = spacesBefore(header);
+  // More spaces than two may be the room for an empty heading, which is then the cell's own.
+  const isSpacedAlike = spacesBefore(line) === spaces && (own !== undefined || spaces.length <= 2);
+  // A tab has no certain width.
+  if (line.text.includes('\t')) return isSpacedAlike;
+  const placeOf = ({ text }: Line, { start, end }: Range, measure: Measure): Range => ({
+    start: measure(text.slice(0, start)),
+    end: measure(text.slice(0, end)),
+  });
+  const stands = (relation: typeof overlap, other: Cell | undefined): boolean =>
+    other !== undefined &&
+    MEASURES.some((by) => relation(placeOf(line, cell, by), placeOf(header, other, by)));
+  return (isSpacedAlike || stands(linesUp, heading)) && !stands(overlap, own);
+}
+
 /** On the left, on the right or in the middle. */
 function linesUp(a: Range, b: Range): boolean {
   return a.start === b.start || a.end === b.end || Math.abs(a.start + a.end - b.start - b.end) <= 1;
@@ -174,7 +171,7 @@ function moved(heads: Row, row: Row, from: number, to: number, at: number): Alte
   return [
     {
       kind: 'altered',
-      cause: 'The chat has a cell in another column',
+      cause: MOVED_CELL,
       source: { start: cell.start, end: cell.end },
       chat: { start: at, end: at + 1 },
       diff: { source: under(from), chat: under(to) },

@@ -17,6 +17,8 @@ export interface Pairing extends Texts {
   /** By pair: the offsets in `source` and in `chat`. */
   froms: number[];
   ats: number[];
+  /** By offset of the source: that of the letter in `chat` that it is paired with, or 0. */
+  shownAt: Int32Array;
   /** The pairs that do not go on from the one before, since words are lost, repeated or moved there. */
   jumps: Set<number>;
   /** By offset of the alignment's shown text: the offset in `chat`. */
@@ -53,6 +55,11 @@ function chatOf({ shown: { text }, pages }: Alignment): Pick<Pairing, 'chat' | '
   }
   inChat[text.length] = chat.length;
   return { chat, inChat };
+}
+
+/** Where a range of a message's own text lies in the pairing's chat. */
+export function rangeInChat({ inChat }: Pairing, page: Range, { start, end }: Range): Range {
+  return { start: inChat[page.start + start] ?? 0, end: inChat[page.start + end] ?? 0 };
 }
 
 /** Calls `visit` with each place of the source that a copy shows, and the place that shows it. */
@@ -154,6 +161,7 @@ export function pairLetters(
     .sort((a, b) => b - a);
 
   const pairing = { froms: [-1], ats: [-1], jumps: new Set<number>() };
+  const shownAt = new Int32Array(content.length);
   const visited = new Uint8Array(source.length);
   let rank = 0;
   let hasJumped = false;
@@ -175,7 +183,9 @@ export function pairLetters(
       const at = inChat[shown.words.offsets[shownPlace] ?? 0] ?? 0;
       // A letter in another case stays unpaired, so that the check of its gap finds it.
       const isCapital = (zones[from] ?? 0) & ZONE.heading && isInCapitals(chat, at);
-      if (content[from] === chat[at] || isCapital) add(from, at);
+      if (content[from] !== chat[at] && !isCapital) return;
+      add(from, at);
+      shownAt[from] = at;
     });
   }
   hasJumped ||=
@@ -199,6 +209,7 @@ export function pairLetters(
     chat,
     besideCut,
     inChat,
+    shownAt,
     ...pairing,
   };
 }

@@ -1,7 +1,8 @@
 import type { Range } from '../../core/range.ts';
 import { rangeOfMatch } from '../markup/scan.ts';
-import { rangeOf, type RichText } from '../rich-text.ts';
+import { codeIn, type RichText } from '../rich-text.ts';
 import { blankOut } from './expected.ts';
+import { FILLER } from './gap.ts';
 import { readWords, unescapeAll } from './words.ts';
 
 // HTML that was sent without a parse mode shows its tags. That is one fault, so the rest of the
@@ -11,8 +12,6 @@ const TAG =
   /<\/?(?:a|b|blockquote|br|code|del|em|h[1-6]|i|ins|li|[ou]l|p|pre|s|span|strike|strong|tg-[a-z]+|u)(?: (?:expandable|[a-z-]+=[^<>]{1,2000}))?>/g;
 const ENTITY = /&(?:amp|lt|gt|quot|apos|#x?[\da-f]{1,6});/g;
 const TAG_OR_ENTITY = new RegExp(`${TAG.source}|${ENTITY.source}`, 'g');
-/** Takes no room, so it keeps the offsets of what follows without parting a word. */
-const FILLER = '\u200b';
 
 export interface RawHtml {
   /** The first tag or entity. */
@@ -35,14 +34,14 @@ export function htmlIn(source: string): Set<string> {
 }
 
 export function rawHtmlIn(
-  { text, entities, payload }: RichText & { payload?: string },
+  message: RichText & { payload?: string },
   own: ReadonlySet<string>,
 ): RawHtml | undefined {
+  const { text, payload } = message;
   if (!/[<&]/.test(text)) return undefined;
-  const code = entities.filter(({ type }) => type === 'pre' || type === 'code').map(rangeOf);
   // In a message that was parsed, an entity was escaped twice, which alters the text.
   const evidence = payload === text ? TAG_OR_ENTITY : TAG;
-  const first = [...blankOut(text, code).matchAll(evidence)].find(
+  const first = [...blankOut(text, codeIn(message)).matchAll(evidence)].find(
     ([found]) => !own.has(keyOf(found)),
   );
   if (!first) return undefined;

@@ -1,11 +1,13 @@
 import { partitionPoint, type Range } from '../../core/range.ts';
 import { shorten } from '../../core/text.ts';
 import { barePercentSignsIn, isWrap } from '../markup/intent.ts';
+import { skip } from '../markup/scan.ts';
 import { blocksIn, endOf } from '../rich-text.ts';
 import type { Alignment } from './alignment.ts';
 import type { Alteration, ShownPiece } from './alterations.ts';
 import { FILLER, ZONE } from './gap.ts';
-import type { Pairing } from './pairing.ts';
+import { MOVED_CELL } from './moved-cells.ts';
+import { rangeInChat, type Pairing } from './pairing.ts';
 
 // What a rich message can get wrong with every character in place: it joins lines, since one line
 // break is a space in its Markdown, moves a cell to another column, shows an escape that it
@@ -19,7 +21,7 @@ interface Leaf extends Range {
 }
 
 /** The blocks that hold text, in order, as offsets in the pairing's chat. */
-function leavesOf({ pages }: Alignment, { inChat }: Pairing): Leaf[] {
+function leavesOf({ pages }: Alignment, pairing: Pairing): Leaf[] {
   return pages.flatMap((page) => {
     const blocks = blocksIn(page.content.blocks);
     const hasSpans = blocks.some(({ colspan, rowspan }) => colspan ?? rowspan);
@@ -27,34 +29,24 @@ function leavesOf({ pages }: Alignment, { inChat }: Pairing): Leaf[] {
     const columns = new Map(
       rows.flatMap(({ blocks: cells = [] }) => cells.map((cell, column) => [cell, column])),
     );
-    const at = (offset: number): number => inChat[page.start + offset] ?? 0;
     return blocks
       .filter((block) => !block.blocks)
       .map((block) => ({
         type: block.type,
-        start: at(block.start),
-        end: at(block.end),
         column: columns.get(block),
+        ...rangeInChat(pairing, page, block),
       }));
   });
 }
 
-/** By the offset at which each cell of the source's tables starts: its column. */
+/** By the offset at which each cell with text starts, below the header of a source's table: its column. */
 function columnsOf({ source: { expected } }: Alignment): Map<number, number> {
-  const { text, tables, pieces } = expected;
-  const columns = new Map<number, number>();
-  let column = 0;
-  for (const { kind, start, end } of pieces) {
-    const table = tables[partitionPoint(tables, (each) => each.start <= start) - 1];
-    if (kind !== 'divider' || !table || end >= table.end || text[start] === '<') continue;
-    const lines = text.slice(start, end).split('\n');
-    const opensRow = lines.length > 1;
-    const pipes = (lines.at(-1) ?? '').split('|').length - 1;
-    column = opensRow ? Math.max(0, pipes - 1) : column + pipes;
-    // Text before the header's first pipe may be a title, so only the rows below are counted.
-    if (end > table.header.end) columns.set(end, column);
-  }
-  return columns;
+  const rows = expected.tables.flatMap((table) => table.rows.slice(1));
+  return new Map(
+    rows.flatMap((cells) =>
+      cells.flatMap(({ start, end }, column) => (end > start ? [[start, column] as const] : [])),
+    ),
+  );
 }
 
 function hiddenInFormulas({ pages }: Alignment, { inChat, froms, ats }: Pairing): Alteration[] {
@@ -136,7 +128,7 @@ export function layoutAlterationsOf(
       from > movedUntil
     ) {
       // The rest of the row moves with it.
-      movedUntil = source.indexOf('\n', from) >>> 0;
+      movedUntil = skip(/[^\n]*/y, source, from);
       const cell = chat.slice(leaf.start, leaf.end);
       const diff = {
         source: `${cell} (column ${column + 1})`,
@@ -144,7 +136,7 @@ export function layoutAlterationsOf(
       };
       alterations.push({
         kind: 'altered',
-        cause: 'The chat has a cell in another column',
+        cause: MOVED_CELL,
         ...where,
         diff,
       });

@@ -10,6 +10,7 @@ export const ROLE = { text: 0, syntax: 1, header: 2, call: 3, result: 4, omitted
 /** A bot that shows an email link's target shows the address alone. */
 const EMAIL_SCHEME = /(?<=\]\()mailto:/gi;
 
+/** Whether a word starts at a place, and whether a space comes before it. */
 const EDGE = { none: 0, word: 1, spacedWord: 2 } as const;
 /** Letters enough to tell most places in a text apart. */
 const PHRASE_LETTERS = 16;

@@ -4,9 +4,10 @@ import { describeCutoff } from '../../core/stream/ending-note.ts';
 import { countOf } from '../../core/units.ts';
 import { skip } from '../markup/scan.ts';
 import { quoted } from '../quoted.ts';
-import { rangeOf } from '../rich-text.ts';
+import { codeIn } from '../rich-text.ts';
 import type { MessageState } from '../trace/history.ts';
 import {
+  MOST_OF_A_KIND,
   PROBLEM_KINDS,
   WARNING_KINDS,
   type MessageContent,
@@ -26,14 +27,13 @@ import { inMessage, inChat, type AlignedReply } from './aligned-reply.ts';
 const FENCE = '```';
 
 /** The offset of a fence that opens or closes nothing and so shows as typed, else -1. */
-function strayFenceIn({ payload, text, entities }: MessageContent): number {
-  const fences = payload.match(/(?<![\\`])`{3,}/g) ?? [];
+function strayFenceIn(content: MessageContent): number {
+  const fences = content.payload.match(/(?<![\\`])`{3,}/g) ?? [];
   if (fences.length % 2 === 0) return -1;
-  const code = entities.filter(({ type }) => type === 'pre' || type === 'code').map(rangeOf);
-  return blankOut(text, code).indexOf(FENCE);
+  return blankOut(content.text, codeIn(content)).indexOf(FENCE);
 }
 
-/** Discord accepts any Markdown, so a code block cut in two is found in what it shows. */
+/** Where a platform accepts any Markdown, a code block cut in two is found only in what it shows. */
 function brokenFencesOf({ source, pages }: AlignedReply): Problem[] {
   if (!source.expected.pieces.some(({ kind }) => kind === 'indent')) return [];
   return pages.flatMap(({ message }, index) => {
@@ -45,7 +45,7 @@ function brokenFencesOf({ source, pages }: AlignedReply): Problem[] {
   });
 }
 
-/** All that Discord's folding has to leave of a result. */
+/** What a bot that folds tool output must still show of a result. */
 const FIRST_TEN_LINES = /(?:[^\n]*\n?){10}/y;
 
 /**
@@ -80,28 +80,13 @@ function omitsTools({ content }: MessageState): boolean {
   return /^\(tool output omitted\b.*\)$/m.test(content.text);
 }
 
-/** Findings of one kind past this many tell a reader nothing new. */
-const MOST_OF_A_KIND = 200;
-
-function problemsOf(
-  reading: AlignedReply,
-  { differences }: Comparison,
-  log: RunLog,
-  mock: MockRow,
-): Problem[] {
-  return [
-    ...withLeftovers(reading, differences, log.calls),
-    ...(mock.acceptsAnyMarkup ? brokenFencesOf(reading) : []),
-  ];
-}
-
-function rawMarkupOf(reading: AlignedReply, { rawMarkdown }: Comparison): Warning[] {
-  const html = reading.pages.flatMap(({ start, rawHtml }) =>
+function rawMarkupOf(aligned: AlignedReply, { rawMarkdown }: Comparison): Warning[] {
+  const html = aligned.pages.flatMap(({ start, rawHtml }) =>
     rawHtml ? { start: start + rawHtml.range.start, end: start + rawHtml.range.end } : [],
   );
   const [first] = html.length > 0 ? html : rawMarkdown;
-  const where = first && inChat(reading, first);
-  const message = reading.messages.find(({ id }) => id === where?.shown?.messageId);
+  const where = first && inChat(aligned, first);
+  const message = aligned.messages.find(({ id }) => id === where?.shown?.messageId);
   if (!where?.shown || !message) return [];
   const example = quoted(message.content.text.slice(where.shown.start, where.shown.end));
   const why =
@@ -152,17 +137,18 @@ function worstFirst<Kind>(kinds: readonly Kind[], findings: Finding<Kind>[]): Fi
 }
 
 /** Judges the chat by the text of the source and the calls on the wire, never by what the bot says. */
-export function judge(log: RunLog, readings: readonly AlignedReply[], mock: MockRow): Verdict {
+export function judge(log: RunLog, replies: readonly AlignedReply[], mock: MockRow): Verdict {
   const { calls } = log;
   const onTheWire = [...earlyRetriesOf(calls, mock), ...refusedPayloadsOf(calls)];
-  const problems = onTheWire.filter(({ reply = 0 }) => !readings[reply]?.isOpen);
+  const problems = onTheWire.filter(({ reply = 0 }) => !replies[reply]?.isOpen);
   const warnings = [...floodsOf(calls), ...plainFallbacksOf(calls)];
-  for (const [reply, reading] of readings.entries()) {
-    if (reading.isOpen) continue;
-    const comparison = compare(reading, promisedToolActivity(reading, log, mock));
-    for (const problem of problemsOf(reading, comparison, log, mock))
-      problems.push({ ...problem, reply });
-    const own = [sourceErrorOf(reading), truncationOf(reading), rawMarkupOf(reading, comparison)];
+  for (const [reply, aligned] of replies.entries()) {
+    if (aligned.isOpen) continue;
+    const comparison = compare(aligned, promisedToolActivity(aligned, log, mock));
+    const found = withLeftovers(aligned, comparison.differences, calls);
+    const fences = mock.acceptsAnyMarkup ? brokenFencesOf(aligned) : [];
+    for (const problem of [...found, ...fences]) problems.push({ ...problem, reply });
+    const own = [sourceErrorOf(aligned), truncationOf(aligned), rawMarkupOf(aligned, comparison)];
     for (const warning of own.flat()) warnings.push({ ...warning, reply });
   }
   return {

@@ -30,7 +30,7 @@ export interface WorldOptions {
   /** The Unix time, in ms, at which the clock shows 0. */
   epochMs?: number;
   remember?: Remember;
-  /** Given where the bot has other chats. One chat's own limits keep it far below this one. */
+  /** The limit on the whole bot, if it has other chats. One chat alone could never reach it. */
   bot?: BotLimit;
 }
 
