@@ -85,7 +85,7 @@ const SCALES = {
   full: { inputs, leastFaults: 0, lastFaultyCall: 8, largestMessage: Infinity },
   short: {
     inputs: wellFormed(structuredReplies(5)),
-    leastFaults: 0,
+    leastFaults: 2,
     lastFaultyCall: 3,
     largestMessage: 300,
   },

@@ -151,7 +151,7 @@ export async function checkSourceFault(
     ...verdict.problems
       .filter(({ kind }) => !isAmbiguous || kind === 'invalid_payload' || kind === 'early_retry')
       // A word that the question cuts in two is written again below it.
-      .filter(({ why }) => !fault.asks || !why.includes('repeats 1 word'))
+      .filter(({ why }) => !fault.asks || !/repeats (?:1 word|“\S+”\.)/.test(why))
       .map(({ kind, why }) => `${kind}: ${why}`),
   ];
   return problems.length > 0
