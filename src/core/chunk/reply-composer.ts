@@ -3,6 +3,7 @@ import type { Line } from '../format/document.ts';
 import { IncrementalParser, type Document } from '../format/incremental-parser.ts';
 import { dialectOf, type PlatformRow } from '../platform.ts';
 import type { Range } from '../range.ts';
+import { sharedPrefixLength } from '../recording/snapshot.ts';
 import { overwrite, SecretTracker } from '../secrets/find.ts';
 import {
   blankHidden,
@@ -90,7 +91,8 @@ export class ReplyComposer implements Composer {
   private readonly thinkingParser: IncrementalParser;
   private readonly thought: ThoughtQuote;
   private readonly secrets = { content: new SecretTracker(), thinking: new SecretTracker() };
-  private readonly marks = new MarkFinder();
+  private readonly prefixLength = sharedPrefixLength();
+  private readonly marks = new MarkFinder(this.prefixLength);
   private shown: { pages: readonly Page[]; chunks: readonly Chunk[] } = { pages: [], chunks: [] };
 
   readonly fallback: Composer | undefined;
@@ -100,13 +102,16 @@ export class ReplyComposer implements Composer {
     const size = sizeOf(dialect, settings);
     const level = settings.tool_output;
     const parserAt = (toolOutput: ToolLevel, draws = dialect.draws): IncrementalParser =>
-      new IncrementalParser({
-        toolOutput,
-        foldsToolOutput: dialect.foldsToolOutput,
-        words,
-        draws,
-        canLink: (href, label) => dialect.canLink(href, label, size),
-      });
+      new IncrementalParser(
+        {
+          toolOutput,
+          foldsToolOutput: dialect.foldsToolOutput,
+          words,
+          draws,
+          canLink: (href, label) => dialect.canLink(href, label, size),
+        },
+        this.prefixLength,
+      );
     const fresh = (): Pick<Edition, 'paginator' | 'omittedPart'> => ({
       paginator: new Paginator(this.room, this.mostPages),
       omittedPart: new OmittedPart(),

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runsOf } from './document.ts';
+import { runsOf, textOf } from './document.ts';
 import { IncrementalParser } from './incremental-parser.ts';
 import { nested, runs, snapshotsOf } from './testing/arbitraries.ts';
 
@@ -271,6 +271,33 @@ test('a tool call that no longer waits is read again', () => {
     return parser.read({ content: 'Run\n\nDone', partial: true, toolRanges }).lines.length;
   };
   expect([count(true), count(false)]).toEqual([2, 1]);
+});
+
+test.each(['● **Ask**', '● Bash(ls *.ts)'])(
+  'a call that waits shows though tools are off: %s',
+  (call) => {
+    const toolRanges = [{ kind: 'call', start: 5, end: 5 + call.length, waiting: true }];
+    const content = `Hi.\n\n${call}\n\n● **Other**`;
+    const parser = new IncrementalParser({ ...options, toolOutput: 'off' });
+    const { lines } = parser.read({ content, partial: false, toolRanges });
+    expect(lines.map(({ spans }) => textOf(spans))).toEqual(['Hi.', call.replaceAll('**', '')]);
+  },
+);
+
+test.each([
+  ['```md\na\n- [x', '- [x'],
+  ['1. Run:\n   ```\n   a\n   ###', '###'],
+  ['```\nping <@12', 'ping <@12'],
+  ['```\na <br', 'a <br'],
+  ['```\na\n``', 'a'],
+  ['```\na\ud83d', 'a'],
+  ['```\na\n```\n- [x', 'a'],
+  ['a\n\n~~~', 'a'],
+])('a reply that broke off holds back markup, but no code: %j', (content, last) => {
+  const parser = new IncrementalParser(options);
+  parser.read({ content, partial: true });
+  const { lines } = parser.read({ content, partial: true, hasStopped: true });
+  expect(textOf(lines.at(-1).spans)).toBe(last);
 });
 
 test('a text too long to parse at once reads the same as when it arrives in small steps', () => {

@@ -24,6 +24,7 @@ import { openersAt, type BlockJob, type Checkpoint, type ParseOptions } from './
 import { RESULT_MARK } from './block-rules.ts';
 import type { BlockContext, Lookahead } from './rule-helpers.ts';
 import type { Line, Position } from './document.ts';
+import { shownEnd, shownEndOfCode } from './held-back.ts';
 import { LineBuilder } from './line-builder.ts';
 import { markdown } from './markdown.ts';
 import { OpenContainers } from './prelude.ts';
@@ -134,19 +135,21 @@ function extendNeeds(
 
 export class IncrementalParser {
   private readonly options: ParseOptions;
+  private readonly prefixLength: typeof commonPrefixLength;
   private readonly lines: Line[] = [];
   private checkpoints: Checkpoint[] = [];
   private readonly references = new References();
   private content = '';
   private toolRanges: readonly ToolRange[] = [];
 
-  constructor(options: ParseOptions) {
+  constructor(options: ParseOptions, prefixLength = commonPrefixLength) {
     this.options = options;
+    this.prefixLength = prefixLength;
   }
 
   read(source: ParserInput): Document {
     const { content, toolRanges = [] } = source;
-    const sameContent = commonPrefixLength(this.content, content);
+    const sameContent = this.prefixLength(this.content, content);
     const same = Math.min(sameContent, firstRangeChange(this.toolRanges, toolRanges));
     this.content = content;
     this.toolRanges = toolRanges.map((range) => ({ ...range }));
@@ -196,15 +199,30 @@ export class IncrementalParser {
     this.checkpoints.length = this.checkpoints.findLastIndex((each) => !isStale(each)) + 1;
   }
 
+  /** Where the part of the text that is parsed ends. */
+  private endOf(from: Checkpoint, { content, partial, hasStopped }: ParserInput): number {
+    if (!partial) return content.length;
+    const end = shownEnd(content, from.offset);
+    if (!hasStopped || end === content.length) return end;
+    const whole = { start: from.offset, end: content.length };
+    const window = new SourceWindow(content, whole, from.prelude);
+    const { type, map } =
+      parseBlocks(window, true, this.toolRanges).tokens.findLast((token) => token.map) ?? {};
+    const endsInCode =
+      type === 'fence' && map && map[0] < window.lastRow && map[1] > window.lastRow;
+    return endsInCode ? shownEndOfCode(content, from.offset) : end;
+  }
+
   /**
    * Returns the number of tool results. If lines before `from` prove to be out of date, it drops
    * their checkpoints and returns undefined, and the caller tries again.
    */
-  private parseFrom(from: Checkpoint, { content, partial }: ParserInput): number | undefined {
-    const { options, lines, references } = this;
-    const end = partial ? shownEnd(content, from.offset) : content.length;
+  private parseFrom(from: Checkpoint, source: ParserInput): number | undefined {
+    const { options, lines, references, toolRanges } = this;
+    const { content, partial } = source;
+    const end = this.endOf(from, source);
     const window = new SourceWindow(content, { start: from.offset, end }, from.prelude);
-    const { tokens, definitions, lookaheads } = parseBlocks(window, partial, this.toolRanges);
+    const { tokens, definitions, lookaheads } = parseBlocks(window, partial, toolRanges);
     const relinkFrom = references.startPass(from.offset, definitions);
     if (relinkFrom < from.offset) return this.dropCheckpoints(({ offset }) => offset > relinkFrom);
 
@@ -217,7 +235,7 @@ export class IncrementalParser {
       hasOmissions: window.hasOmissions,
     };
     const containers = new OpenContainers(window);
-    const job = { out, window, from, containers, options, inline, references, partial };
+    const job = { out, window, from, containers, options, inline, references, partial, toolRanges };
     if (!writeBlocks(job, tokens)) {
       return this.dropCheckpoints((each) =>
         from.within ? !!each.within && openersAt(each) === openersAt(from) : !!each.prelude,
@@ -242,37 +260,4 @@ export class IncrementalParser {
     writeLiteral({ ...job, out, window }, { content: window.text, row: 0, endRow: window.lastRow });
     this.checkpoints = [];
   }
-}
-
-/** A row of markers alone, or with half a check box or half an alert's label. */
-const ONLY_MARKERS =
-  /^(?:[\s>#*+_=~`|:-]*|\s*(?:[-*+]|\d+[.)]) \[[ xX]?\]?|\s*> ?\[![A-Za-z]{0,9})$/;
-
-/** Half a surrogate pair, a terminal escape or one of Discord's tokens. */
-const HALF_A_UNIT =
-  // oxlint-disable-next-line no-control-regex
-  /(?:[\ud800-\udbff]|\x1b(?:\[[0-?]*|[()])?|<(?:[@#][!&]?\d*|t:\d*(?::\w?)?|a?:\w+:\d*))$/;
-// oxlint-disable-next-line no-control-regex
-const STARTS_A_UNIT = /[\x1b\ud800-\udbff]|<(?! )/;
-const LONGEST_UNIT = 64;
-/** The tags that are drawn instead of shown. */
-const TAGS = ['<br />', '<br/>', '<details open>', '</details>', '<summary>', '</summary>'];
-
-function unfinishedLength(end: string): number {
-  if (!STARTS_A_UNIT.test(end)) return 0;
-  const tag = end.slice(Math.max(end.lastIndexOf('<'), 0)).toLowerCase();
-  const isHalfATag = TAGS.some((whole) => whole.startsWith(tag) && whole !== tag);
-  return isHalfATag ? tag.length : (HALF_A_UNIT.exec(end)?.[0].length ?? 0);
-}
-
-/**
- * Where the shown part of a growing text ends. Markers and half-arrived units at its end are held
- * back, since their meaning is not yet known. Nothing before `from` is looked at.
- */
-function shownEnd(content: string, from: number): number {
-  const last = content.slice(Math.max(content.length - LONGEST_UNIT, from));
-  const end = content.length - unfinishedLength(last);
-  const tail = content.slice(from, end);
-  const rowStart = Math.max(tail.lastIndexOf('\n'), tail.lastIndexOf('\r')) + 1;
-  return ONLY_MARKERS.test(tail.slice(rowStart)) ? from + rowStart : end;
 }

@@ -1,6 +1,7 @@
 /** Where one pass of the parser starts, and what it hands to the writer of each block. */
 
 import type { PlatformSettings } from '../settings/schema.ts';
+import type { ToolRange } from '../stream/delta.ts';
 import type { Words } from '../words.ts';
 import type { Container, Quote, Structures } from './document.ts';
 import type { LineBuilder } from './line-builder.ts';
@@ -75,6 +76,7 @@ export interface BlockJob {
   readonly references: References;
   /** More text will come. */
   readonly partial: boolean;
+  readonly toolRanges: readonly ToolRange[];
 }
 
 /** A block's content and the rows of the window that it takes up. */

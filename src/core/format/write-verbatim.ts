@@ -1,5 +1,6 @@
 /** Writes the blocks that are shown as typed: code, formulas, tool calls and tool results. */
 
+import { partitionPoint } from '../range.ts';
 import { countMore } from '../words.ts';
 import { endsMidRow, resumedIn, type LeafBlock, type BlockJob } from './parse-state.ts';
 import { RESULT_MARK } from './block-rules.ts';
@@ -158,9 +159,14 @@ export function writeFence(
   );
 }
 
+function waitsForReader({ window, toolRanges }: BlockJob, { row }: LeafBlock): boolean {
+  const range = toolRanges[partitionPoint(toolRanges, ({ end }) => end <= window.startOf(row))];
+  return range?.waiting === true && range.start < window.endOf(row);
+}
+
 export function writeToolCall(job: BlockJob, block: LeafBlock): void {
   const { out, window, options } = job;
-  if (options.toolOutput === 'off') return out.addBlank();
+  if (options.toolOutput === 'off' && !waitsForReader(job, block)) return out.addBlank();
   if (SCREEN_CALL.test(block.content)) return writeLiteral(job, block);
   const rows = window.rowsOf(block.content, block.row);
   for (const { row, start, spans } of parseInline(rows, job.inline, endsMidRow(job, block))) {

@@ -110,6 +110,15 @@ export function commonPrefixLength(a: string, b: string): number {
   return same;
 }
 
+/** `commonPrefixLength` for several callers that compare the same two snapshots, one after the other. */
+export function sharedPrefixLength(): typeof commonPrefixLength {
+  let last = { a: '', b: '', length: 0 };
+  return (a, b) => {
+    if (a !== last.a || b !== last.b) last = { a, b, length: commonPrefixLength(a, b) };
+    return last.length;
+  };
+}
+
 /** The splice that turns `before` into `after`, or undefined if they are the same. */
 export function textSplice(before: string, after: string): Splice<string> | undefined {
   if (before === after) return undefined;

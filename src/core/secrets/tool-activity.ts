@@ -45,9 +45,14 @@ export class MarkFinder {
   /** The last snapshot, if it had no mark from `start` on. */
   private unmarked = '';
   private start = 0;
+  private readonly prefixLength: typeof commonPrefixLength;
+
+  constructor(prefixLength = commonPrefixLength) {
+    this.prefixLength = prefixLength;
+  }
 
   hasMark(content: string, start: number): boolean {
-    const known = start >= this.start ? commonPrefixLength(this.unmarked, content) : 0;
+    const known = start >= this.start ? this.prefixLength(this.unmarked, content) : 0;
     const hasMark = MARKS.some((mark) => content.includes(mark, Math.max(start, known)));
     this.unmarked = hasMark ? '' : content;
     this.start = start;
