@@ -58,8 +58,11 @@ export function timeOf(value: unknown): number | undefined {
 const TOKEN_LENGTH = 4;
 /** The API sends a few tokens at a time. The interval is a guess. */
 const PIECES_PER_SECOND = 15;
-/** The most pieces that an input is cut into. A larger input gets longer pieces. */
-const MOST_PIECES = 50_000;
+/**
+ * The most pieces that an input is cut into. A larger input gets longer pieces. A fast bot makes a
+ * call for each piece and some more, so this stays well under the limit on a run's calls.
+ */
+const MOST_PIECES = 40_000;
 
 function wholeLength({ whole, change }: Step): number {
   return whole ? ((change?.content ?? change?.thinking)?.add.length ?? 0) : 0;
