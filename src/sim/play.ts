@@ -9,7 +9,7 @@ import type { StreamDelta } from '../core/stream/delta.ts';
 import { dispatch } from '../core/stream/dispatch.ts';
 import { createProvider, type StreamProvider } from '../core/stream/provider.ts';
 import { createStreamSender } from '../core/stream/reply.ts';
-import { mustCall, previewsExceed, tooManyCalls } from './call-limit.ts';
+import { CallForecast, mustCall, previewsExceed, tooManyCalls } from './call-limit.ts';
 import { createNaiveSender } from './naive-bot.ts';
 import { logEvent } from './trace/run-log.ts';
 import type { PlayedReply, RunLog } from './trace/trace.ts';
@@ -168,7 +168,11 @@ export async function playRun(recording: Recording, options: RunOptions): Promis
       play(reply, index).catch((error) => (crash = error));
     });
   }
-  await clock.run((next) => next <= (openUntil ?? Infinity) && !world.refusal && !crash);
+  const forecast = new CallForecast(log.replies, own);
+  await clock.run((next) => {
+    if (forecast.exceeds(LIMITS.callsPerRun, log.calls.length, clock.now())) crash = tooManyCalls();
+    return next <= (openUntil ?? Infinity) && !world.refusal && !crash;
+  });
   if (world.refusal ?? crash) throw world.refusal ?? crash;
   return log;
 }
