@@ -61,6 +61,14 @@ describe.each(STYLES)('a table that is drawn with %j', (style) => {
   });
 });
 
+test('wide characters keep their column', () => {
+  const rows = [
+    ['Name', 'Use', 'Note'],
+    ['日本語の名前', 'tea time', 'ok then'],
+  ];
+  expect(causesOf(rows, 'Name    Use   Note\n日本語  tea   ok\nの名前  time  then')).toEqual([]);
+});
+
 test('any table passes at any width', () => {
   const word = fc.constantFrom(
     'a',

@@ -38,6 +38,7 @@ interface DrawnRow extends Row {
 }
 
 const BAR = /[│┃║]/;
+const PARTED = /[│┃║|]|\S(?:\s\s|\t)\s*\S/;
 const RULE = /^[\s|+:=\u2500-\u257f-]*$/;
 const BETWEEN_SPACES = /\S+(?: \S+)*/g;
 const LONGEST_LINE = 1000;
@@ -50,20 +51,38 @@ function keyOf(cells: readonly string[]): string {
   return cells.map(lettersOf).filter(Boolean).join('|');
 }
 
-function gridLineOf(line: Line): GridLine | undefined {
+function spacedFragmentsOf(line: string): Fragment[] {
+  let column = 0;
+  let done = 0;
+  return rangesOf(BETWEEN_SPACES, line).map((range) => {
+    const text = line.slice(range.start, range.end);
+    const start = column + range.start - done;
+    // stringWidth is slow, even for ASCII.
+    column = start + (/[^ -~]/.test(text) ? stringWidth(text) : text.length);
+    done = range.end;
+    return { text, start, end: column };
+  });
+}
+
+function gridLineOf(line: Line): GridLine {
   const { text } = line;
-  if (text.length > LONGEST_LINE || RULE.test(text)) return undefined;
   const bar = BAR.exec(text)?.[0] ?? (text.includes('|') ? '|' : undefined);
   const fragments = bar
     ? text
         .split(bar === '|' ? bar : BAR)
         .map((cell, start) => ({ text: cell.trim(), start, end: start + 1 }))
-    : rangesOf(BETWEEN_SPACES, text).map(({ start, end }) => ({
-        text: text.slice(start, end),
-        start: stringWidth(text.slice(0, start)),
-        end: stringWidth(text.slice(0, end)),
-      }));
+    : spacedFragmentsOf(text);
   return { bar, fragments, letters: lettersOf(text).length, ...line };
+}
+
+/** By line: how it is parted, if it has several cells or goes on from a line that has. */
+function gridOf(lines: readonly Line[]): (GridLine | undefined)[] {
+  let isInGrid = false;
+  return lines.map((line) => {
+    const { text } = line;
+    isInGrid = text.length <= LONGEST_LINE && !RULE.test(text) && (isInGrid || PARTED.test(text));
+    return isInGrid ? gridLineOf(line) : undefined;
+  });
 }
 
 /** Where the columns are. Fragments that overlap share one. */
@@ -136,14 +155,15 @@ export class WrappedCells {
 
   /** A table ends at the next header, or at a line with words that are of no row. */
   #tablesIn(text: string): DrawnRow[][] {
-    const lines = linesOf(text).map(gridLineOf);
+    const lines = linesOf(text);
+    const grid = gridOf(lines);
     const tables: DrawnRow[][] = [];
     let table: DrawnRow[] | undefined;
     for (let first = 0; first < lines.length;) {
-      const row = this.#rowAt(lines, first);
+      const row = this.#rowAt(grid, first);
       if (row && table && !row.isHeader) table.push(row);
       else if (row) tables.push((table = [row]));
-      else if (lines[first]?.letters) table = undefined;
+      else if (/[\p{L}\p{N}]/u.test(lines[first]?.text ?? '')) table = undefined;
       first += row?.lines.length ?? 1;
     }
     return tables;
