@@ -29,8 +29,8 @@ test('tuning', async ({ page }) => {
   });
 
   await test.step('a click or a key applies a point, and the flooding ones say so', async () => {
-    await expect(point(page, 0.9)).not.toHaveAccessibleName(/floods/);
-    await expect(point(page, 3)).toHaveAccessibleName(/floods/);
+    await expect(point(page, 0.9)).not.toHaveAccessibleName(/limit/);
+    await expect(point(page, 3)).toHaveAccessibleName(/hits? the (flood )?limit/);
     await point(page, 3).click();
     await page.keyboard.press('ArrowLeft');
     await expect(point(page, 2)).toBeChecked();

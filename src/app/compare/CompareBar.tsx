@@ -19,7 +19,9 @@ export function PinButton(): ReactNode {
       size="small"
       icon={isPinned ? PinOff : Pin}
       title={
-        isPinned ? 'Stop comparing' : `Keep this ${run?.label ?? ''} run, to compare the next with`
+        isPinned
+          ? 'Stop comparing'
+          : `Keep this ${run?.label ?? ''} run on show, to compare it with the next one`
       }
       disabled={!run && !isPinned}
       onClick={() => void (isPinned ? unpin() : run && pin(run))}

@@ -59,7 +59,10 @@ export function ExportItems(): ReactNode {
     }),
     [runs],
   );
-  const traceNote = hidden.length > 0 ? 'Hidden text is included' : 'It opens here again';
+  const traceNote =
+    hidden.length > 0
+      ? 'It includes the text that your settings hide'
+      : 'This app can open it again';
   return (
     <>
       {runs.length > 0 && (

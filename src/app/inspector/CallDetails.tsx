@@ -47,7 +47,9 @@ function Timing({ at, doneAt, stalled, retryAfter, status }: TraceCall): ReactNo
       <Facts
         of={{
           [status === 0 ? 'Unanswered' : 'Network']: formatDuration(totalMs - stalledMs),
-          Stalled: stalled && `${formatDuration(stalledMs)}, in place of a 429`,
+          Stalled:
+            stalled &&
+            `${formatDuration(stalledMs)}. The platform delayed the call, rather than refuse it with a 429.`,
           'Told to wait': retryAfter !== undefined && formatDuration(retryAfter * 1000),
         }}
       />

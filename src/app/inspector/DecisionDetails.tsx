@@ -72,7 +72,7 @@ export function DecisionDetails({
           'Call after': callLink(calls.findIndex((call) => call.reply === reply && call.at >= at)),
         }}
       />
-      <Section title="Belongs to">
+      <Section title="Related">
         <Related run={run} linked={linked} />
       </Section>
     </Explanation>
@@ -100,7 +100,7 @@ export function CutDetails({ run, linked, cut }: DetailsProps & { cut: Cut }): R
   const reply = linked.reply === undefined ? undefined : run.trace.replies[linked.reply];
   const better = passedOver.map(({ boundary: kind, offset: at, fill }) => [
     BOUNDARY_NAMES[kind],
-    `at ${at}, only ${percent(fill)} full`,
+    `at character ${at}, with the message only ${percent(fill)} full`,
   ]);
   return (
     <Explanation
@@ -126,14 +126,14 @@ export function CutDetails({ run, linked, cut }: DetailsProps & { cut: Cut }): R
           range={{ start: offset, end: offset }}
         />
       )}
-      <Section title="Better boundaries passed over">
+      <Section title="Better places to cut that came too early">
         {better.length > 0 ? (
           <Facts of={Object.fromEntries(better)} />
         ) : (
           <Note>None. The message had no better place to cut.</Note>
         )}
       </Section>
-      <Section title="Belongs to">
+      <Section title="Related">
         <Related run={run} linked={linked} />
       </Section>
     </Explanation>

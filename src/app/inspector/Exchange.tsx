@@ -13,7 +13,7 @@ const CONTEXT = 70;
 export function Change({ before, after }: { before: string; after: string }): ReactNode {
   const pieces = useMemo(() => editDiff(before, after), [before, after]);
   return (
-    <Section title="Change from the payload before">
+    <Section title="What this call changed">
       {before === after ? (
         <Note>The payload is the same.</Note>
       ) : (
@@ -67,7 +67,7 @@ export function Exchange({ trace, call }: { trace: Trace; call: TraceCall }): Re
             {asHttp(`HTTP ${response.status}`, response.headers, response.body)}
           </Listing>
         ) : (
-          <Note>None reached the bot.</Note>
+          <Note>No response reached the bot.</Note>
         )}
       </Section>
     </>

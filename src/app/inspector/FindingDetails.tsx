@@ -87,7 +87,7 @@ export function FindingDetails({
         <SourceExcerpt title="In the source" text={contentOf(reply)} range={source} />
       )}
       {kind === 'missing' && <Undelivered run={run} reply={linked.reply} />}
-      <Section title="Belongs to">
+      <Section title="Related">
         <Related run={run} linked={linked} />
       </Section>
     </Explanation>

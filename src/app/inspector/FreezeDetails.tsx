@@ -54,7 +54,7 @@ export function FreezeDetails({
           </Button>
         </div>
       )}
-      <CallList run={run} title="Calls meanwhile" where={isMeanwhile} />
+      <CallList run={run} title="Calls in that time" where={isMeanwhile} />
     </Explanation>
   );
 }

@@ -58,7 +58,7 @@ export function MessageDetails({ run, linked, id }: DetailsProps & { id: Message
       >
         <Listing label="Last payload">{content.payload}</Listing>
       </Section>
-      <Routing run={run} index={last.reply} title={`Routes to reply ${last.reply + 1}`} />
+      <Routing run={run} index={last.reply} title={`Part of reply ${last.reply + 1}`} />
       <CallList run={run} title="Calls" where={({ messageId }) => messageId === id} />
       <Entities content={content} />
     </Explanation>

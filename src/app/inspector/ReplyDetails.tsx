@@ -28,8 +28,8 @@ export function Routing({
   return (
     <Section title={title} actions={<CopyButton label="Copy whole text" text={text} />}>
       <Note>
-        An answer to any of its messages belongs to this reply. A bot stores their ids with the
-        whole, unsplit text.
+        When a reply ends, the library gives the bot these message ids and the whole text. With
+        them, the bot can tell which reply a user is answering.
       </Note>
       <List items={reply.messageIds}>
         {(id, place) => (

@@ -15,6 +15,9 @@ import { openSample, sampleById } from './open-sample.ts';
 import styles from './Samples.module.css';
 import { FORMAT_SAMPLES, PRESET_SAMPLES, REPLY_SAMPLES, type Sample } from './samples.ts';
 
+const SCRIPTED =
+  'Every sample is scripted: its words are model-written, and their pace is made up.';
+
 export function SamplesMenu(): ReactNode {
   return (
     <Menu label="Samples" icon={Library} className={styles.menu}>
@@ -24,9 +27,7 @@ export function SamplesMenu(): ReactNode {
         <SampleGroup title="Presets" samples={PRESET_SAMPLES} />
         <SampleGroup title="Other formats" samples={FORMAT_SAMPLES} />
       </div>
-      <p className={styles.footnote}>
-        Every sample is scripted: its words are model-written, and their pace is made up.
-      </p>
+      <p className={styles.footnote}>{SCRIPTED}</p>
     </Menu>
   );
 }
@@ -61,8 +62,8 @@ const OTHER_INPUT = { title: 'Taken from a recording', shows: 'These settings ca
 
 /** Says what the open sample shows, and which settings it brought. */
 export function ScenarioBar(): ReactNode {
-  const scenario = useWork((workspace) => workspace.scenario);
-  const isNaive = useWork((workspace) => changedSettings(workspace).simulation?.bot === 'naive');
+  const scenario = useWork((work) => work.scenario);
+  const isNaive = useWork((work) => changedSettings(work).simulation?.bot === 'naive');
   const chats = useWork(({ view }) => view.chats);
   const isComparing = useRuns(({ pinned }) => pinned !== undefined);
   const isTrace = useReading(
@@ -82,7 +83,7 @@ export function ScenarioBar(): ReactNode {
         <strong>{title}.</strong> {remedy && !isNaive ? remedy : shows}
       </p>
       <div className={styles.chips}>
-        {sample && <Chip>Scripted</Chip>}
+        {sample && <Chip title={SCRIPTED}>Scripted</Chip>}
         {brought.map(({ section, key, words }) => (
           <Chip
             key={section + key}

@@ -26,7 +26,7 @@ export const OPENING_SAMPLE: Sample = {
   id: 'review',
   file: 'review.stream.jsonl',
   title: 'A code review, with a 429',
-  shows: 'Claude Code thinks, runs two tools and fills two messages. One edit is told to wait.',
+  shows: 'Claude Code thinks, runs two tools and fills two messages. One edit gets a 429.',
   settings: {
     ...byPlatform(() => ({ ...EVERYTHING_SHOWN, ...BRIEF_THINKING })),
     simulation: { faults: [{ on: 'edit', nth: 9, do: 'flood', seconds: 4 }] },

@@ -147,10 +147,12 @@ const ACTIONS: Record<Fault['do'], { means: string; isTimed?: true }> = {
   blocked: { means: 'From now on, every call gets a 403.' },
   migrated: { means: 'The Telegram group becomes a supergroup with a new id.' },
   bad_buttons: {
-    means: 'From now on, buttons are refused. The bot is given a Stop button to show this.',
+    means:
+      "From now on, buttons are refused. For this fault, the bot's messages get a Stop button.",
   },
   no_history: {
-    means: 'Discord refuses a reply to a message. The bot replies to its prompt to show this.',
+    means:
+      'Discord refuses a message that replies to another. For this fault, the bot sends its answer as a reply to the prompt.',
   },
 };
 

@@ -147,8 +147,8 @@ function LinkField({ link, isStale }: { link: string; isStale: boolean }): React
       )}
       {LOOPBACK.includes(location.hostname) && (
         <p>
-          The address is this machine's. Someone else can paste the link onto their own streamscope;
-          for a colleague without one, export the replay.
+          This link points at your own machine. Others can paste it into their own streamscope. For
+          someone without streamscope, use Replay as HTML under Export.
         </p>
       )}
     </>

@@ -20,7 +20,7 @@ export function HiddenParts({ of, hidden, included, onChange }: HiddenPartsProps
   if (hidden.length === 0) return null;
   return (
     <fieldset className={styles.hidden}>
-      <legend>What your settings hide stays out of {of} unless you tick it.</legend>
+      <legend>Your settings hide some text. It is left out of {of} unless you tick it here.</legend>
       {hidden.map((kind) => (
         <label key={kind}>
           <input

@@ -74,9 +74,9 @@ function spellsSecret(file: string): boolean {
 }
 
 /**
- * A recording's file holds its text in pieces and in several copies, so it cannot be mended in
- * place: where anything must go, its replies are written in its stead, which `isReplaced` says.
- * Throws if it spells a secret and has no replies.
+ * A recording's file holds its text in pieces and in several copies, so it cannot be masked in
+ * place. Where anything must be masked or left out, a saved recording of its replies goes instead,
+ * and `isReplaced` is set. Throws if its pieces spell a secret and it has no replies.
  */
 export function outgoingFile(
   text: string,
@@ -96,6 +96,7 @@ export function outgoingFile(
     const value = serializeRecording(replies.value);
     return { ...replies, value, isMasked: replies.isMasked || isSpelt, isReplaced: true };
   }
-  if (isSpelt) throw new Error('the input holds what looks like a key, in pieces.');
+  if (isSpelt)
+    throw new Error('the input holds what looks like a key, in pieces that cannot be masked.');
   return { ...outgoingText(text), hidden: replies?.hidden ?? [], isReplaced: false };
 }

@@ -19,10 +19,10 @@ const TICKS: Record<keyof Tuning, number[]> = {
 const LABEL_ROOM = 11;
 
 const SHADES = {
-  floods: 'floods',
-  longer: 'floods in a longer reply',
+  floods: 'hits the flood limit',
+  longer: 'would hit the limit in a longer reply',
   truncated: 'cut short by max_chunks',
-  sends: 'sends wait for their own limit at any edit rate',
+  sends: 'new messages wait for the limit on sends',
 };
 
 function shadeOf(
@@ -110,7 +110,8 @@ export function SweepChart({ points, chat, setting, settings }: SweepChartProps)
             </span>
           ))}
         <span className={styles.note}>
-          Click a point to apply it. Bands span {countOf(points[0]?.outcomes.length ?? 0, 'seed')}.
+          Click a point to apply it. Bands span{' '}
+          {countOf(points[0]?.outcomes.length ?? 0, 'random run')}.
         </span>
       </p>
     </div>

@@ -47,7 +47,7 @@ export const SHORTCUTS: readonly Shortcut[] = [
   {
     keys: ['[', ']'],
     codes: ['BracketLeft', 'BracketRight'],
-    does: 'Jump by split, 429 or fault',
+    does: 'Previous or next split, 429 or fault',
     run: backOrForward(stepToLandmark),
   },
   {

@@ -60,7 +60,7 @@ const DECISIONS: Record<DecisionKind, Pick<Mark, 'look' | 'title' | 'label'> | u
   format_fallback: { look: 'warning', title: 'Rich messages given up' },
   replace: { look: 'warning', title: 'Message replaced' },
   draft_fallback: { look: 'warning', title: 'Drafts given up' },
-  drop_extra: { look: 'warning', title: 'Sent without a refused extra' },
+  drop_extra: { look: 'warning', title: 'Buttons or reply link left out' },
   migrate: { look: 'warning', title: 'Moved to the supergroup' },
   source_error: { look: 'warning', title: 'Source failed' },
   give_up: { look: 'problem', title: 'Gave up' },

@@ -193,7 +193,7 @@ describe('the lag lane claims no more than is known', () => {
     expect(trackOf('lag', { freezes }).marks.map(({ label }) => label)).toEqual([
       'told to wait · frozen 4 s',
       'told to wait · never ends',
-      'probably a full limit · frozen 4 s',
+      'probably a flood limit · frozen 4 s',
     ]);
   });
 });

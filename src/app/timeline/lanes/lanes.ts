@@ -39,7 +39,7 @@ export const LANES: readonly LaneSpec[] = [
   {
     id: 'state',
     title: 'Bot state',
-    hint: 'The streaming machine: thinking, then streaming, then finalizing.',
+    hint: 'What the bot was doing: waiting for text (thinking), showing it (streaming), or completing the chat (finalizing).',
     whenEmpty: 'This bot does not report its state',
     marksOf: stateMarks,
   },

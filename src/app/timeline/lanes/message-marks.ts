@@ -121,7 +121,7 @@ export function freezeMarks(trace: Trace): Mark[] {
   return trace.freezes.map(({ start, end, reply, cause, title, why, unended }, index) => {
     const { look } = CAUSES[cause];
     // Without a 429, a log does not show that the bot was told anything.
-    const label = title === STALL ? 'probably a full limit' : CAUSES[cause].label;
+    const label = title === STALL ? 'probably a flood limit' : CAUSES[cause].label;
     const duration = formatDuration(end - start);
     const extent = unended ? 'never ends' : `frozen ${duration}`;
     return {

@@ -60,7 +60,7 @@ const WORDS: Record<Activity, (spell: Spell) => Pick<Mark, 'title' | 'label' | '
   thinking: ({ before, after }) => ({
     title: 'Thinking',
     label: 'thinking',
-    why: `The model reasoned, and gave ${growth(before.thinking, after.thinking)} of it.`,
+    why: `The model was thinking, and sent ${growth(before.thinking, after.thinking)} of its reasoning.`,
   }),
   text: ({ before, after }) => ({
     title: 'Text',
