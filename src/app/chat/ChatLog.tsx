@@ -47,11 +47,12 @@ export function ChatLog({ run: { key, trace }, name, chat, time }: ChatLogProps)
   );
   const linked = useMemo(() => selection && linkedTo(trace, selection), [trace, selection]);
   const flagged = useMemo(() => flaggedText(trace), [trace]);
-  const reach = useMemo(() => reachOf(trace), [trace]);
+  const isAtEnd = time >= trace.durationMs;
+  const reach = useMemo(() => reachOf(trace, isAtEnd), [trace, isAtEnd]);
   const rows = chatRows(trace, chat.messages, time);
   const { log, drawn, isFollowing, onScroll, hold, shiftTo } = useChatScroll(rows, reach, time);
   const later = rows.length - drawn.end;
-  const isOver = time >= trace.durationMs && trace.openUntil === undefined;
+  const isOver = isAtEnd && trace.openUntil === undefined;
 
   /** A paused chat follows again once the playhead moves. A playing one would do so at once. */
   const whileAt = (): number | undefined => (usePlayback.getState().playing ? undefined : time);

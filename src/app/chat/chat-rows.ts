@@ -53,13 +53,17 @@ export function clockTime({ origin }: Pick<Trace, 'origin'>, at: number): string
   return new Date(NOON_MS + at + skippedMs).toISOString().slice(11, 16);
 }
 
-/** Up to this size a chat is drawn whole, so the browser's search finds all of it. */
+/** Up to this size a chat is drawn whole at its end, so the browser's search finds all of it. */
 const WHOLE_CHAT_SIZE = 60_000;
 /** More than fills a tall pane, yet is drawn anew within a frame. */
 const REACH = 6000;
 
-/** How much of a run's chat is drawn on either side of the row in view. */
-export function reachOf({ messages, replies }: Trace): number {
+/**
+ * How much of a run's chat is drawn on either side of the row in view. Before the end the chat
+ * changes with each frame, and each row that is drawn makes that frame slower.
+ */
+export function reachOf({ messages, replies }: Trace, isAtEnd: boolean): number {
+  if (!isAtEnd) return REACH;
   const texts = [...messages.map(({ text }) => text), ...replies.map(({ prompt }) => prompt)];
   const size = texts.reduce((sum, text) => sum + sizeOfText(text), 0);
   return size <= WHOLE_CHAT_SIZE ? Infinity : REACH;

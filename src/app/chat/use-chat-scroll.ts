@@ -35,11 +35,14 @@ function rowElement(log: HTMLElement | null, index: number): HTMLElement | undef
  * Keeps a log at its end until the user leaves it, and a long one down to the rows near the view.
  * TanStack Virtual chooses its rows after the scroll event, so a scrubbed chat would be blank.
  */
-export function useChatScroll(rows: readonly Row[], reach: number, time: number): ChatScroll {
+export function useChatScroll(rows: readonly Row[], wantedReach: number, time: number): ChatScroll {
   const log = useRef<HTMLDivElement>(null);
   const lastTop = useRef(0);
   const lastRoom = useRef(0);
-  const [held, hold] = useState<Hold>();
+  const [held, setHeld] = useState<Hold & { reach: number }>();
+  // A hold keeps its reach, so that no rows come or go above those that the user is reading.
+  const reach = held?.reach ?? wantedReach;
+  const hold = (next: Hold | undefined): void => setHeld(next && { ...next, reach });
   if (held && (held.centre >= rows.length || (held.whileAt ?? time) !== time)) hold(undefined);
   const isFollowing = held === undefined;
   const centre = Math.min(held?.centre ?? Infinity, rows.length - 1);

@@ -10,8 +10,10 @@ const LARGEST: [number, number] = [20, 300];
  * parses no HTML. It is not told to trust the text, so `\href` and the like are errors.
  */
 export function typeset(latex: string, element: HTMLElement, isBlock: boolean): boolean {
+  // Temml breaks no line at `\\` in a block, except within an environment.
+  const hasLines = isBlock && latex.includes('\\\\');
   try {
-    temml.render(latex, element, {
+    temml.render(hasLines ? `\\begin{gathered}${latex}\n\\end{gathered}` : latex, element, {
       displayMode: isBlock,
       throwOnError: true,
       maxSize: LARGEST,
