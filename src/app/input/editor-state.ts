@@ -1,12 +1,15 @@
 // CodeMirror, set up for the Input box: its keys, and the layers of marks that are drawn over the text.
-import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { defaultKeymap, history, historyKeymap, insertNewline } from '@codemirror/commands';
 import {
   EditorSelection,
   EditorState,
+  Prec,
   RangeSet,
   StateEffect,
   StateField,
+  type ChangeSpec,
   type Extension,
+  type Transaction,
 } from '@codemirror/state';
 import {
   Decoration,
@@ -111,11 +114,40 @@ function isInsideCrlf(state: EditorState, offset: number): boolean {
   return offset > 0 && state.sliceDoc(offset - 1, offset + 1) === '\r\n';
 }
 
+function isOnBlankCrlfLine({ doc, selection }: EditorState): boolean {
+  return /^\s*\r$/.test(doc.lineAt(selection.main.from).text);
+}
+
+/** In a text with CRLF, the carriage returns that the lines of a typed or pasted edit lack. */
+function missingReturns(transaction: Transaction): ChangeSpec[] {
+  const { doc } = transaction.startState;
+  const missing: ChangeSpec[] = [];
+  if (!transaction.isUserEvent('input') || !isInsideCrlf(transaction.startState, doc.line(1).to))
+    return missing;
+  transaction.changes.iterChanges((oldStart, oldEnd, start, end, inserted) => {
+    // A text that takes the place of the whole one has its own line ends.
+    if (inserted.lines === 1 || oldEnd - oldStart === doc.length) return;
+    // Enter also takes away the white space after the caret, the carriage return included.
+    for (const { index } of transaction.newDoc.sliceString(start, end + 1).matchAll(/\n/g)) {
+      const from = start + index;
+      if (transaction.newDoc.sliceString(from - 1, from) !== '\r')
+        missing.push({ from, insert: '\r' });
+    }
+  });
+  return missing;
+}
+
 /**
  * The text keeps its carriage returns, which a terminal's log needs and every offset counts. The
  * caret treats CR and LF together as one character.
  */
 const keepsCarriageReturns: Extension = [
+  // On a blank line, the usual Enter would take the carriage return for indentation.
+  Prec.high(
+    keymap.of([
+      { key: 'Enter', run: (view) => isOnBlankCrlfLine(view.state) && insertNewline(view) },
+    ]),
+  ),
   EditorState.lineSeparator.of('\n'),
   // oxlint-disable-next-line no-control-regex -- These are the characters that have no shape.
   highlightSpecialChars({ specialChars: /[\0-\x08\x0b\f\x0e-\x1f\x7f\u202d\u202e]|\r(?!$)/g }),
@@ -124,6 +156,10 @@ const keepsCarriageReturns: Extension = [
     const ends = [number - 1, number].filter(Boolean).map((each) => state.doc.line(each).to);
     const pairs = ends.filter((end) => isInsideCrlf(state, end));
     return RangeSet.of(pairs.map((end) => Decoration.mark({}).range(end - 1, end + 1)));
+  }),
+  EditorState.transactionFilter.of((transaction) => {
+    const changes = missingReturns(transaction);
+    return changes.length > 0 ? [transaction, { changes, sequential: true }] : transaction;
   }),
   EditorState.transactionFilter.of((transaction) => {
     const { selection, docChanged, startState } = transaction;
