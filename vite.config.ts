@@ -19,7 +19,7 @@ export default defineConfig({
   plugins: [react(), replayPage()],
   // A worker starts from code that the page holds, so it must be one script.
   worker: { format: 'es', rolldownOptions: { output: { codeSplitting: false } } },
-  build: { chunkSizeWarningLimit: 2500 },
+  build: { chunkSizeWarningLimit: 1100 },
   // The dev server reloads the page when it first meets a package in a worker, unless told here.
   optimizeDeps: { entries: ['index.html', 'src/app/**/*.worker.ts'] },
   server: { host: '127.0.0.1' },

@@ -14,14 +14,17 @@ import { isServed, mayBeMiniApp } from './state/host.ts';
 import { setView, useWork } from './state/open-work.ts';
 import { useReading } from './state/results.ts';
 import { useSelection } from './state/selection.ts';
+import { useStatus } from './state/status.ts';
 import { hasOldStorage, migrateStorage } from './storage/migrate.ts';
 import { followPin } from './storage/pinned-run.ts';
 import { keepWork, resumeTab } from './storage/tab.ts';
+import { loadDeferred } from './ui/deferred.tsx';
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx';
 import { followPreview } from './worker/follow-preview.ts';
 import { followWork } from './worker/follow-work.ts';
 import { followYours } from './worker/follow-yours.ts';
 import { CurrentWorkspace } from './workspaces/Workspaces.tsx';
+import './styles/base.css';
 
 function App(): ReactNode {
   return (
@@ -39,19 +42,26 @@ function App(): ReactNode {
   );
 }
 
+/** Long enough for the first screen to be drawn, and for a first click to be answered. */
+const LOAD_AHEAD_DELAY_MS = 1000;
+
 /**
- * Fetches the two large parts that the first screen does without, once the first input has been
- * read, so that they are there if the server stops. A failure is reported when the part is needed.
+ * Fetches all that the first screen does without, a moment after the first input has been read, so
+ * that it is there if the server stops. A failure is reported when the part is needed.
  */
 function loadAhead(): void {
   const stop = useReading.subscribe(({ reading }, before) => {
     if (reading === before.reading) return;
     stop();
-    void Promise.allSettled([loadReplayTemplate(), import('./terminal/TerminalPane.tsx')]);
+    setTimeout(
+      () =>
+        void loadDeferred()
+          .then(loadReplayTemplate)
+          .catch(() => undefined),
+      LOAD_AHEAD_DELAY_MS,
+    );
   });
 }
-
-import './styles/base.css';
 
 const LONGEST_BLANK_MS = 400;
 
@@ -65,7 +75,9 @@ async function openFirstWork(): Promise<void> {
   followAddress();
   await openAddress();
   const { id, input } = useWork.getState();
-  if (id === firstId && input.text === '') await openSample(OPENING_SAMPLE);
+  // A sample must not pass for the link, the file or the stored work that could not be opened.
+  const isFirstVisit = id === firstId && input.text === '' && !useStatus.getState().trouble;
+  if (isFirstVisit) await openSample(OPENING_SAMPLE);
   if (isServed) followBots();
 }
 

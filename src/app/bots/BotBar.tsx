@@ -22,7 +22,9 @@ export function BotBar(): ReactNode {
     <section aria-label="Your bot" className={styles.bar}>
       {ending && <Notice tone="danger">{ending}. Reload to connect again.</Notice>}
       {watching && unsimulated.length > 0 && (
-        <Notice>Refused as not simulated: {unsimulated.join(', ')}.</Notice>
+        <Notice>
+          These calls were refused, as they are not simulated: {unsimulated.join(', ')}.
+        </Notice>
       )}
       {problem && <Notice>{problem.why}</Notice>}
       <div className={styles.row}>
@@ -36,13 +38,8 @@ export function BotBar(): ReactNode {
             Show its chat
           </Button>
         )}
+        {watching && !ending && <MessageBox chat={watching} />}
       </div>
-      {watching && !ending && <MessageBox chat={watching} />}
-      {watching && (
-        <p className={styles.note}>
-          The input and the settings here do not apply. Limits and faults are the command line's.
-        </p>
-      )}
     </section>
   );
 }
@@ -82,7 +79,7 @@ function MessageBox({ chat }: { chat: ChatAddress }): ReactNode {
   }
 
   return (
-    <form className={styles.row} onSubmit={submit}>
+    <form onSubmit={submit}>
       <input
         aria-label="Message to the bot"
         placeholder={isConnected ? 'Write to the bot' : 'The bot gets this once it connects'}
@@ -91,9 +88,13 @@ function MessageBox({ chat }: { chat: ChatAddress }): ReactNode {
         value={text}
         onChange={({ target }) => setText(target.value)}
       />
-      <Button type="submit" variant="primary" icon={SendHorizontal} disabled={text.trim() === ''}>
-        Send
-      </Button>
+      <IconButton
+        type="submit"
+        variant="primary"
+        icon={SendHorizontal}
+        label="Send"
+        disabled={text.trim() === ''}
+      />
     </form>
   );
 }

@@ -1,8 +1,6 @@
 import type { Splice } from '../../core/recording/recording.ts';
 import type { MessageId } from '../../core/stream/transport.ts';
 import { chatName } from '../../platforms/index.ts';
-import { MOCKS } from '../../platforms/mocks.ts';
-import { buildTrace } from '../../sim/trace/build-trace.ts';
 import type { RunLog } from '../../sim/trace/trace.ts';
 import {
   WATCH_PATH,
@@ -17,6 +15,11 @@ import { setWatchedRun } from '../state/results.ts';
 import { select } from '../state/selection.ts';
 import { useTabMemory } from '../state/work.ts';
 import { useWork } from '../state/open-work.ts';
+import { deferredModule } from '../ui/deferred.tsx';
+
+const loadJudge = deferredModule(() =>
+  Promise.all([import('../../sim/trace/build-trace.ts'), import('../../platforms/mocks.ts')]),
+);
 
 let socket: WebSocket | undefined;
 /** Of the chat that the server last spoke of. */
@@ -38,7 +41,8 @@ function patched(before: RunLog | undefined, patch: LogPatch): RunLog {
   };
 }
 
-function showLatest(): void {
+async function showLatest(): Promise<void> {
+  const [{ buildTrace }, { MOCKS }] = await loadJudge();
   const { watching } = useBots.getState();
   const shown = watching && latest?.name === chatName(watching) ? latest : undefined;
   setWatchedRun(
@@ -57,7 +61,8 @@ export function watch(chat: ChatAddress | undefined): void {
   select(undefined);
   if (chat) send({ type: 'watch', chat });
   seek(Infinity);
-  showLatest();
+  if (chat) void showLatest();
+  else setWatchedRun(undefined);
 }
 
 export function say(chat: ChatAddress, text: string): void {
@@ -93,7 +98,7 @@ function receive({ watched, ...status }: WatchUpdate): void {
   if (!watched) return;
   // The first patch after a change of chat keeps nothing, so the last chat's log does no harm.
   latest = { name: chatName(watched.chat), log: patched(latest?.log, watched.log) };
-  if (useBots.getState().watching) showLatest();
+  if (useBots.getState().watching) void showLatest();
 }
 
 /** Shows a bot as soon as the mocks have seen one, until the user turns to the input again. */

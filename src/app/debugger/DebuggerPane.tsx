@@ -30,7 +30,7 @@ interface DebuggerPaneProps {
   report: LintReport;
   onReveal: (range: Range) => void;
   /** Lets the user settle a dialect that was only guessed. */
-  onReadAs?: (kind: PayloadKind) => void;
+  onReadAs: (kind: PayloadKind) => void;
 }
 
 /** What a platform makes of a ready payload: the message or the error, its causes, and a repair. */
@@ -140,7 +140,7 @@ const ICONS = { error: CircleX, warning: TriangleAlert, none: Check };
 
 interface DialectListProps {
   dialects: DialectResult[];
-  onReadAs: ((kind: PayloadKind) => void) | undefined;
+  onReadAs: (kind: PayloadKind) => void;
 }
 
 /** What becomes of a text in each dialect that it may be in. */
@@ -159,15 +159,13 @@ function DialectList({ dialects, onReadAs }: DialectListProps): ReactNode {
                 <b>{PAYLOAD_KINDS[kind]}</b> {status === 'refused' ? 'refuses' : 'accepts'} it.{' '}
                 {detail}
               </p>
-              {onReadAs && (
-                <Button
-                  size="small"
-                  aria-label={`Read as this: ${PAYLOAD_KINDS[kind]}`}
-                  onClick={() => onReadAs(kind)}
-                >
-                  Read as this
-                </Button>
-              )}
+              <Button
+                size="small"
+                aria-label={`Read as this: ${PAYLOAD_KINDS[kind]}`}
+                onClick={() => onReadAs(kind)}
+              >
+                Read as this
+              </Button>
             </li>
           );
         })}

@@ -1,14 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { beforeEach, expect, test } from 'vitest';
+import { isSettingsFileName } from '../input/read-file.ts';
 import { useStatus } from '../state/status.ts';
 import { changedSettings } from '../state/settings.ts';
 import { useWork } from '../state/open-work.ts';
-import {
-  importSettingsFile,
-  isSettingsFileName,
-  readSettingsFile,
-  writeSettingsFile,
-} from './import-settings.ts';
+import { importSettingsFile, readSettingsFile, writeSettingsFile } from './import-settings.ts';
 
 const own = { discord: { max_chunks: 3 } };
 const scenario = {

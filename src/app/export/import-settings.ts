@@ -1,8 +1,12 @@
 import { InputError, messageOf } from '../../core/input-error.ts';
 import type { SettingsInput } from '../../core/settings/schema.ts';
 import { countOf } from '../../core/units.ts';
-import { describeIgnored, exportSettings, importSettings } from '../../library/settings/yaml.ts';
-import type { ImportedSettings } from '../../library/settings/yaml.ts';
+import {
+  describeIgnored,
+  exportSettings,
+  importSettings,
+  type ImportedSettings,
+} from '../../library/settings/yaml.ts';
 import { readFile } from '../input/read-file.ts';
 import { countSettings, rewrittenOverrides, without } from '../state/settings.ts';
 import { showNote, type Note } from '../state/status.ts';
@@ -29,11 +33,6 @@ export function readSettingsFile(text: string): ImportedSettings {
 }
 
 const MOST_KEYS_NAMED = 20;
-
-/** A copy such as `config.yaml.bak` is one too. A reply or a recording about such a file is not. */
-export function isSettingsFileName(name: string): boolean {
-  return /\.ya?ml(?:\.|~|$)/i.test(name) && !/\.(?:md|markdown|jsonl?|sse|cast|log)$/i.test(name);
-}
 
 /** Replaces the user's settings, and drops those of the sample that would hide them. */
 function apply(imported: SettingsInput): { undo: () => void } {

@@ -1,11 +1,9 @@
 import { Download, History, Radio, Share2 } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { ExportItems } from '../export/ExportItems.tsx';
 import { OpenButton } from '../input/take.tsx';
 import { LivePanel } from '../live/LivePanel.tsx';
 import { RecentList } from '../recent/RecentList.tsx';
 import { SamplesMenu } from '../samples/SamplesMenu.tsx';
-import { SharePanel } from '../share/SharePanel.tsx';
 import { useShowsLive } from '../state/live.ts';
 import { useReading } from '../state/results.ts';
 import { useStatus } from '../state/status.ts';
@@ -13,10 +11,14 @@ import { useWork } from '../state/open-work.ts';
 import { useTabMemory } from '../state/work.ts';
 import { VerdictSummary } from '../summary/VerdictSummary.tsx';
 import { Button } from '../ui/Button.tsx';
-import { LazyMenu } from '../ui/Menu.tsx';
+import { deferred } from '../ui/deferred.tsx';
+import { Menu } from '../ui/Menu.tsx';
 import { WorkspaceTabs } from '../workspaces/Workspaces.tsx';
 import styles from './Header.module.css';
 import { ThemeSwitch } from './ThemeSwitch.tsx';
+
+const SharePanel = deferred(async () => (await import('../share/SharePanel.tsx')).SharePanel);
+const ExportItems = deferred(async () => (await import('../export/ExportItems.tsx')).ExportItems);
 
 export function Header(): ReactNode {
   return (
@@ -30,23 +32,23 @@ export function Header(): ReactNode {
       <div className={styles.actions}>
         <SamplesMenu />
         <OpenButton />
-        <LazyMenu label="Recent" icon={History}>
+        <Menu label="Recent" icon={History}>
           <RecentList />
-        </LazyMenu>
-        <LazyMenu label="Live" icon={Radio}>
+        </Menu>
+        <Menu label="Live" icon={Radio}>
           <LivePanel />
-        </LazyMenu>
+        </Menu>
       </div>
       <div className={styles.verdict}>
         <Outcome />
       </div>
       <div className={styles.tools}>
-        <LazyMenu label="Share" icon={Share2} hasChevron={false}>
+        <Menu label="Share" icon={Share2} hasChevron={false}>
           <SharePanel />
-        </LazyMenu>
-        <LazyMenu label="Export" icon={Download}>
+        </Menu>
+        <Menu label="Export" icon={Download}>
           <ExportItems />
-        </LazyMenu>
+        </Menu>
         <ThemeSwitch />
       </div>
     </header>

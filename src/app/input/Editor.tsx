@@ -108,7 +108,8 @@ function showText(box: Box, textId: string, text: string): void {
     view.dispatch({ changes, annotations: Transaction.addToHistory.of(false) });
   } else {
     view.setState(createEditorState(isClipped ? text.slice(0, CLIPPED_LENGTH) : text, isClipped));
-    view.scrollDOM.scrollTop = 0;
+    // Scrolling lays the page out, which an empty box can spare.
+    if (box.text !== '') view.scrollDOM.scrollTop = 0;
     box.startedFrom = undefined;
   }
   Object.assign(box, { textId, text, beforeEdit: undefined });

@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import type { RecordingOrigin } from '../../core/recording/recording.ts';
 import { countOf } from '../../core/units.ts';
 import { LOG_FORMAT } from '../../library/explain/log-format.ts';
-import { PAYLOAD_KINDS } from '../../platforms/debugger/detect.ts';
 import { useShowsLive } from '../state/live.ts';
 import { useReading } from '../state/results.ts';
 import { readInputAs } from '../state/work.ts';
@@ -26,7 +25,7 @@ const TIMINGS: Record<RecordingOrigin['timing'], { label: string; means: string 
 /** Says what the input was read as, and lets the user overrule it. */
 export function FormatBar(): ReactNode {
   const { readAs } = useWork(({ input }) => input);
-  const { reading, formats } = useReading();
+  const { reading, formats, payloadKinds } = useReading();
   const showsLive = useShowsLive();
   const origin = reading.kind === 'recording' ? reading.origin : undefined;
   return (
@@ -49,7 +48,7 @@ export function FormatBar(): ReactNode {
           <option value={asLog()}>{LOG_FORMAT.label}, to explain its freezes</option>
           <optgroup label="A ready payload, to debug">
             <option value={ANY_PAYLOAD}>Any payload: detect its kind</option>
-            {Object.entries(PAYLOAD_KINDS).map(([id, label]) => (
+            {Object.entries(payloadKinds).map(([id, label]) => (
               <option key={id} value={id}>
                 {label}
               </option>

@@ -1,16 +1,16 @@
 import { Eraser, Undo2 } from 'lucide-react';
-import { lazy, useId, type ReactNode } from 'react';
-import { resolveSettings } from '../../library/settings/resolve.ts';
-import { PAYLOAD_KINDS, type PayloadKind } from '../../platforms/debugger/detect.ts';
+import { useId, type ReactNode } from 'react';
+import type { PayloadKind } from '../../platforms/debugger/detect.ts';
 import { Replies } from '../replies/RepliesTable.tsx';
 import { revealInInput } from '../state/caret.ts';
 import { useLive, useShowsLive } from '../state/live.ts';
 import { useReading } from '../state/results.ts';
-import { changedSettings } from '../state/settings.ts';
+import { resolvedSettings } from '../state/settings.ts';
 import { readInputAs, startDraft, useTabMemory } from '../state/work.ts';
 import { setView, useWork } from '../state/open-work.ts';
 import { goBack } from '../storage/recent.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
+import { deferred } from '../ui/deferred.tsx';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Pane } from '../ui/Pane.tsx';
@@ -19,18 +19,25 @@ import { TabList } from '../ui/Tabs.tsx';
 import { FormatBar } from './FormatBar.tsx';
 import { useInputView, type TerminalFormat } from './input-view.ts';
 import styles from './InputPane.module.css';
-import { MarkedEditor } from './MarkedEditor.tsx';
+import { MarkedEditor, type PreviewMarks } from './MarkedEditor.tsx';
 
-const TerminalPane = lazy(() => import('../terminal/TerminalPane.tsx'));
+const TerminalPane = deferred(
+  async () => (await import('../terminal/TerminalPane.tsx')).TerminalPane,
+);
 
 export const SOURCE_TABS = [
   { value: 'input', label: 'Input' },
   { value: 'replies', label: 'Replies' },
 ] as const;
 
-/** With `hasReplies`, the pane has a second tab for the table of replies. */
-export function InputPane({ hasReplies = false }: { hasReplies?: boolean }): ReactNode {
-  const input = useWork((workspace) => workspace.input);
+interface InputPaneProps {
+  /** Gives the pane a second tab, for the table of replies. */
+  hasReplies?: boolean;
+  preview?: PreviewMarks;
+}
+
+export function InputPane({ hasReplies = false, preview }: InputPaneProps): ReactNode {
+  const input = useWork((work) => work.input);
   const source = useWork(({ view }) => (hasReplies && view.source) || 'input');
   const { views, view, terminal, showsReply } = useInputView();
   const id = useId();
@@ -72,7 +79,7 @@ export function InputPane({ hasReplies = false }: { hasReplies?: boolean }): Rea
           <>
             <ReadingNotices />
             {terminal && <Terminal format={terminal} />}
-            <MarkedEditor showsReply={showsReply} />
+            <MarkedEditor showsReply={showsReply} preview={preview} />
             <FormatBar />
           </>
         )}
@@ -109,7 +116,7 @@ function debugAs(kind: PayloadKind): void {
 }
 
 function ReadingNotices(): ReactNode {
-  const { reading } = useReading();
+  const { reading, payloadKinds } = useReading();
   const looksLike = 'looksLike' in reading ? reading.looksLike : undefined;
   const isDebugging = reading.kind === 'payload';
   return (
@@ -130,12 +137,12 @@ function ReadingNotices(): ReactNode {
         <Notice
           actions={
             <Button size="small" variant="primary" onClick={() => debugAs(looksLike)}>
-              {isDebugging ? 'Read it as that' : 'Debug it as a payload'}
+              {isDebugging ? 'Read it as that kind' : 'Debug it as a payload'}
             </Button>
           }
         >
           This looks like {isDebugging ? 'another kind of' : 'a ready'} payload:{' '}
-          {PAYLOAD_KINDS[looksLike]}.
+          {payloadKinds[looksLike]}.
         </Notice>
       )}
     </>
@@ -146,9 +153,7 @@ function Terminal({ format }: { format: TerminalFormat }): ReactNode {
   const { text } = useReading();
   const showsLive = useShowsLive();
   const growing = useLive(({ status, cast }) => (showsLive && !status?.isOver ? cast : undefined));
-  const charsPerSecond = useWork(
-    (workspace) => resolveSettings(changedSettings(workspace)).simulation.chars_per_second,
-  );
+  const charsPerSecond = useWork((work) => resolvedSettings(work).simulation.chars_per_second);
   return (
     <div className={styles.terminal}>
       <ErrorBoundary name="The terminal" resetKey={text}>

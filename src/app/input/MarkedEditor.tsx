@@ -1,9 +1,7 @@
-import { use, useEffect, useMemo, useRef, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, type ReactNode } from 'react';
 import type { Range } from '../../core/range.ts';
 import { byPlatform } from '../../platforms/index.ts';
-import { previewCuts, sourceAt } from '../preview/caret.ts';
-import { PreviewContext } from '../preview/preview.ts';
-import { moveCaret, useCaret, useWanted } from '../state/caret.ts';
+import { moveCaret, useWanted } from '../state/caret.ts';
 import { useShowsLive } from '../state/live.ts';
 import { usePlayback, usePlayhead } from '../state/playback.ts';
 import { useReading, useRuns } from '../state/results.ts';
@@ -18,7 +16,7 @@ import {
   runMarks,
   selectionMarks,
 } from './annotate.ts';
-import type { SourceMark } from './editor-state.ts';
+import type { CutFlag, SourceMark } from './editor-state.ts';
 import { Editor, type EditorHandle } from './Editor.tsx';
 import { useSheet, type Sheet } from './sheet.ts';
 import { takeText } from './take.tsx';
@@ -37,18 +35,31 @@ function selectAt(sheet: Sheet, offset: number): void {
   setView({ side });
 }
 
+/** What Preview shows in the box, in place of the runs' cuts and the selection. */
+export interface PreviewMarks {
+  /** The text that the rest points into. It trails the box while the worker is busy. */
+  text: string;
+  cuts: readonly CutFlag[];
+  hasCaret: boolean;
+  /** The Markdown behind what is selected in a payload or a message. */
+  linked?: Range;
+}
+
+interface MarkedEditorProps {
+  showsReply: boolean;
+  preview?: PreviewMarks;
+}
+
 /** The editor, with all that the runs, the selection, the playhead and Preview mark in it. */
-export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode {
+export function MarkedEditor({ showsReply, preview }: MarkedEditorProps): ReactNode {
   const editor = useRef<EditorHandle>(null);
-  const id = useWork((workspace) => workspace.id);
-  const input = useWork((workspace) => workspace.input);
+  const id = useWork((work) => work.id);
+  const input = useWork((work) => work.input);
   const { text: readText, reading } = useReading();
   // A pinned run and a watched bot's need not come from this text.
   const runs = useRuns(({ simulated }) => simulated);
   const showsBot = useRuns(({ watched }) => watched !== undefined);
-  const preview = use(PreviewContext);
   const selection = useSelection((state) => (preview ? undefined : state.selection));
-  const { caret } = useCaret();
   const { place: wanted } = useWanted();
   const playhead = usePlayhead();
   const isLive = useShowsLive();
@@ -61,7 +72,6 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
   const isReply = showsSheet && showsReply;
 
   const runCuts = useMemo(() => cutFlags(sheet, runs, selection), [sheet, runs, selection]);
-  const ownCuts = useMemo(() => preview && previewCuts(preview), [preview]);
   const ofRuns = useMemo(() => runMarks(sheet, runs), [sheet, runs]);
   const ofReading = useMemo(() => readingMarks(readText, reading), [readText, reading]);
   const selected = useMemo(() => selectionMarks(sheet, runs, selection), [sheet, runs, selection]);
@@ -70,12 +80,12 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
     [ofRuns, ofReading, selected],
   );
   const pending = trace && showsSheet && !showsBot ? pendingMarks(sheet, trace, playhead) : [];
-  const linked = preview && caret && caret.in !== 'input' ? sourceAt(preview, caret) : undefined;
+  const linked = preview?.linked;
   const moving: SourceMark[] = linked ? [...pending, { kind: 'selected', ...linked }] : pending;
 
   // The text follows the playhead. At the end it shows the last cut, or a live run's newest words.
   // Preview starts at the top, as its other panes do.
-  const atRest = preview ? (caret ? undefined : 0) : runCuts.at(-1)?.offset;
+  const atRest = preview ? (preview.hasCaret ? undefined : 0) : runCuts.at(-1)?.offset;
   const atEnd = isLive ? sheet.text.length : atRest;
   useReveal(editor, pending[0]?.start ?? atEnd);
   useReveal(editor, ofReading.find(({ kind }) => kind === 'error')?.start);
@@ -100,7 +110,7 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
     else if (isClick && range.start === range.end) selectAt(sheet, range.start);
   }
 
-  const previewOwnCuts = preview?.text === text ? ownCuts : undefined;
+  const previewCuts = preview?.text === text ? preview.cuts : undefined;
   return (
     <Editor
       ref={editor}
@@ -108,7 +118,7 @@ export function MarkedEditor({ showsReply }: { showsReply: boolean }): ReactNode
       text={text}
       marks={showsSheet ? marks : undefined}
       movingMarks={moving}
-      cuts={preview ? previewOwnCuts : showsSheet ? runCuts : undefined}
+      cuts={preview ? previewCuts : showsSheet ? runCuts : undefined}
       pasteReplaces={input.sample !== undefined}
       onEdit={edit}
       onReplace={takeText}

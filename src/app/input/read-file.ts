@@ -19,3 +19,8 @@ export async function readFile(file: Blob): Promise<string> {
   }
   return text + decoder.end();
 }
+
+/** A copy such as `config.yaml.bak` is one too. A reply or a recording about such a file is not. */
+export function isSettingsFileName(name: string): boolean {
+  return /\.ya?ml(?:\.|~|$)/i.test(name) && !/\.(?:md|markdown|jsonl?|sse|cast|log)$/i.test(name);
+}

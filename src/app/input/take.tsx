@@ -1,28 +1,37 @@
+// What the user brings: files, and text that takes the place of the input.
 import { FileDown, FolderOpen } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { importSettingsFile, isSettingsFileName } from '../export/import-settings.ts';
+import { messageOf } from '../../core/input-error.ts';
 import { linkInText } from '../share/address.ts';
 import { openLink, openShareFile } from '../share/open-shared.ts';
 import { SHARE_FILE_START } from '../share/work.ts';
 import { isBlank, useWork } from '../state/open-work.ts';
 import { useReading } from '../state/results.ts';
+import { reportTrouble } from '../state/status.ts';
 import { startDraft } from '../state/work.ts';
 import { openNew } from '../storage/recent.ts';
 import { Button } from '../ui/Button.tsx';
+import { deferredModule } from '../ui/deferred.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { isInField } from '../ui/is-in-field.ts';
 import { mayBeSavedTrace } from '../worker/saved-trace.ts';
 import { ANY_PAYLOAD } from '../worker/source.ts';
 import styles from './InputPane.module.css';
-import { readFile } from './read-file.ts';
+import { isSettingsFileName, readFile } from './read-file.ts';
 
-// What the user brings: files, and text that takes the place of the input.
+const loadImporter = deferredModule(() => import('../export/import-settings.ts'));
 
 /** Opens a file as what it is: settings, shared work, or an input. */
 async function takeFile(file: File): Promise<void> {
   const { name } = file;
   // A bot's configuration may hold tokens, so it must never become the input, which is stored.
-  if (isSettingsFileName(name)) return importSettingsFile(file);
+  if (isSettingsFileName(name)) {
+    return loadImporter().then(
+      ({ importSettingsFile }) => importSettingsFile(file),
+      (error: unknown) =>
+        reportTrouble({ message: `${name} could not be imported: ${messageOf(error)}` }),
+    );
+  }
   const reading = readFile(file);
   const isShared = await reading.then(
     (text) => SHARE_FILE_START.test(text),

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { countOf } from '../../core/units.ts';
 import type { BudgetTrack, Trace } from '../../sim/trace/trace.ts';
 import { IS_REPLAY } from '../state/host.ts';
+import { lacksSource } from '../state/linked.ts';
 import type { Run } from '../state/results.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { TONE_ICONS } from '../ui/tone.ts';
@@ -51,11 +52,12 @@ function FloodLimit({ budget }: { budget: BudgetTrack }): ReactNode {
   );
 }
 
-function sentenceOf({ verdict, openUntil, replies, explanation }: Trace): string {
+function sentenceOf(trace: Trace): string {
+  const { verdict, openUntil, explanation } = trace;
   if (explanation) {
     return 'A log has only the calls. To find lost, altered, doubled or reordered text, run the bot under streamscope check.';
   }
-  if (replies.some(({ sourceUnknown }) => sourceUnknown)) {
+  if (lacksSource(trace)) {
     return "The model's text is not known, so only payloads, waits and leftovers are judged. To find lost, altered, doubled or reordered text, run the bot under streamscope check.";
   }
   if (!verdict.ok) {

@@ -1,9 +1,6 @@
 import { formatDuration } from '../../core/units.ts';
 import type { Trace, Verdict, WarningKind } from '../../sim/trace/trace.ts';
-import { linkedTo } from '../state/linked.ts';
-import { currentPlayhead, seek } from '../state/playback.ts';
-import type { Run } from '../state/results.ts';
-import { select, type Selection } from '../state/selection.ts';
+import { lacksSource } from '../state/linked.ts';
 import type { Tone } from '../ui/tone.ts';
 import { FINDING_NAMES } from './wording.ts';
 
@@ -20,8 +17,8 @@ export function gravestProblem({ problems }: Verdict): number {
 
 /** Such as `froze for 16.6 s`, of the longest freeze that the verdict warns of. */
 function longFreezeOf({ verdict, freezes }: Trace): string | undefined {
-  const warned = new Set(verdict.warnings.map(({ kind, at }) => kind === 'freeze' && at));
-  if (!verdict.warnings.some(({ kind }) => kind === 'freeze')) return undefined;
+  const warned = new Set(verdict.warnings.flatMap(({ kind, at }) => (kind === 'freeze' ? at : [])));
+  if (warned.size === 0) return undefined;
   const lengths = freezes.flatMap(({ start, end }) => (warned.has(start) ? end - start : []));
   return `froze for ${formatDuration(Math.max(0, ...lengths))}`;
 }
@@ -42,7 +39,7 @@ export function headlineOf(trace: Trace): { words: string; tone: Tone } {
     return { words: isWaiting ? 'waiting for the model' : 'no problem so far', tone: 'neutral' };
   }
   const frozen = longFreezeOf(trace);
-  if (replies.some(({ sourceUnknown }) => sourceUnknown)) {
+  if (lacksSource(trace)) {
     if (frozen) return { words: frozen, tone: 'warning' };
     if (explanation && metrics.floods > 0) return { words: 'flood limit hit', tone: 'warning' };
     if (explanation) return { words: 'a log, words not compared', tone: 'neutral' };
@@ -52,19 +49,4 @@ export function headlineOf(trace: Trace): { words: string; tone: Tone } {
   if (flaw) return { words: FINDING_NAMES[flaw.kind].toLowerCase(), tone: 'warning' };
   if (frozen) return { words: `whole answer, ${frozen}`, tone: 'warning' };
   return { words: 'whole answer', tone: 'ok' };
-}
-
-type WithoutRun<Each> = Each extends Selection ? Omit<Each, 'run'> : never;
-
-/** A selection within a run that is already known. */
-export type Subject = WithoutRun<Selection>;
-
-/** Selects it, and moves the playhead to where the chat shows it. */
-export function goTo(run: Run, subject: Subject): void {
-  const selection = { ...subject, run: run.key };
-  const linked = linkedTo(run.trace, selection);
-  // A message stays in the chat, so any later time shows it too.
-  const stays = subject.kind === 'message' || subject.kind === 'reply';
-  if (linked && !(stays && currentPlayhead() >= linked.at)) seek(linked.until);
-  select(selection);
 }

@@ -4,8 +4,6 @@ import { PLATFORM_NAMES, PLATFORMS } from '../../platforms/index.ts';
 import { BotBar } from '../bots/BotBar.tsx';
 import { ChatPane } from '../chat/ChatPane.tsx';
 import { CompareBar, PinButton } from '../compare/CompareBar.tsx';
-import { DebuggerPane } from '../debugger/DebuggerPane.tsx';
-import { LogPane } from '../inspector/LogPane.tsx';
 import { LiveBar } from '../live/LiveBar.tsx';
 import { openSample } from '../samples/open-sample.ts';
 import { OPENING_SAMPLE } from '../samples/samples.ts';
@@ -18,11 +16,17 @@ import { useStatus } from '../state/status.ts';
 import { readInputAs } from '../state/work.ts';
 import { isBlank, setView, useWork, type View } from '../state/open-work.ts';
 import { Button } from '../ui/Button.tsx';
+import { deferred } from '../ui/deferred.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { Pane } from '../ui/Pane.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import styles from './Layout.module.css';
+
+const DebuggerPane = deferred(
+  async () => (await import('../debugger/DebuggerPane.tsx')).DebuggerPane,
+);
+const LogPane = deferred(async () => (await import('../inspector/LogPane.tsx')).LogPane);
 
 const CHATS: { value: View['chats']; label: string }[] = [
   ...PLATFORMS.map((value) => ({ value, label: PLATFORM_NAMES[value] })),

@@ -60,13 +60,13 @@ export function showLiveRun(): void {
 
 /** Brings the run's piece of work up to date, whether or not it is on show. */
 function keepRun(): void {
-  const workspace = useWork.getState();
+  const work = useWork.getState();
   const { workId: id } = useLive.getState();
   const input = liveInput();
-  if (showsLive(workspace)) return useWork.setState({ input });
+  if (showsLive(work)) return useWork.setState({ input });
   if (id === undefined || isBlank(input)) return;
-  const work = { id, origin: 'live', input, view: workspace.view, ...ownSetUp() } as const;
-  void saveWork(recordOf(work, 'end'), input.text);
+  const run = { id, origin: 'live', input, view: work.view, ...ownSetUp() } as const;
+  void saveWork(recordOf(run, 'end'), input.text);
 }
 
 /** Each batch is simulated from the start, so the next one waits for that, and then rests. */

@@ -77,7 +77,7 @@ export function MessageList(props: MessageListProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   // Deferred, so that a keystroke's new text is not kept waiting by its new caret.
   const caret = useDeferredValue(useCaret().caret);
-  const id = useWork((workspace) => workspace.id);
+  const id = useWork((work) => work.id);
   const passages = useMemo(() => (caret ? passagesAt(preview, caret) : []), [preview, caret]);
 
   const followed = isPlaying ? messages.length - 1 : (passages[0]?.message ?? 0);

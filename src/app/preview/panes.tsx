@@ -1,6 +1,5 @@
 import { useShallow } from 'zustand/shallow';
 import { dialectOf, type Platform, type PlatformRow } from '../../core/platform.ts';
-import { resolveSettings } from '../../library/settings/resolve.ts';
 import { fieldsOf } from '../../library/settings/sections.ts';
 import { useTabMemory } from '../state/work.ts';
 import { Scissors } from 'lucide-react';
@@ -16,7 +15,7 @@ import { NoChat, SourceBars } from '../layout/ChatsPane.tsx';
 import { firstPlatform, setView, useWork } from '../state/open-work.ts';
 import { seek, usePlayback } from '../state/playback.ts';
 import { useIsRunFixed, useRuns } from '../state/results.ts';
-import { changedSettings, setSetting } from '../state/settings.ts';
+import { changedSettings, resolvedSettings, setSetting } from '../state/settings.ts';
 import { Button } from '../ui/Button.tsx';
 import { classNames } from '../ui/class-names.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -46,10 +45,8 @@ const Coloured = memo(function Coloured(props: { payload: string; matches: Match
 export function PayloadPane({ preview }: { preview: Preview }): ReactNode {
   const { platform, messages } = preview;
   const showsBot = useRuns(({ watched }) => watched !== undefined);
-  const isNaive = useWork((workspace) => changedSettings(workspace).simulation?.bot === 'naive');
-  const own = useWork(
-    useShallow((workspace) => resolveSettings(changedSettings(workspace))[platform]),
-  );
+  const isNaive = useWork((work) => changedSettings(work).simulation?.bot === 'naive');
+  const own = useWork(useShallow((work) => resolvedSettings(work)[platform]));
   const row: PlatformRow = PLATFORM_ROWS[platform];
   const dialect = showsBot || isNaive ? row.dialect : dialectOf(row, own);
   const isAtEnd = usePlayback(({ position }) => position === 'end');

@@ -1,4 +1,4 @@
-import { createContext, useMemo } from 'react';
+import { useMemo } from 'react';
 import { cached } from '../../core/cached.ts';
 import type { Platform } from '../../core/platform.ts';
 import { shift, type Range } from '../../core/range.ts';
@@ -41,9 +41,6 @@ export interface Preview {
   /** The playhead is before the end, so the last message is still growing. */
   isPlaying: boolean;
 }
-
-/** Absent in the other workspaces. */
-export const PreviewContext = createContext<Preview | undefined>(undefined);
 
 export function readMessage(platform: Platform, message: PreviewMessage): ReadPayload {
   const { payload, dialect, content } = message;

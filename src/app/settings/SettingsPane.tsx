@@ -1,12 +1,12 @@
 import { RotateCcw } from 'lucide-react';
 import { useId, useMemo, type ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
-import type { PresetName } from '../../core/platform.ts';
+import type { Platform, PresetName } from '../../core/platform.ts';
 import type { Section, Settings, SettingsInput } from '../../core/settings/schema.ts';
 import { resolveSettings } from '../../library/settings/resolve.ts';
 import { PRESETS, fieldsOf, PRESET_NAMES } from '../../library/settings/sections.ts';
 import { whyNoEffect } from '../../library/settings/no-effect.ts';
-import { PLATFORM_NAMES } from '../../platforms/index.ts';
+import { MESSAGE_CAPS, PLATFORM_NAMES } from '../../platforms/index.ts';
 import {
   changedSettings,
   choosePreset,
@@ -15,15 +15,16 @@ import {
   valueIn,
 } from '../state/settings.ts';
 import { platformsOf, useWork } from '../state/open-work.ts';
-import { useIsRunFixed, useRuns } from '../state/results.ts';
+import { useIsRunFixed, useReading, useRuns } from '../state/results.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Select } from '../ui/Select.tsx';
+import type { FloodRates } from '../worker/engine.ts';
 import { FaultsSetting, LimitsSetting } from './lists.tsx';
-import { platformLimit } from './platform-limit.ts';
 import { SettingControl } from './SettingControl.tsx';
 import type { Setting } from './SettingRow.tsx';
 import styles from './Settings.module.css';
+import type { SliderLimit } from './Slider.tsx';
 
 const SECTION_TITLES: Record<Section, string> = {
   ...PLATFORM_NAMES,
@@ -40,6 +41,7 @@ export function SettingsPane(): ReactNode {
     })),
   );
   const isFixed = useIsRunFixed();
+  const showsBot = useRuns(({ watched }) => watched !== undefined);
   const chats = useWork(({ view }) => view.chats);
   const changed = useMemo(() => changedSettings(layers), [layers]);
   const resolved = useMemo(() => resolveSettings(changed), [changed]);
@@ -49,8 +51,9 @@ export function SettingsPane(): ReactNode {
     <div className={styles.pane}>
       {isFixed && (
         <Notice>
-          This is a bot's own run, and the model's text is not in it. It stays as it happened,
-          whatever is set here.
+          {showsBot
+            ? "These settings and the input do not apply to your bot. Its flood limits and faults come from streamscope's command line."
+            : "These settings do not change this run. It is a bot's own, and without the model's text it cannot be simulated again."}
         </Notice>
       )}
       <PresetRow preset={changed.preset} />
@@ -121,10 +124,30 @@ const TUNED = new Set([
   'faults',
 ]);
 
+/** The platform's own limit on a setting, where it has one. */
+function platformLimit(
+  platform: Platform,
+  key: string,
+  rates: FloodRates,
+): SliderLimit | undefined {
+  const flood = rates[platform];
+  if (key === 'edit_rate_limit' && flood) {
+    const { rate, limit } = flood;
+    return {
+      value: rate,
+      label: `Flood limit: ${Number(rate.toPrecision(2))} (${limit.confidence})`,
+    };
+  }
+  if (key !== 'chunk_size' && key !== 'last_chunk_size') return undefined;
+  const value = MESSAGE_CAPS[platform];
+  return { value, label: `${PLATFORM_NAMES[platform]}'s cap: ${value}` };
+}
+
 function SettingsSection({ section, changed, resolved }: SettingsSectionProps): ReactNode {
   const titleId = useId();
   const { faults, limits } = resolved.simulation;
   const trace = useRuns(({ simulated }) => simulated[0]?.trace);
+  const floodRates = useReading((state) => state.floodRates);
   const settings = fieldsOf(section).map((field): Setting => ({
     section,
     field,
@@ -144,7 +167,7 @@ function SettingsSection({ section, changed, resolved }: SettingsSectionProps): 
       return <FaultsSetting key={key} setting={{ ...setting, value: faults }} />;
     if (key === 'limits')
       return <LimitsSetting key={key} setting={{ ...setting, value: limits }} />;
-    const limit = section === 'simulation' ? undefined : platformLimit(section, key, resolved);
+    const limit = section === 'simulation' ? undefined : platformLimit(section, key, floodRates);
     return <SettingControl key={key} setting={setting} limit={limit} />;
   }
 

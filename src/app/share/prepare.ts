@@ -3,13 +3,12 @@ import { maskSecrets } from '../../core/secrets/find.ts';
 import { mapTexts } from '../../core/secrets/known.ts';
 import type { HiddenKind } from '../../core/secrets/recording.ts';
 import { LOG_FORMAT } from '../../library/explain/log-format.ts';
-import { resolveSettings } from '../../library/settings/resolve.ts';
 import { audienceOf } from '../../sim/trace/mask-trace.ts';
 import { inputName } from '../export/names.ts';
 import { runAsFile, runSoFar } from '../live/feed.ts';
 import { showsLive, useLive } from '../state/live.ts';
 import { useReading, useRuns } from '../state/results.ts';
-import { changedSettings } from '../state/settings.ts';
+import { resolvedSettings } from '../state/settings.ts';
 import { platformsOf, useWork, type Input, type OpenWork } from '../state/open-work.ts';
 import { withOwnWorker } from '../worker/connection.ts';
 import { workerInputOf } from '../worker/follow-work.ts';
@@ -26,22 +25,22 @@ export interface Share extends Omit<Outgoing<unknown>, 'value'> {
   remarks: string[];
 }
 
-function readAgain(workspace: OpenWork): Promise<Recording | undefined> {
+function readAgain(work: OpenWork): Promise<Recording | undefined> {
   return withOwnWorker((connection) =>
     connection.call(async (engine) => {
-      await engine.read(workerInputOf(workspace));
+      await engine.read(workerInputOf(work));
       return engine.recording();
     }),
   );
 }
 
 async function outgoingInput(
-  workspace: OpenWork,
+  work: OpenWork,
   included: readonly HiddenKind[],
 ): Promise<Outgoing<Input> & { isReplaced?: boolean }> {
-  const isLive = showsLive(workspace);
+  const isLive = showsLive(work);
   // A live run's input trails it by the reply that is still coming.
-  const input: Input = isLive ? runAsFile() : workspace.input;
+  const input: Input = isLive ? runAsFile() : work.input;
   if (input.sample) return { value: input, isMasked: false, hidden: [] };
   const asInput = (outgoing: Outgoing<string>): Outgoing<Input> => ({
     ...outgoing,
@@ -60,10 +59,10 @@ async function outgoingInput(
     return asInput({ ...outgoing, value: JSON.stringify(outgoing.value) });
   }
 
-  const settings = resolveSettings(changedSettings(workspace));
-  const audience = audienceOf(settings, platformsOf(workspace.view.chats));
+  const settings = resolvedSettings(work);
+  const audience = audienceOf(settings, platformsOf(work.view.chats));
   if (format === 'markdown') return asInput(outgoingText(input.text, audience, included));
-  const recording = isLive ? runSoFar() : await readAgain(workspace);
+  const recording = isLive ? runSoFar() : await readAgain(work);
   if (!isLive && recording?.origin.format === 'markdown') {
     return asInput(outgoingText(input.text, audience, included));
   }
@@ -77,16 +76,16 @@ async function outgoingInput(
  * rather than let a key through.
  */
 export async function prepareShare(included: readonly HiddenKind[] = []): Promise<Share> {
-  const workspace = useWork.getState();
+  const open = useWork.getState();
   const { pinned, watched } = useRuns.getState();
-  const { value: input, isMasked, hidden, isReplaced } = await outgoingInput(workspace, included);
-  const saved = savedWork({ ...workspace, input, view: { ...workspace.view, theme: undefined } });
+  const { value: input, isMasked, hidden, isReplaced } = await outgoingInput(open, included);
+  const saved = savedWork({ ...open, input, view: { ...open.view, theme: undefined } });
   const work = mapTexts(saved, maskSecrets, ['text']);
   const packed = packLink(work);
   const remarks = [
     isReplaced &&
       'Only the prompts, the replies and their times are shared, not the file that they came from.',
-    showsLive(workspace) &&
+    showsLive(open) &&
       useLive.getState().recording?.openUntil !== undefined &&
       'The reply is still coming, and will break off where it now stands. Share again when it has ended.',
     pinned && 'The pinned run is left out. An exported replay has it.',

@@ -16,12 +16,12 @@ export interface SavedWork extends Pick<OpenWork, 'settings' | 'scenario' | 'vie
   playhead: number | 'end';
 }
 
-export function savedWork(workspace: OpenWork): SavedWork {
-  const { input, scenario, view } = workspace;
+export function savedWork(work: OpenWork): SavedWork {
+  const { input, scenario, view } = work;
   return {
     kind: WORK_KIND,
     version: WORK_VERSION,
-    settings: settingsInForce(workspace),
+    settings: settingsInForce(work),
     scenario,
     view,
     playhead: usePlayback.getState().position,

@@ -24,6 +24,11 @@ export const contentOf = cached(
   (reply: TraceReply): string => snapshotAfter(reply.arrivals).content,
 );
 
+/** A bot's own run or its log has only the calls, and not what the model wrote. */
+export function lacksSource({ replies }: Pick<Trace, 'replies'>): boolean {
+  return replies.some(({ sourceUnknown }) => sourceUnknown);
+}
+
 /** Undefined where the trace has no such thing, as can happen once a run is simulated again. */
 export function linkedTo(trace: Trace, selection: Selection): Linked | undefined {
   switch (selection.kind) {

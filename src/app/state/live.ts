@@ -24,6 +24,6 @@ export function showsLive({ id }: Pick<Work, 'id'>): boolean {
 }
 
 export function useShowsLive(): boolean {
-  const id = useWork((workspace) => workspace.id);
+  const id = useWork((work) => work.id);
   return useLive(({ workId }) => workId === id);
 }

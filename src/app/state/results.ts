@@ -1,24 +1,30 @@
+// What the workers make of the work: how the input was read, its messages, and its runs.
 import { create } from 'zustand';
 import type { Platform } from '../../core/platform.ts';
 import type { LintReport } from '../../platforms/debugger/report.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
-import type { FormattedMessage, ReadResult } from '../worker/engine.ts';
+import type { FloodRates, FormattedMessage, Readers, ReadResult } from '../worker/engine.ts';
+import { lacksSource } from './linked.ts';
 import { select, useSelection } from './selection.ts';
 
-/** What the workers make of the work: how the input was read, its messages, and its runs. */
+/**
+ * How the worker read the input. It also tells the readers and the flood rates, which keeps their
+ * code and the mocks out of the page's first script.
+ */
 
-interface ReadingState {
+interface ReadingState extends Readers {
   /** The text that `reading` and the runs are of. It trails the input while the worker is busy. */
   text: string;
   reading: ReadResult;
-  /** Told by the worker, which keeps the readers out of the page's own script. */
-  formats: readonly { id: string; label: string }[];
+  floodRates: FloodRates;
 }
 
 export const useReading = create<ReadingState>(() => ({
   text: '',
   reading: { kind: 'empty' },
   formats: [],
+  payloadKinds: {},
+  floodRates: {},
 }));
 
 /** What the formatter alone makes of a Markdown input. */
@@ -97,8 +103,9 @@ export function setWatchedRun(watched: Run | undefined): void {
 
 /** A bot's own run without the model's text cannot be played again under other settings. */
 export function useIsRunFixed(): boolean {
-  return useRuns(({ watched, simulated }) =>
-    Boolean(watched ?? simulated[0]?.trace.replies.some(({ sourceUnknown }) => sourceUnknown)),
+  return useRuns(
+    ({ watched, simulated }) =>
+      watched !== undefined || simulated.some(({ trace }) => lacksSource(trace)),
   );
 }
 

@@ -21,8 +21,13 @@ export function settingsInForce({ origin, settings, overrides }: Layers): Settin
 }
 
 /** Every setting that is not at its default, the sample's included. */
-export function changedSettings(workspace: Layers & Pick<OpenWork, 'scenario'>): SettingsInput {
-  return mergeSettings(settingsInForce(workspace), workspace.scenario?.settings ?? {});
+export function changedSettings(work: Layers & Pick<OpenWork, 'scenario'>): SettingsInput {
+  return mergeSettings(settingsInForce(work), work.scenario?.settings ?? {});
+}
+
+/** Every setting, with the defaults filled in. */
+export function resolvedSettings(work: Layers & Pick<OpenWork, 'scenario'>): Settings {
+  return resolveSettings(changedSettings(work));
 }
 
 /** Takes the command line's settings. Its preset wins over the user's changes too. */

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { Judgement } from '../../library/judge-output.ts';
 import type { Opening } from '../../sources/live/protocol.ts';
 
-interface YoursState {
+export interface YoursState {
   /** The command that the server was started with. Without one, the user pastes its output. */
   formatter?: Opening['formatter'];
   /** What that command last printed. */

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { InputError, messageOf } from '../../core/input-error.ts';
 import { FILE_LIMIT, LIMITS } from '../../core/limits.ts';
+import { defaultSettings } from '../../library/settings/resolve.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 import { readVersioned } from '../share/read-work.ts';
 import { pinRun, unpinRun, useRuns, type Run } from '../state/results.ts';
@@ -9,7 +10,7 @@ import { showNote } from '../state/status.ts';
 import { ownSetUp } from '../state/work.ts';
 import { changeWork, newId, setView, useWork } from '../state/open-work.ts';
 import { fetchTrace, withOwnWorker } from '../worker/connection.ts';
-import { readSaved } from '../worker/saved-trace.ts';
+import type { ReadResult } from '../worker/engine.ts';
 import { isOpenElsewhere } from './locks.ts';
 import { listWork, readEntry, STORAGE_VERSION, writeEntries } from './records.ts';
 import { saveIfDue } from './tab.ts';
@@ -69,7 +70,8 @@ export async function unpin(): Promise<void> {
 /** In a worker of its own, since checking a long trace would block the page. */
 function readTrace(text: string): Promise<Trace> {
   return withOwnWorker(async (connection) => {
-    const reading = await readSaved(connection, { text });
+    const source = { text, charsPerSecond: defaultSettings().simulation.chars_per_second };
+    const reading = await connection.call<ReadResult>((engine) => engine.read(source));
     const saved = reading.kind === 'recording' ? reading.saved : undefined;
     const trace = saved && (await fetchTrace(connection, saved.platform, saved.settings));
     if (!trace) throw new InputError('message' in reading ? reading.message : 'it is no trace.');

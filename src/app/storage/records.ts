@@ -1,5 +1,6 @@
 // The browser's database. Each piece of work is two entries, `work:ID` and `text:ID`, so that
-// Recent lists the work without reading the texts. A pinned run is `pinned:ID`.
+// Recent lists the work without reading the texts. A pinned run is `pinned:ID`. Deleted work leaves
+// `deleted:ID`, the time of its deletion, so that another tab's copy of it does not bring it back.
 import { createStore, get, promisifyRequest } from 'idb-keyval';
 import * as v from 'valibot';
 import { InputError } from '../../core/input-error.ts';
@@ -127,7 +128,16 @@ export function saveWork(record: WorkRecord, text?: string): Promise<boolean> {
 
 export async function removeWork(id: string): Promise<void> {
   // Storage that is blocked holds nothing to remove.
-  await writeEntries({ [`work:${id}`]: undefined, [`text:${id}`]: undefined }).catch(() => {});
+  await writeEntries({
+    [`work:${id}`]: undefined,
+    [`text:${id}`]: undefined,
+    [`deleted:${id}`]: Date.now(),
+  }).catch(() => {});
+}
+
+export async function isDeletedSince({ id, savedAt }: WorkSummary): Promise<boolean> {
+  const deletedAt = await readEntry(`deleted:${id}`);
+  return typeof deletedAt === 'number' && deletedAt >= savedAt;
 }
 
 /** Throws an `InputError` whose message follows `… could not be opened:`. */

@@ -1,7 +1,7 @@
 // Stores the work on show as it changes, and brings a tab back to it.
 import * as v from 'valibot';
-import { PAYLOAD_KINDS, type PayloadKind } from '../../platforms/debugger/detect.ts';
-import { messageOf } from '../../core/input-error.ts';
+import type { PayloadKind } from '../../platforms/debugger/detect.ts';
+import { InputError, messageOf } from '../../core/input-error.ts';
 import { optionalText, parseJson, readVersioned, SETTINGS } from '../share/read-work.ts';
 import { showNote } from '../state/status.ts';
 import { usePlayback } from '../state/playback.ts';
@@ -9,6 +9,7 @@ import { loadWork, ownSetUp, useTabMemory, type Opening } from '../state/work.ts
 import { isBlank, useWork, type OpenWork } from '../state/open-work.ts';
 import { claim, release } from './locks.ts';
 import {
+  isDeletedSince,
   isUnsaved,
   listWork,
   readStoredWork,
@@ -46,7 +47,8 @@ const ENTRY = v.object({
     botMessage: v.string(),
     showsYours: v.optional(v.boolean()),
     yourPayload: optionalText,
-    yourDialect: v.optional(v.picklist(Object.keys(PAYLOAD_KINDS) as PayloadKind[])),
+    // Any name passes, since the list of dialects is not in the page's first script.
+    yourDialect: v.optional(v.custom<PayloadKind>((kind) => typeof kind === 'string')),
   }),
 });
 type Entry = v.InferOutput<typeof ENTRY>;
@@ -55,12 +57,12 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 /** The text that the database was last given, or was found to have. */
 let written: { id: string; text: string } | undefined;
 
-function saveRecord(workspace: OpenWork): void {
-  const { id, input, isBorrowed } = workspace;
+function saveRecord(work: OpenWork): void {
+  const { id, input, isBorrowed } = work;
   if (isBorrowed || isBlank(input)) return;
   const isSameText = written?.id === id && written.text === input.text;
   written = { id, text: input.text };
-  const record = recordOf(workspace, usePlayback.getState().position);
+  const record = recordOf(work, usePlayback.getState().position);
   void saveWork(record, isSameText ? undefined : input.text);
 }
 
@@ -71,9 +73,9 @@ function saveEmptied(before: OpenWork): void {
   void removeWork(before.id);
 }
 
-function saveEntry(workspace: OpenWork): void {
-  const { input, overrides, isBorrowed } = workspace;
-  const record = recordOf(workspace, usePlayback.getState().position);
+function saveEntry(work: OpenWork): void {
+  const { input, overrides, isBorrowed } = work;
+  const record = recordOf(work, usePlayback.getState().position);
   const entry: Entry = {
     version: STORAGE_VERSION,
     // A borrowed copy must never count as newer than its owner's.
@@ -166,7 +168,9 @@ function readTabEntry(storage: 'sessionStorage' | 'localStorage'): Entry | undef
 /** The entry is the newer where the page closed before the database had its last change. */
 async function workOf({ record, text }: Entry, waitMs: number): Promise<Opening> {
   const isHeld = await claim(record.id, waitMs);
-  const stored = await readStoredWork(record.id).catch((error: unknown) => {
+  const stored = await readStoredWork(record.id).catch(async (error: unknown) => {
+    if (text && (await isDeletedSince(record)))
+      throw new InputError('it was deleted in another tab.');
     if (text === undefined) throw error;
     return { record, text };
   });

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
-import { countOf } from '../../core/units.ts';
-import { goTo, gravestProblem, headlineOf } from '../inspector/headline.ts';
+import { gravestProblem, headlineOf } from '../inspector/headline.ts';
+import { goTo } from '../inspector/parts/links.tsx';
 import { useRuns, type Run } from '../state/results.ts';
 import { select } from '../state/selection.ts';
 import { setView } from '../state/open-work.ts';
 import { TONE_ICONS } from '../ui/tone.ts';
+import { describeCounts } from './figures.ts';
 import styles from './VerdictSummary.module.css';
 
 function openVerdict(run: Run): void {
@@ -14,9 +15,9 @@ function openVerdict(run: Run): void {
 }
 
 function RunVerdict({ run, name }: { run: Run; name: string | undefined }): ReactNode {
-  const { messages, metrics, verdict } = run.trace;
+  const { metrics, verdict } = run.trace;
   const { words, tone } = headlineOf(run.trace);
-  const { floods, stalls, calls } = metrics;
+  const { floods, stalls } = metrics;
   const Icon = TONE_ICONS[tone];
   return (
     <button
@@ -30,13 +31,7 @@ function RunVerdict({ run, name }: { run: Run; name: string | undefined }): Reac
       <span className={styles.line}>
         {name && <span>{name}: </span>}
         <strong>{words}</strong>
-        <span className={styles.counts}>
-          {' · '}
-          {run.trace.explanation
-            ? countOf(calls.send, 'send')
-            : countOf(messages.length, 'message')}{' '}
-          · {countOf(calls.edit, 'edit')}
-        </span>
+        <span className={styles.counts}> · {describeCounts(run.trace)}</span>
         <span className={floods > 0 ? undefined : styles.calm}>
           {' · '}
           {floods > 0 ? <b className={styles.floods}>{floods} × 429</b> : 'no 429'}

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { explainLog } from '../../library/explain/explain-log.ts';
 import { backlogLevel } from '../timeline/lanes/levels.ts';
-import { describeFigure, FIGURE_GROUPS } from './figures.ts';
+import { replyWith, runWith } from '../timeline/testing/traces.ts';
+import { describeCounts, describeFigure, FIGURE_GROUPS } from './figures.ts';
 
 const read = (name) => readFileSync(`fixtures/logs/${name}`, 'utf8');
 
@@ -41,6 +42,13 @@ test('stalls are counted only where the log has the time of every call to one ch
   });
 });
 
-test("a log cannot tell the reader's lag", () => {
+test('the header does not count the sends that a log of errors leaves out', () => {
+  expect(describeCounts(explainLog(read('ptb-errors-1.log')))).toMatch(/^[1-9]\d* failed calls?$/);
+  expect(describeCounts(explainLog(read('ptb-debug-1.log')))).toMatch(/^[1-9]\d* sends? · /);
+});
+
+test("neither a log nor a watched bot's run can tell the reader's lag", () => {
+  const { trace } = runWith({ replies: [replyWith({ sourceUnknown: true })] });
+  expect(backlogLevel(trace, 0).caption).toBe('unknown');
   expect(backlogLevel(explainLog(read('ptb-debug-1.log')), 0).caption).toBe('unknown');
 });

@@ -1,4 +1,4 @@
-import { formatDuration } from '../../core/units.ts';
+import { countOf, formatDuration } from '../../core/units.ts';
 import { isAccepted, type Trace } from '../../sim/trace/trace.ts';
 
 export interface Figure {
@@ -18,6 +18,17 @@ export interface Figure {
 /** A log of errors lacks the calls that succeeded. */
 function showsOnlyFailures({ explanation, calls }: Trace): boolean {
   return !!explanation && !calls.some((call) => isAccepted(call) && call.kind !== 'typing');
+}
+
+/** Such as `2 messages · 9 edits`. A log need not show the messages, so there the calls count. */
+export function describeCounts(trace: Trace): string {
+  const { explanation, messages, calls, metrics } = trace;
+  const { send, edit } = metrics.calls;
+  if (!explanation) return `${countOf(messages.length, 'message')} · ${countOf(edit, 'edit')}`;
+  if (!calls.some(isAccepted)) return countOf(calls.length, 'failed call');
+  // A log may begin after the send, so a count of 0 would mislead.
+  const counts = [send && countOf(send, 'send'), edit && countOf(edit, 'edit')].filter(Boolean);
+  return counts.join(' · ') || countOf(calls.length, 'call');
 }
 
 const WAITS: Figure[] = [
@@ -70,14 +81,15 @@ const COSTS: Figure[] = [
   },
   {
     name: 'Stalls',
-    explanation: 'Calls that the platform slowed down in place of a 429.',
+    explanation: 'Calls that the platform delayed, rather than refuse them with a 429.',
     of: ({ metrics }) => metrics.stalls,
     format: String,
     alarms: true,
   },
   {
     name: '429s',
-    explanation: 'Calls refused with a time to wait.',
+    explanation:
+      'Calls that the platform refused with HTTP 429, Too Many Requests, and a time to wait.',
     of: ({ metrics }) => metrics.floods,
     format: String,
     alarms: true,

@@ -26,7 +26,7 @@ const STAGES: { value: Stage; label: string }[] = [
 ];
 
 /** The screen at the playhead, and what each stage of the pipeline made of it. */
-export default function TerminalPane(source: TerminalInput): ReactNode {
+export function TerminalPane(source: TerminalInput): ReactNode {
   const [stage, setStage] = useState<Stage>('screen');
   const playhead = usePlayhead();
   // A live screen goes on changing after the last reply, as the user types.

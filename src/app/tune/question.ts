@@ -12,7 +12,7 @@ import {
 } from '../../library/sweep/chats.ts';
 import { undisturbed } from '../../library/sweep/sweep.ts';
 import { useLive } from '../state/live.ts';
-import { changedSettings, setSetting, valueIn } from '../state/settings.ts';
+import { changedSettings, resolvedSettings, setSetting, valueIn } from '../state/settings.ts';
 import type { Basis } from '../state/tune.ts';
 import { setView, useWork, firstPlatform } from '../state/open-work.ts';
 import { workerInputOf } from '../worker/follow-work.ts';
@@ -28,18 +28,18 @@ export interface Question {
 }
 
 export function useQuestion(): Question {
-  const workspace = useWork();
+  const work = useWork();
   // `workerInputOf` reads the live run, but does not subscribe to it.
   useLive(({ recording }) => newestArrival(recording));
-  const { live, ...source } = workerInputOf(workspace);
-  const given = changedSettings(workspace);
+  const { live, ...source } = workerInputOf(work);
+  const given = changedSettings(work);
   const settings = undisturbed(resolveSettings(given));
   return {
     // Played to its end: cut off at the present moment, a slow pace would hide its own lag.
     source: { ...source, live: live && { ...live, openUntil: undefined } },
     given,
     settings,
-    chat: chatKindOf(firstPlatform(workspace.view.chats), settings),
+    chat: chatKindOf(firstPlatform(work.view.chats), settings),
   };
 }
 
@@ -80,7 +80,7 @@ export function applyTuning(chat: ChatKind, tuning: Partial<PacedTuning>): void 
   const wanted = { ...tuning, pace: tuning.pace ?? (tuning.edit_rate_limit && 'fixed') };
   for (const [key, value] of Object.entries(wanted)) {
     // Each is compared anew, since one setting can change the default of the next.
-    const now = resolveSettings(changedSettings(useWork.getState()));
+    const now = resolvedSettings(useWork.getState());
     const { platform } = CHATS[chat];
     if (value && value !== valueIn(now, platform, key)) setSetting(platform, key, value);
   }

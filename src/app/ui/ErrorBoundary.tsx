@@ -1,5 +1,5 @@
 import { Bug } from 'lucide-react';
-import { Component, Suspense, type ReactNode } from 'react';
+import { Component, type ReactNode } from 'react';
 import { messageOf } from '../../core/input-error.ts';
 import { Button } from './Button.tsx';
 import { EmptyState } from './EmptyState.tsx';
@@ -17,7 +17,7 @@ interface ErrorBoundaryState {
   resetKey?: unknown;
 }
 
-/** Keeps one pane's crash, or its wait for a script, from taking the rest of the page with it. */
+/** Keeps one pane's crash from taking the rest of the page with it. */
 export class ErrorBoundary extends Component<ErrorBoundaryProps, ErrorBoundaryState> {
   override state: ErrorBoundaryState = {};
 
@@ -34,7 +34,7 @@ export class ErrorBoundary extends Component<ErrorBoundaryProps, ErrorBoundarySt
 
   override render(): ReactNode {
     const { message } = this.state;
-    if (message === undefined) return <Suspense>{this.props.children}</Suspense>;
+    if (message === undefined) return this.props.children;
     return (
       <EmptyState
         icon={Bug}

@@ -11,7 +11,6 @@ interface MenuProps {
   /** For the panel that drops down. */
   className?: string;
   hasChevron?: boolean;
-  onToggle?: (isOpen: boolean) => void;
   /** `MenuItem`s, or anything else. */
   children: ReactNode;
 }
@@ -26,16 +25,16 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   items.at((current + step) % items.length)?.focus();
 }
 
-/** A button with a native popover under it. */
+/** A button with a native popover under it, whose content is made afresh each time that it opens. */
 export function Menu({
   label,
   icon,
   className,
   hasChevron = true,
-  onToggle,
   children,
 }: MenuProps): ReactNode {
   const id = useId();
+  const [isOpen, setOpen] = useState(false);
   return (
     <div role="presentation" className={styles.menu} onKeyDown={moveFocus}>
       <Button popoverTarget={id} icon={icon}>
@@ -48,9 +47,11 @@ export function Menu({
         role="group"
         aria-label={label}
         className={classNames(styles.panel, className)}
-        onToggle={({ newState }) => onToggle?.(newState === 'open')}
+        // The content is there before the popover shows, and stays until the focus has left it.
+        onBeforeToggle={({ newState }) => newState === 'open' && setOpen(true)}
+        onToggle={({ newState }) => setOpen(newState === 'open')}
       >
-        {children}
+        {isOpen && <ErrorBoundary name={label}>{children}</ErrorBoundary>}
       </div>
     </div>
   );
@@ -75,15 +76,5 @@ export function MenuItem({ onSelect, description, current, children }: MenuItemP
       <span className={styles.title}>{children}</span>
       {description && <span className={styles.description}>{description}</span>}
     </button>
-  );
-}
-
-/** A menu whose content is loaded when it first opens, and is made afresh each time. */
-export function LazyMenu({ children, ...menu }: MenuProps): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <Menu {...menu} onToggle={setOpen}>
-      {isOpen && <ErrorBoundary name={menu.label}>{children}</ErrorBoundary>}
-    </Menu>
   );
 }

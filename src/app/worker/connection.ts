@@ -64,6 +64,34 @@ export async function withOwnWorker<Result>(
   return job(connection).finally(() => connection.close());
 }
 
+type KeptWorker = <Result>(
+  signal: AbortSignal,
+  ask: (engine: Remote<Engine>) => Promise<Result>,
+) => Promise<Result>;
+
+/**
+ * A worker that starts with the first call and is kept for the next. A call that fails or is
+ * aborted ends it, since it may be broken or still busy, and the next call starts another.
+ */
+export function keptWorker(): KeptWorker {
+  let kept: Connection | undefined;
+  return async (signal, ask) => {
+    signal.throwIfAborted();
+    const connection = (kept ??= connect());
+    function end(): void {
+      connection.close();
+      if (kept === connection) kept = undefined;
+    }
+    signal.addEventListener('abort', end);
+    try {
+      return await connection.call(ask);
+    } catch (error) {
+      end();
+      throw error;
+    }
+  };
+}
+
 /** Simulates what the worker has read. Undefined where that is no recording. */
 export function fetchTrace(
   connection: Connection,

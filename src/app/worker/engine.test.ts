@@ -112,3 +112,13 @@ test('a rich message has the same length in a preview as in a replay', async () 
   const { payload, length } = changes.findLast(({ content }) => content?.blocks).content;
   expect(engine.format({ text }, 'telegram', settings)).toMatchObject([{ payload, length }]);
 });
+
+test.each([
+  ['a private chat', {}, 1],
+  ['a group', { telegram: { chat: 'group' } }, 20 / 60],
+  ['the optimistic model', { simulation: { limits: 'optimistic' } }, 5],
+  ["one's own windows", { simulation: { limits: [{ calls: 4, seconds: 2 }] } }, 2],
+  ['no limits', { simulation: { limits: 'none' } }, undefined],
+])('the mark on edit_rate_limit follows the limits of %s', (_, settings, rate) => {
+  expect(createEngine().floodRates(settings).telegram?.rate).toBe(rate);
+});

@@ -10,22 +10,28 @@ import { readTraceText } from '../../library/read-trace.ts';
 import { judgeOutput } from '../../library/judge-output.ts';
 import { resolveSettings } from '../../library/settings/resolve.ts';
 import { reportingClock, simulate } from '../../library/simulate.ts';
+import { sustainedRates, type SustainedRate } from '../../library/sweep/bounds.ts';
+import { chatKindOf } from '../../library/sweep/chats.ts';
 import { measureHere } from '../../library/sweep/measure-here.ts';
 import type { Outcome, Measure } from '../../library/sweep/sweep.ts';
-import { guessPayloadKind, PAYLOAD_KINDS } from '../../platforms/debugger/detect.ts';
-import type { PayloadKind } from '../../platforms/debugger/detect.ts';
+import { COLOUR } from '../../platforms/debugger/calls/entries.ts';
+import {
+  guessPayloadKind,
+  PAYLOAD_KINDS,
+  type PayloadKind,
+} from '../../platforms/debugger/detect.ts';
 import { lintPayload } from '../../platforms/debugger/lint.ts';
 import type { LintReport } from '../../platforms/debugger/report.ts';
+import { byPlatform } from '../../platforms/index.ts';
 import { MOCKS } from '../../platforms/mocks.ts';
 import type { MessageContent, Trace } from '../../sim/trace/trace.ts';
 import { detectFormat } from '../../sources/detect.ts';
 import { FORMATS, MARKDOWN } from '../../sources/formats.ts';
 import { readInput } from '../../sources/read-input.ts';
+import { lacksSource } from '../state/linked.ts';
 import { ANY_PAYLOAD, logOptionsIn, type WorkerInput } from './source.ts';
 import { splitTrace, type TracePart } from './trace-parts.ts';
 
-// oxlint-disable-next-line no-control-regex -- A colour begins with an escape character.
-const COLOUR = /\x1b\[[\d;]*m/g;
 /** One code block, under at most a title. */
 const LONE_BLOCK = /^\s*(?:[^\s`~].*\r?\n\s*)?(```|~~~).*\r?\n((?:(?!\1)[^])*)\1\s*$/;
 /** A longer text is no log of one request, and is not searched at each keystroke. */
@@ -55,6 +61,14 @@ export type ReadResult =
 export type FormattedMessage = Pick<Chunk, 'payload' | 'dialect' | 'length' | 'source' | 'cut'> &
   Pick<MessageContent, 'cap'>;
 
+/** The ways to read an input, each with its label. */
+export interface Readers {
+  formats: readonly { id: string; label: string }[];
+  payloadKinds: Partial<Record<PayloadKind, string>>;
+}
+
+export type FloodRates = Partial<Record<Platform, SustainedRate>>;
+
 export interface Engine {
   /** The finished messages for Markdown, with no simulation. Undefined for any other input. */
   format(
@@ -64,8 +78,9 @@ export interface Engine {
   ): FormattedMessage[] | undefined;
   /** Judges what another formatter made of a text. */
   judge: typeof judgeOutput;
-  /** The ways to read an input as a recording. */
-  formats(): { id: string; label: string }[];
+  readers(): Readers;
+  /** The fastest pace of small edits that the mock's flood limits allow for good. */
+  floodRates(settings: SettingsInput): FloodRates;
   /** Keeps what it read, for any number of runs. */
   read(source: WorkerInput): Promise<ReadResult>;
   recording(): Recording | undefined;
@@ -167,8 +182,7 @@ export function createEngine(): Engine {
     if (!kept) throw new Error('No recording has been read.');
     const { recording, saved } = kept;
     // Without the model's text there is nothing to play again.
-    const isFixed = saved?.replies.some(({ sourceUnknown }) => sourceUnknown);
-    if (saved && (isFixed || isRunOf(saved, platform, settings))) return saved;
+    if (saved && (lacksSource(saved) || isRunOf(saved, platform, settings))) return saved;
     let timers = 0;
     const clock = reportingClock(recording, (share) => {
       if (++timers % TIMERS_PER_REPORT === 0) report(share);
@@ -194,8 +208,17 @@ export function createEngine(): Engine {
 
     judge: judgeOutput,
 
-    formats: () => FORMATS.map(({ id, label }) => ({ id, label })),
+    readers: () => ({
+      formats: FORMATS.map(({ id, label }) => ({ id, label })),
+      payloadKinds: PAYLOAD_KINDS,
+    }),
 
+    floodRates(given) {
+      const settings = resolveSettings(given);
+      return byPlatform(
+        (_, platform) => sustainedRates(chatKindOf(platform, settings), settings)[0],
+      );
+    },
     read: (source) => (lastRead = read(source)),
 
     async simulate(platform, settings) {

@@ -6,40 +6,32 @@ import { useFormatted, type Formatted } from '../state/results.ts';
 import { showsLive } from '../state/live.ts';
 import { changedSettings } from '../state/settings.ts';
 import { firstPlatform, useWork, type OpenWork } from '../state/open-work.ts';
-import { connect, type Connection } from './connection.ts';
+import { keptWorker } from './connection.ts';
 import { newestOnly } from './newest-only.ts';
 
-let connection: Connection | undefined;
+const callWorker = keptWorker();
 
-function disconnect(): void {
-  connection?.close();
-  connection = undefined;
-}
-
-async function format(workspace: OpenWork): Promise<Formatted | undefined> {
-  const { input, view } = workspace;
+async function format(work: OpenWork, signal: AbortSignal): Promise<Formatted | undefined> {
+  const { input, view } = work;
   const { text, readAs } = input;
-  const settings = changedSettings(workspace);
+  const settings = changedSettings(work);
   // The naive bot has a formatter of its own, which only its run shows.
   const isOurs = resolveSettings(settings).simulation.bot !== 'naive';
-  if (view.workspace !== 'preview' || !isOurs || showsLive(workspace)) return undefined;
+  if (view.workspace !== 'preview' || !isOurs || showsLive(work)) return undefined;
   if (text.length > LIMITS.replyLength) return undefined;
   const platform = firstPlatform(view.chats);
-  connection ??= connect();
-  const messages = await connection.call((engine) =>
+  const messages = await callWorker(signal, (engine) =>
     engine.format({ text, readAs }, platform, settings),
   );
   return messages && { text, platform, messages };
 }
 
 async function refresh(signal: AbortSignal): Promise<void> {
-  signal.addEventListener('abort', disconnect);
   try {
-    useFormatted.setState({ formatted: await format(useWork.getState()) });
+    useFormatted.setState({ formatted: await format(useWork.getState(), signal) });
   } catch {
     if (signal.aborted) return;
     // Preview then shows the simulation's messages, and that reports what is wrong.
-    disconnect();
     useFormatted.setState({ formatted: undefined });
   }
 }

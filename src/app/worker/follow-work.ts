@@ -1,16 +1,22 @@
 import { proxy } from 'comlink';
 import { shallow } from 'zustand/shallow';
 import { messageOf } from '../../core/input-error.ts';
-import { resolveSettings } from '../../library/settings/resolve.ts';
+import { LOG_FORMAT } from '../../library/explain/log-format.ts';
 import { PLATFORM_NAMES } from '../../platforms/index.ts';
 import { showsLive, useLive } from '../state/live.ts';
 import { setSimulatedRuns, useReading, type Run } from '../state/results.ts';
-import { changedSettings } from '../state/settings.ts';
+import { changedSettings, resolvedSettings, overlayFor } from '../state/settings.ts';
 import { useStatus, type Trouble } from '../state/status.ts';
-import { platformsOf, useWork, type OpenWork } from '../state/open-work.ts';
+import {
+  changeWork,
+  platformsOf,
+  setView,
+  useWork,
+  type Input,
+  type OpenWork,
+} from '../state/open-work.ts';
 import { connect, fetchTrace, type Connection } from './connection.ts';
 import type { ReadResult } from './engine.ts';
-import { adoptLog } from './saved-trace.ts';
 import { newestOnly } from './newest-only.ts';
 import type { WorkerInput } from './source.ts';
 
@@ -25,6 +31,8 @@ interface Session {
 }
 
 let session: Session | undefined;
+/** Holds an input that is about to be opened, and then takes the place of `session`. */
+let nextSession: Session | undefined;
 let typing: ReturnType<typeof setTimeout> | undefined;
 const scheduler = newestOnly(refresh);
 
@@ -41,11 +49,11 @@ function startSession(): Session {
     useStatus.setState(({ task }) => ({ task: task && { ...task, progress } }));
   }
   async function greet(): Promise<void> {
-    const [formats] = await Promise.all([
-      connection.call((engine) => engine.formats()),
+    const [readers] = await Promise.all([
+      connection.call((engine) => engine.readers()),
       connection.call((engine) => engine.onProgress(proxy(showProgress))),
     ]);
-    useReading.setState({ formats });
+    useReading.setState(readers);
   }
   return { connection, started: greet() };
 }
@@ -67,25 +75,53 @@ function cancel(): void {
   giveUp({ message: 'The simulation was cancelled.', retry: scheduler.request });
 }
 
-export function workerInputOf(workspace: OpenWork): WorkerInput {
-  const { text, readAs } = workspace.input;
-  const { simulation } = resolveSettings(changedSettings(workspace));
-  const live = showsLive(workspace) ? useLive.getState().recording : undefined;
+export function workerInputOf(work: OpenWork): WorkerInput {
+  const { text, readAs } = work.input;
+  const { simulation } = resolvedSettings(work);
+  const live = showsLive(work) ? useLive.getState().recording : undefined;
   return { text, readAs, live, charsPerSecond: simulation.chars_per_second };
 }
 
+/** Undefined unless the worker already holds this input. */
+function heldReading({ held }: Session, source: WorkerInput): ReadResult | undefined {
+  if (!held) return undefined;
+  const { reading } = held;
+  // A saved run has its own times, so the pace that it is read at plays no part.
+  const { charsPerSecond } = reading.kind === 'recording' && reading.saved ? held.source : source;
+  return shallow(held.source, { ...source, charsPerSecond }) ? reading : undefined;
+}
+
 async function read(current: Session, source: WorkerInput): Promise<ReadResult> {
-  const { connection, held } = current;
-  if (held && shallow(held.source, source)) return held.reading;
-  const reading = await connection.call<ReadResult>((engine) => engine.read(source));
+  const reading =
+    heldReading(current, source) ??
+    (await current.connection.call<ReadResult>((engine) => engine.read(source)));
   current.held = { source, reading };
   return reading;
 }
 
-async function simulateRuns({ connection }: Session, workspace: OpenWork): Promise<Run[]> {
-  const settings = changedSettings(workspace);
+/** Reads an input before it is opened. The work on show keeps its worker meanwhile. */
+export async function readAhead({ text, readAs }: Input): Promise<ReadResult> {
+  nextSession?.connection.close();
+  const next = (nextSession = startSession());
+  const source = { ...workerInputOf(useWork.getState()), text, readAs, live: undefined };
+  const [reading] = await Promise.all([read(next, source), next.started]);
+  return reading;
+}
+
+function sessionFor(source: WorkerInput): Session {
+  if (nextSession?.held) {
+    const isOpened = heldReading(nextSession, source) !== undefined;
+    (isOpened ? session : nextSession)?.connection.close();
+    if (isOpened) session = nextSession;
+    nextSession = undefined;
+  }
+  return (session ??= startSession());
+}
+
+async function simulateRuns({ connection }: Session, work: OpenWork): Promise<Run[]> {
+  const settings = changedSettings(work);
   const runs: Run[] = [];
-  for (const platform of platformsOf(workspace.view.chats)) {
+  for (const platform of platformsOf(work.view.chats)) {
     showTask(`Simulating ${PLATFORM_NAMES[platform]}`);
     const trace = await fetchTrace(connection, platform, settings);
     // A bot's own run is the same whichever platform is asked for.
@@ -95,27 +131,37 @@ async function simulateRuns({ connection }: Session, workspace: OpenWork): Promi
   return runs;
 }
 
+/** A log that has just been read brings its chat and its pace, for Tune, and shows its explanation. */
+function adoptLog(reading: ReadResult): void {
+  const isLog = reading.kind === 'recording' && reading.origin.format === LOG_FORMAT.format;
+  if (!isLog || !reading.saved || useWork.getState().scenario) return;
+  changeWork({ scenario: { settings: overlayFor(reading.saved.settings) } });
+  setView({ workspace: 'replay', pane: 'chat', side: 'inspector', chats: reading.saved.platform });
+}
+
 async function refresh(signal: AbortSignal): Promise<void> {
   // Trouble that can be retried is the simulator's own, and this is the retry.
   if (useStatus.getState().trouble?.retry) useStatus.setState({ trouble: undefined });
   try {
-    const current = (session ??= startSession());
+    const work = useWork.getState();
+    const source = workerInputOf(work);
+    const current = sessionFor(source);
     // A worker that is still loading is kept: another would load no sooner.
     const started = current.started.then(() => {
       signal.throwIfAborted();
       signal.addEventListener('abort', endSession);
     });
-    const workspace = useWork.getState();
     // All is asked at once, so that the worker need not wait while the page is busy drawing.
-    const [reading, runs] = await Promise.all([
-      read(current, workerInputOf(workspace)),
-      simulateRuns(current, workspace),
+    const [reading, floodRates, runs] = await Promise.all([
+      read(current, source),
+      current.connection.call((engine) => engine.floodRates(changedSettings(work))),
+      simulateRuns(current, work),
       started,
     ]);
-    useReading.setState({ text: workspace.input.text, reading });
+    useReading.setState({ text: work.input.text, reading, floodRates });
     setSimulatedRuns(runs);
     useStatus.setState({ task: undefined });
-    if (useWork.getState().input === workspace.input) adoptLog(reading);
+    if (useWork.getState().input === work.input) adoptLog(reading);
   } catch (error) {
     if (signal.aborted) return;
     endSession();
@@ -126,7 +172,7 @@ async function refresh(signal: AbortSignal): Promise<void> {
 /** Resolves once the results are those of the newest input, or have been given up. */
 export const resultsSettled = scheduler.settled;
 
-/** Keeps the reading and the runs in step with the workspace. */
+/** Keeps the reading and the runs in step with the work. */
 export function followWork(): void {
   useWork.subscribe((now, before) => {
     const isSameRun =

@@ -5,16 +5,11 @@ import { FORMATTER_PATH, type FormatterAnswer } from '../../sources/live/protoco
 import { firstPlatform, useWork } from '../state/open-work.ts';
 import { useFormatted, useRuns } from '../state/results.ts';
 import { useTabMemory } from '../state/work.ts';
-import { useYours } from '../state/yours.ts';
-import { connect, type Connection } from './connection.ts';
+import { useYours, type YoursState } from '../state/yours.ts';
+import { keptWorker } from './connection.ts';
 import { newestOnly } from './newest-only.ts';
 
-let connection: Connection | undefined;
-
-function disconnect(): void {
-  connection?.close();
-  connection = undefined;
-}
+const callWorker = keptWorker();
 
 /** The input itself, or of a recording its last answer. */
 function markdownOnShow(): string {
@@ -37,46 +32,42 @@ async function runFormatter(markdown: string, signal: AbortSignal): Promise<stri
   return payloads;
 }
 
+/** All that the newest request for a judgement depends on. */
+let basis: unknown[] = [];
+
 async function refresh(signal: AbortSignal): Promise<void> {
-  signal.addEventListener('abort', disconnect);
+  const judged = basis;
+  function show(outcome: Partial<YoursState>): void {
+    // A judgement that was overtaken shows, but not as that of the present text.
+    const isStale = judged !== basis;
+    useYours.setState({ judgement: undefined, failure: undefined, isStale, ...outcome });
+  }
+
   const { formatter } = useYours.getState();
   const { yourPayload = '', yourDialect } = useTabMemory.getState();
   const platform = firstPlatform(useWork.getState().view.chats);
   const markdown = markdownOnShow();
-  const nothing = { judgement: undefined, failure: undefined, isStale: false };
-  if ((formatter ? markdown : yourPayload).trim() === '') {
-    return useYours.setState({ ...nothing, printed: '' });
-  }
+  if ((formatter ? markdown : yourPayload).trim() === '') return show({ printed: '' });
   try {
     const output = formatter ? await runFormatter(markdown, signal) : yourPayload;
-    connection ??= connect();
-    const judgement = await connection.call((engine) =>
+    const judgement = await callWorker(signal, (engine) =>
       engine.judge(markdown, output, platform, yourDialect),
     );
-    useYours.setState({ ...nothing, judgement });
+    show({ judgement });
   } catch (error) {
-    if (signal.aborted) return;
-    disconnect();
-    useYours.setState({ ...nothing, printed: '', failure: messageOf(error) });
+    if (!signal.aborted) show({ printed: '', failure: messageOf(error) });
   }
 }
 
 export function followYours(): void {
   const { request } = newestOnly(refresh);
-  let last: unknown[] = [];
   function follow(): void {
     const { showsYours, yourPayload, yourDialect } = useTabMemory.getState();
     const { workspace, chats } = useWork.getState().view;
     if (!showsYours || workspace !== 'preview') return;
-    const basis = [
-      markdownOnShow(),
-      chats,
-      yourPayload,
-      yourDialect,
-      useYours.getState().formatter,
-    ];
-    if (shallow(basis, last)) return;
-    last = basis;
+    const now = [markdownOnShow(), chats, yourPayload, yourDialect, useYours.getState().formatter];
+    if (shallow(now, basis)) return;
+    basis = now;
     useYours.setState({ isStale: true });
     request();
   }

@@ -45,7 +45,7 @@ function WideLayout(): ReactNode {
   const isInputWide = view === 'terminal' || isDebugging;
   const hasTerminal = views.some(({ value }) => value === 'terminal');
   // Unlike the runs, these hold while the user types.
-  const isBoth = useWork((workspace) => workspace.view.chats === 'both');
+  const isBoth = useWork((work) => work.view.chats === 'both');
   const isPinned = useRuns(({ pinned }) => pinned !== undefined);
   const isNarrow = useMediaQuery('(width < 1120px)');
   // Three panes leave no room for two chats or a terminal, so the input joins the tabs.

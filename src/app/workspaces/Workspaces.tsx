@@ -1,11 +1,16 @@
 import type { ReactNode } from 'react';
 import styles from '../layout/Layout.module.css';
 import { setView, useWork, type View } from '../state/open-work.ts';
+import { deferred } from '../ui/deferred.tsx';
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { TabList } from '../ui/Tabs.tsx';
 import { useMediaQuery } from '../ui/use-media-query.ts';
-import { PreviewWorkspace } from './PreviewWorkspace.tsx';
 import { ReplayWorkspace } from './ReplayWorkspace.tsx';
-import { TuneWorkspace } from './TuneWorkspace.tsx';
+
+const PreviewWorkspace = deferred(
+  async () => (await import('./PreviewWorkspace.tsx')).PreviewWorkspace,
+);
+const TuneWorkspace = deferred(async () => (await import('./TuneWorkspace.tsx')).TuneWorkspace);
 
 const PANEL_ID = 'workspace';
 
@@ -38,7 +43,7 @@ export function WorkspaceTabs({ className }: { className?: string }): ReactNode 
 export function CurrentWorkspace(): ReactNode {
   const value = useWork(({ view }) => view.workspace);
   const isWide = useMediaQuery('(width >= 900px)');
-  const { Content } = WORKSPACES[value];
+  const { label, Content } = WORKSPACES[value];
   return (
     <div
       id={PANEL_ID}
@@ -46,7 +51,9 @@ export function CurrentWorkspace(): ReactNode {
       aria-labelledby={PANEL_ID + value}
       className={styles.workspace}
     >
-      <Content isWide={isWide} />
+      <ErrorBoundary name={label} resetKey={value}>
+        <Content isWide={isWide} />
+      </ErrorBoundary>
     </div>
   );
 }

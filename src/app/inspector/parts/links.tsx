@@ -1,13 +1,24 @@
 import type { ReactNode } from 'react';
 import { formatDuration } from '../../../core/units.ts';
 import type { TraceCall } from '../../../sim/trace/trace.ts';
-import type { Linked } from '../../state/linked.ts';
+import { linkedTo, type Linked } from '../../state/linked.ts';
+import { currentPlayhead, seek } from '../../state/playback.ts';
 import type { Run } from '../../state/results.ts';
+import { select, type Subject } from '../../state/selection.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { goTo, type Subject } from '../headline.ts';
 import { nameOfCall, outcomeOf } from '../wording.ts';
 import { Facts, List, Section } from './blocks.tsx';
 import styles from './parts.module.css';
+
+/** Selects it, and moves the playhead to where the chat shows it. */
+export function goTo(run: Run, subject: Subject): void {
+  const selection = { ...subject, run: run.key };
+  const linked = linkedTo(run.trace, selection);
+  // A message stays in the chat, so any later time shows it too.
+  const stays = subject.kind === 'message' || subject.kind === 'reply';
+  if (linked && !(stays && currentPlayhead() >= linked.at)) seek(linked.until);
+  select(selection);
+}
 
 interface LinkProps {
   run: Run;

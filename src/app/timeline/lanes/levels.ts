@@ -1,5 +1,6 @@
 import { countOf } from '../../../core/units.ts';
 import type { Point, Trace } from '../../../sim/trace/trace.ts';
+import { lacksSource } from '../../state/linked.ts';
 
 /** A quantity over time, drawn as a stepped area. */
 export interface Level {
@@ -30,7 +31,7 @@ export function peakBacklog({ backlog }: Trace): number {
 
 /** `top` is shared by the runs on show, so that their heights compare. */
 export function backlogLevel(trace: Trace, top: number): Level {
-  const isKnown = !trace.explanation;
+  const isKnown = !lacksSource(trace);
   return {
     points: trace.backlog,
     top: Math.max(1, top),
@@ -39,7 +40,7 @@ export function backlogLevel(trace: Trace, top: number): Level {
     describe: (value) =>
       isKnown
         ? `${countOf(value, 'character')} written and not yet shown`
-        : 'A log does not hold what the model had written',
+        : 'The lag is not known, since this run does not hold what the model wrote',
   };
 }
 

@@ -1,11 +1,6 @@
 import { formatDuration } from '../../../core/units.ts';
 import type { Trace } from '../../../sim/trace/trace.ts';
-import type { Selection } from '../../state/selection.ts';
-
-type WithoutRun<Each> = Each extends unknown ? Omit<Each, 'run'> : never;
-
-/** What a mark stands for in its trace. */
-export type Target = WithoutRun<Selection>;
+import type { Subject } from '../../state/selection.ts';
 
 /**
  * Every way that a mark can be drawn, from the bottom layer to the top, with the words for several
@@ -72,7 +67,8 @@ export interface Mark {
   detail?: string;
   why: string;
   reply?: number;
-  target?: Target;
+  /** What it stands for in its trace. */
+  target?: Subject;
   /** Set where another mark stands for the same target, and this one shows only a part of it. */
   isPart?: boolean;
 }
@@ -87,7 +83,7 @@ export function nameOf({ title, startMs }: Mark): string {
 }
 
 /** The same for a target and for a selection of it. */
-export function keyOf(target: Target): string {
+export function keyOf(target: Subject): string {
   if (target.kind === 'message') return `message ${target.id}`;
   if (target.kind === 'cut') return `cut ${target.reply} ${target.index}`;
   return `${target.kind} ${target.index}`;

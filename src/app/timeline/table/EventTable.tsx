@@ -4,12 +4,12 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import { clamp } from '../../../core/range.ts';
 import { countOf, formatDuration } from '../../../core/units.ts';
 import { useRuns, type Run } from '../../state/results.ts';
+import type { Subject } from '../../state/selection.ts';
 import { Segmented } from '../../ui/Segmented.tsx';
 import { Swatch } from '../chart/Swatch.tsx';
 import { choose, useChosen, useTracks } from '../chosen.ts';
 import { formatPosition } from '../geometry/view.ts';
 import { spotsOf, type Spot, type Track } from '../lanes/lanes.ts';
-import type { Target } from '../lanes/mark.ts';
 import styles from './EventTable.module.css';
 
 export const LISTS = {
@@ -17,7 +17,7 @@ export const LISTS = {
   decisions: { label: 'Decisions', noun: 'decision', kinds: ['decision'] },
   freezes: { label: 'Freezes', noun: 'freeze', kinds: ['freeze'] },
   findings: { label: 'Findings', noun: 'finding', kinds: ['problem', 'warning'] },
-} satisfies Record<string, { label: string; noun: string; kinds: Target['kind'][] }>;
+} satisfies Record<string, { label: string; noun: string; kinds: Subject['kind'][] }>;
 
 type List = (typeof LISTS)[keyof typeof LISTS];
 
