@@ -99,7 +99,6 @@ test('a key that was streamed in pieces is masked in a cURL command and a link',
 test("typing in a recording's reply does not post the tool results that were hidden", async ({
   page,
 }) => {
-  await openApp(page);
   await pickFile(page, 'review.stream.jsonl');
   await expect(verdict(page)).toContainText('no 429');
   await inputBox(page).press('ControlOrMeta+End');

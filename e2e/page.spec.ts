@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test, type Page } from '@playwright/test';
 import {
   chat,
@@ -50,12 +51,6 @@ test('axe finds nothing on the page, wide or on a phone', async ({ page }) => {
   await expectAccessible(page);
 });
 
-test('the theme can be switched', async ({ page }) => {
-  await openApp(page);
-  await page.getByRole('button', { name: 'Switch to the dark theme' }).click();
-  await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(14, 16, 21)');
-});
-
 for (const width of [1024, 1440]) {
   test(`nothing overlaps or is clipped at ${width} pixels`, async ({ page }) => {
     await page.setViewportSize({ width, height: 768 });
@@ -83,16 +78,23 @@ test('in a narrow window, the input makes room for two chats side by side', asyn
   await expectAccessible(page, '[aria-label="Tools"]');
 });
 
-test('a pane is resized by the pointer and by the keyboard', async ({ page }) => {
-  await openApp(page);
-  const separator = page.getByRole('separator', { name: 'Resize the left pane' });
-  await separator.hover();
-  await page.mouse.down();
-  await page.mouse.move(578, 300);
-  await page.mouse.up();
-  expect((await separator.boundingBox())?.x).toBeCloseTo(574, 0);
-  await separator.press('ArrowLeft');
-  await expect(separator).toHaveAttribute('aria-valuenow', /^3[45]\./);
+test('the window is arranged by the user', async ({ page }) => {
+  await test.step('a pane is resized by the pointer and by the keyboard', async () => {
+    await openApp(page);
+    const separator = page.getByRole('separator', { name: 'Resize the left pane' });
+    await separator.hover();
+    await page.mouse.down();
+    await page.mouse.move(578, 300);
+    await page.mouse.up();
+    expect((await separator.boundingBox())?.x).toBeCloseTo(574, 0);
+    await separator.press('ArrowLeft');
+    await expect(separator).toHaveAttribute('aria-valuenow', /^3[45]\./);
+  });
+
+  await test.step('the theme can be switched', async () => {
+    await page.getByRole('button', { name: 'Switch to the dark theme' }).click();
+    await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(14, 16, 21)');
+  });
 });
 
 test('on a phone each pane is a tab, and nothing overlaps or is clipped', async ({ page }) => {
@@ -119,6 +121,16 @@ test('no request goes to another host', async ({ page, context, baseURL }) => {
   await paste(page, 'A picture: ![cat](https://pictures.invalid/cat.png)');
   await expect(chat(page)).toContainText('A picture');
   expect([...origins]).toEqual([new URL(baseURL ?? '').origin]);
+});
+
+test("the page's first script leaves out the mocks and the Markdown parser", () => {
+  const start = readdirSync('dist/assets').find((name) => /^start-.*\.js$/.test(name));
+  const index = readdirSync('dist/assets').find((name) => /^index-.*\.js$/.test(name));
+  const holds = (file, words) => readFileSync(`dist/assets/${file}`, 'utf8').includes(words);
+  for (const words of ['message to edit not found', 'paragraph_open']) {
+    // The index holds the worker, which has both.
+    expect([holds(index, words), holds(start, words)], words).toEqual([true, false]);
+  }
 });
 
 /** Gives the page workers that run `script`, until it calls `mendWorkers`. */

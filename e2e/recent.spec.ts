@@ -184,6 +184,20 @@ test('two tabs never overwrite each other', async ({ page, context }) => {
     await pickFile(second, name, text);
     await expect(chat(second, 'Discord')).toContainText('A large input.');
   });
+
+  await test.step('work that one tab deletes does not come back with the other', async () => {
+    await page.keyboard.press('Escape');
+    await reopen(page, 'My own');
+    await expectInput(page, MINE);
+    await reopen(second, 'My own');
+    await expectInput(second, MINE);
+    await recent(page);
+    await page.getByRole('button', { name: 'Delete My own' }).click();
+    await expect(page.getByText('Deleted My own')).toBeVisible();
+    await second.reload();
+    await expect(second.getByRole('alert')).toContainText('deleted in another tab');
+    await expectInput(second, '');
+  });
 });
 
 test('storage of version 1 opens whole', async ({ page }) => {

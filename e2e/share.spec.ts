@@ -19,12 +19,15 @@ test('links', async ({ page, browser }) => {
     await expect(verdict(page)).toContainText('1 × 429');
   });
 
-  await test.step('Share copies a link that opens the same work elsewhere', async () => {
+  await test.step('elsewhere, a cut link is reported, and the copied one opens the same work', async () => {
     await doWork(page);
     await share(page);
     await expect(page.getByText('Link copied')).toBeVisible();
     await expectAccessible(page, '[aria-label="Share"]');
     const colleague = await browser.newPage();
+    await colleague.goto(new URL(LINK.slice(0, -30), page.url()).href);
+    await expect(colleague.getByRole('button', { name: 'Open a sample' })).toBeVisible();
+    await expect(colleague.getByRole('alert')).toContainText('damaged or cut short');
     await colleague.goto(await page.evaluate(() => navigator.clipboard.readText()));
     await expectSameWork(colleague);
     await colleague.close();

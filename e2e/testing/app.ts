@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Locator, type Page } from '@playwright/test';
 
+const AXE_SOURCE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
+
 export const samplePath = (file: string) => `public/samples/${file}`;
 export const sampleText = (file: string) => readFileSync(samplePath(file), 'utf8');
 
@@ -51,10 +53,14 @@ export async function pickFile(page: Page, name: string, text: string | Buffer =
 
 /** Runs axe in both themes. They differ only in colour, so the dark one needs only the contrast rules. */
 export async function expectAccessible(page: Page, part = 'html') {
+  // The builder would compile its megabyte of script twice for each run, so it is given none.
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(AXE_SOURCE);
   for (const colorScheme of ['dark', 'light'] as const) {
     // Colours that are still fading to another theme have no meaningful contrast.
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+    const axe = new AxeBuilder({ page, axeSource: ';' })
+      .setLegacyMode()
+      .options({ resultTypes: ['violations'] });
     if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block']);
     const { violations } = await axe.include(part).analyze();
     const found = violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]);
