@@ -54,7 +54,7 @@ test('hidden text leaves only if it is ticked in, and secrets never do', async (
 
   await test.step('a trace', async () => {
     await open(page, 'Export');
-    await expect(page.getByText('keys and passwords are masked')).toBeVisible();
+    await expect(page.getByText('Recognised keys and passwords are masked')).toBeVisible();
     await expectAccessible(page, '[aria-label="Export"]');
     const { text } = await downloadFrom(page, 'Trace as JSON');
     expect(spelt(text)).toContain('DB_PASSWORD=•');

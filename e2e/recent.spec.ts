@@ -268,6 +268,8 @@ test('storage that is full says what will be lost, and keeps what it can', async
   await openApp(page);
   await doWork(page);
   await expect(page.getByRole('alert')).toContainText('Recent work will not survive a reload');
+  // Without locks, as on plain HTTP, the reloaded page cannot take its own work back.
+  await page.addInitScript('delete Navigator.prototype.locks');
   await page.reload();
   await expectSameWork(page);
   await pickFile(page, 'large.jsonl', LARGE);

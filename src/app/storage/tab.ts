@@ -165,20 +165,35 @@ function readTabEntry(storage: 'sessionStorage' | 'localStorage'): Entry | undef
   }
 }
 
-/** The entry is the newer where the page closed before the database had its last change. */
-async function workOf({ record, text }: Entry, waitMs: number): Promise<Opening> {
-  const isHeld = await claim(record.id, waitMs);
-  const stored = await readStoredWork(record.id).catch(async (error: unknown) => {
+/** Undefined where the database lacks the work, but the entry has its text. */
+async function storedWorkOf({ record, text }: Entry): Promise<StoredWork | undefined> {
+  try {
+    return await readStoredWork(record.id);
+  } catch (error) {
+    if (text === undefined) throw error;
     if (text && (await isDeletedSince(record)))
       throw new InputError('it was deleted in another tab.');
-    if (text === undefined) throw error;
-    return { record, text };
-  });
-  const isEntryNewer = record.savedAt >= stored.record.savedAt;
-  const newest = isEntryNewer ? { record, text: text ?? stored.text } : stored;
+    return undefined;
+  }
+}
+
+/** The entry is the newer where the page closed before the database had its last change. */
+async function workOf(entry: Entry, isReload: boolean): Promise<Opening> {
+  const { record, text } = entry;
+  const isHeld = await claim(record.id, isReload ? RELOAD_WAIT_MS : 0);
+  const stored = await storedWorkOf(entry);
+  const isStoredNewer = stored && stored.record.savedAt > record.savedAt;
+  const newest = isStoredNewer ? stored : { record, text: text ?? stored?.text ?? '' };
   // Writing a large text again would slow every reload.
-  if (text === undefined) written = { id: record.id, text: stored.text };
-  return { ...openingOfStored(newest, isHeld), view: record.view, playhead: record.playhead };
+  if (text === undefined) written = { id: record.id, text: newest.text };
+  // Borrowed work is never stored, so a text that only this tab has goes on as new work.
+  const isOnlyHere = isReload && !isHeld && record.savedAt > 0 && newest.text !== stored?.text;
+  return {
+    ...openingOfStored(newest, isHeld),
+    ...(isOnlyHere && { id: undefined, isBorrowed: false }),
+    view: record.view,
+    playhead: record.playhead,
+  };
 }
 
 async function resumeStored(id: string): Promise<void> {
@@ -202,5 +217,5 @@ export async function resumeTab(migratedId?: string): Promise<void> {
   // At once, so that the first frame has the right workspace and theme.
   useWork.setState({ view: record.view, ...memory.own, ...(own && { overrides }) });
   useTabMemory.setState(own ? memory : { own: memory.own, ownId: memory.ownId });
-  await loadWork(record.title, () => workOf(entry, own ? RELOAD_WAIT_MS : 0));
+  await loadWork(record.title, () => workOf(entry, own !== undefined));
 }
