@@ -3,7 +3,10 @@ import { expect, test } from 'vitest';
 import { FAULT_ACTIONS } from '../core/settings/world.ts';
 import { fieldsOf } from '../library/settings/sections.ts';
 import { simulate } from '../library/sim.ts';
+import { simulate as playRecording } from '../library/simulate.ts';
 import { PLATFORMS } from '../platforms/index.ts';
+import { recordingOf } from './testing/scenario.ts';
+import { createVirtualClock } from './virtual-clock.ts';
 
 const REVIEW = readFileSync('public/samples/review.stream.jsonl', 'utf8');
 
@@ -48,3 +51,16 @@ function expectAccountedFor({ replies, verdict }) {
   );
   expect(unreported).toEqual([]);
 }
+
+test('a run that is on course for too many calls is refused early', async () => {
+  const arrivals = Array.from({ length: 60_000 }, (_, nth) => ({
+    phase: 'content',
+    at: (nth + 1) * 2000,
+    content: { keep: nth * 7, add: `${String(nth).padStart(6, 'w')}\n` },
+  }));
+  const recording = { ...recordingOf([]), replies: [{ prompt: '', startAt: 0, arrivals }] };
+  const clock = createVirtualClock();
+  const run = playRecording(recording, { clock, settings: { telegram: { chunk_size: 200 } } });
+  await expect(run).rejects.toThrow('limit of 50,000 calls');
+  expect(clock.now()).toBeLessThan(arrivals[4000].at);
+});
