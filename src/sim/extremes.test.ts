@@ -56,7 +56,7 @@ test('a run that is on course for too many calls is refused early', async () => 
   const arrivals = Array.from({ length: 60_000 }, (_, nth) => ({
     phase: 'content',
     at: (nth + 1) * 2000,
-    content: { keep: nth * 7, add: `${String(nth).padStart(6, 'w')}\n` },
+    content: { keep: nth * 8, add: `${String(nth).padStart(6, 'w')}\n\n` },
   }));
   const recording = { ...recordingOf([]), replies: [{ prompt: '', startAt: 0, arrivals }] };
   const clock = createVirtualClock();
