@@ -59,3 +59,17 @@ test('a doubled message that the result does not mention is found', async () => 
   expect(unreported(answered)).toEqual([]);
   expect(unreported({ ...answered, result: { ...answered.result, warnings: [] } })).toHaveLength(1);
 });
+
+test.each([
+  ['is refused', { on: 'final', nth: 2, do: 'blocked' }],
+  ['is never reached', { on: 'final', nth: 1, do: 'blocked' }],
+])('the result names an outdated message whose deletion %s', async (_, fault) => {
+  const faults = [{ on: 'edit', nth: 1, do: 'too_old' }, fault];
+  const chats = [{ id: 1, text: prose(10), startAt: 0, faults }];
+  const [{ trace, result }] = await playCrowd({ platform: 'telegram', chats });
+  const [{ id }] = trace.messages;
+  expect(result.warnings).toContainEqual(
+    expect.objectContaining({ kind: 'message_left', messageId: id }),
+  );
+  expect(result.messageIds).not.toContain(id);
+});

@@ -93,11 +93,14 @@ export interface ReplyWarning {
     | 'keyboard_dropped'
     | 'reply_dropped'
     | 'may_be_doubled'
+    | 'message_left'
     | 'chat_migrated'
     | 'chat_unreachable';
   why: string;
   /** On `chat_migrated`: the chat's new id, which `messageIds` belong to. */
   chatId?: number;
+  /** On `message_left`: the outdated message, which is not among `messageIds`. */
+  messageId?: MessageId;
 }
 
 /** What a source says of itself, where its format has it. */

@@ -213,7 +213,7 @@ export function unreported({ chat, trace, result }: Answered): string[] {
     kind !== 'invalid_payload' &&
     (gaveUp ||
       warned.has('chat_unreachable') ||
-      (warned.has('may_be_doubled') && kind !== 'missing'));
+      ((warned.has('may_be_doubled') || warned.has('message_left')) && kind !== 'missing'));
   const { abortAt = Infinity } = chat;
   const waitsAfterAbort = trace.calls.some(({ doneAt: from, retryAfter = 0, kind }) => {
     const until = from + retryAfter * 1000;

@@ -13,7 +13,15 @@ import type {
 import { countCall, lengthInChat } from './adaptive.ts';
 import { countFailure, waitForClient, waitOutFlood } from './floods.ts';
 import { finish, isDrafting, reconcile } from './plan.ts';
-import { decide, emit, forgetMessage, settleSend, updateSlot, warn } from './state.ts';
+import {
+  decide,
+  emit,
+  forgetMessage,
+  settleSend,
+  updateSlot,
+  warn,
+  warnOfLeftMessage,
+} from './state.ts';
 import type { Attempt, Turn } from './state.ts';
 
 export function takeOutcome(turn: Turn, outcome: CallOutcome): void {
@@ -122,6 +130,7 @@ function takeFailure(turn: Turn, attempt: Attempt, outcome: CallFailure): void {
   }
   if (call.kind === 'delete' && !isRetryable) {
     noteFailure(turn, call, outcome, 'The message has to stay.');
+    warnOfLeftMessage(turn, call.messageId, outcome.description);
     return forgetMessage(turn, call.messageId);
   }
   const isRefusedMarkup = failure === 'bad_markup' || failure === 'unsupported';

@@ -11,7 +11,7 @@ import { closingOf, layOutOrNote } from '../ending-note.ts';
 import type { Decision, Undelivered } from '../events.ts';
 import { ALL_CHUNKS, ruleOf } from '../strategies.ts';
 import type { MessageBody } from '../transport.ts';
-import { decide, emit, enterPhase } from './state.ts';
+import { decide, emit, enterPhase, warnOfLeftMessage } from './state.ts';
 import type { Plan, PlannedCall, ReplyView, Slot, Turn } from './state.ts';
 
 export function isDrafting({ reply }: Turn): boolean {
@@ -211,6 +211,7 @@ export function finish(turn: Turn, failure?: Pick<Decision, 'why' | 'setting'>):
     const length = undelivered.reduce((sum, { text }) => sum + text.length, 0);
     const loss = `${countOf(length, 'character')} in ${countOf(undelivered.length, 'message')}`;
     decide(turn, { kind: 'give_up', ...failure, why: `${failure.why} Not delivered: ${loss}.` });
+    for (const { id } of reply.stale) warnOfLeftMessage(turn, id, failure.why);
   }
   enterPhase(turn, 'idle');
   const result = {

@@ -211,6 +211,11 @@ export function decide(turn: Turn, decision: Omit<Decision, 'at'>): void {
   emit(turn, { type: 'decision', at: turn.now, ...decision });
 }
 
+export function warnOfLeftMessage(turn: Turn, messageId: MessageId, cause: string): void {
+  const why = `Message ${messageId} is out of date, but could not be deleted: ${cause}`;
+  warn(turn, { kind: 'message_left', why, messageId });
+}
+
 export function warn({ reply }: Turn, warning: ReplyWarning): void {
   if (reply.warnings.every(({ why }) => why !== warning.why)) {
     reply.warnings = [...reply.warnings, warning];
