@@ -105,6 +105,16 @@ describe('raw markup is one warning', () => {
     });
   });
 
+  test('a stray tag leaves the HTML in a code block as it is', () => {
+    const code = '<p>a &lt; b</p>';
+    const shown = {
+      text: `Use <b>this</b>:\n\n${code}`,
+      entities: [{ type: 'pre', offset: 18, length: code.length }],
+    };
+    const verdict = verdictOn(`Use **this**:\n\n\`\`\`html\n${code}\n\`\`\``, [shown]);
+    expect(verdict).toMatchObject({ problems: [], warnings: [{ kind: 'raw_markup' }] });
+  });
+
   test('which hides no real error', () => {
     const verdict = verdictOn('**Pay** -5 for **b**', ['<b>Pay</b> 5 for <b>b</b>']);
     expect(kindsOf(verdict)).toEqual(['altered']);
@@ -199,5 +209,26 @@ describe('compareText takes its text as typed', () => {
     [pre('if x:\n  go()'), [pre('if x:\ngo()')], ['altered']],
   ])('%j shown as %j', (expected, shown, kinds) => {
     expect(compareText(expected, shown).map(({ kind }) => kind)).toEqual(kinds);
+  });
+});
+
+describe('a task list', () => {
+  const source = 'Status:\n\n- [x] backup done\n- [ ] restore tested\n  1. [X] with **care**';
+  const shownWith = (done, open) =>
+    `Status:\n\n${done}backup done\n${open}restore tested\n  1. ☑ with care`;
+
+  test.each([
+    ['☑ ', '☐ '],
+    ['• ✔️ ', '• '],
+    ['• [x] ', '• [ ] '],
+    ['- [x] ', '- [ ] '],
+  ])('may show its boxes as %j and %j', (done, open) => {
+    expect(verdictOn(source, [shownWith(done, open)]).problems).toEqual([]);
+  });
+
+  test.each(['• ', '', '- '])('loses a tick if both start with %j', (marker) => {
+    expect(verdictOn(source, [shownWith(marker, marker)]).problems).toMatchObject([
+      { kind: 'altered', why: 'The chat lacks the tick of a check box.' },
+    ]);
   });
 });

@@ -129,6 +129,9 @@ function describe(pairing: Pairing, gap: Gap, step: Step): Alteration {
     return altered('The chat shows HTML entities, which were escaped twice');
   }
   if (!lost && /^\s*\d+[.)]\s+$/.test(shown)) return altered('The chat renumbers a list');
+  if (piece?.kind === 'marker' && piece.isChecked && !/[☐⬜□◻[]/.test(shown)) {
+    return altered('The chat lacks the tick of a check box');
+  }
   if (piece?.kind === 'indent' && !added) return altered('The chat runs lines of code together');
   if (LETTER.test(lost) && surplusOf(owed.toUpperCase(), shown.toUpperCase()) === '') {
     return altered('The chat has letters in another case');

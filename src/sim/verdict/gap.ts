@@ -68,6 +68,8 @@ const IMAGE_LABEL = sticky(String.raw`\p{ExtPict} ?`, 'image: ');
 const BULLET = sticky(`${ORNAMENT}+`, String.raw`(?:[-*+>|–—]|#+|={2,}|\[[ x]\])(?=\s)`, '[*_【]');
 const NUMBER = /(\d{1,9})(?:[.)]|\u20e3)(?=\s)/y;
 const TICKED = /[☑☒✅✓✔]|\[x\]/iy;
+/** A tick at the head of the line, read backwards. */
+const AFTER_TICK = new RegExp(String.raw`(?<=(?:${TICKED.source})[^\n\f\p{L}]{0,12})`, 'iuy');
 const UNTICKED = /[☐⬜□◻]|\[ \]/y;
 const SEPARATOR = sticky(`[|*_\`]|${ORNAMENT}`, String.raw`[-–—:;,=/](?=\s|[*_])`);
 const BEFORE_ADDRESS = /[(<[]|(?:[-–—:→]|->)(?=\s)/y;
@@ -227,7 +229,10 @@ class Search {
       return this.#go(piece.end, at, piece);
     }
     this.#standIn(piece);
-    if (piece.kind !== 'entity') this.#go(piece.end, at);
+    if (piece.kind === 'marker' && piece.isChecked) {
+      // Without its tick, a task that is done reads like one that is open.
+      if (matchAt(AFTER_TICK, chat, at)) this.#go(piece.end, at);
+    } else if (piece.kind !== 'entity') this.#go(piece.end, at);
     else if (piece.means.replace(INVISIBLE, '').trim() === '')
       this.#go(piece.end, skip(/\s?/y, chat, at));
     else this.#go(piece.end, endOfText(chat, at, piece.means));

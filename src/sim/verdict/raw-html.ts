@@ -40,14 +40,17 @@ export function rawHtmlIn(
   const { text, payload } = message;
   if (!/[<&]/.test(text)) return undefined;
   // In a message that was parsed, an entity was escaped twice, which alters the text.
-  const evidence = payload === text ? TAG_OR_ENTITY : TAG;
-  const first = [...blankOut(text, codeIn(message)).matchAll(evidence)].find(
+  const isParsed = payload !== text;
+  const prose = blankOut(text, codeIn(message));
+  const first = [...prose.matchAll(isParsed ? TAG : TAG_OR_ENTITY)].find(
     ([found]) => !own.has(keyOf(found)),
   );
   if (!first) return undefined;
   return {
     range: rangeOfMatch(first),
-    text: text.replace(TAG_OR_ENTITY, (found) => {
+    text: text.replace(TAG_OR_ENTITY, (found, at: number) => {
+      // Code shows what it holds, whatever went wrong in the prose around it.
+      if (prose[at] !== text[at]) return found;
       const shown = found.startsWith('&') ? unescapeAll(found) : '';
       return shown.padEnd(found.length, FILLER);
     }),

@@ -91,7 +91,7 @@ function rawMarkupOf(aligned: AlignedReply, { rawMarkdown }: Comparison): Warnin
   const example = quoted(message.content.text.slice(where.shown.start, where.shown.end));
   const why =
     html.length > 0
-      ? `The chat shows HTML as typed, such as ${example}. It was sent without a parse mode, or escaped.`
+      ? `The chat shows HTML as typed, such as ${example}. It was escaped, or sent where HTML is not parsed, as without a parse mode.`
       : `The chat shows Markdown as typed, such as ${example}.`;
   return [{ kind: 'raw_markup', ...where, why }];
 }
