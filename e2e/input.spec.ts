@@ -126,6 +126,10 @@ test('files, and a paste past the limit', async ({ page }) => {
     await pickFile(page, 'old.txt', Buffer.from('Café au lait', 'latin1'));
     await expect(page.getByRole('alert')).toContainText('not valid UTF-8');
     await expectInput(page, 'Café!\r\nnextlast');
+
+    await pickFile(page, 'blank.md', 'One\r\n\r\nTwo');
+    await expect(inputBox(page).locator('.cm-line')).toHaveText(['One', '', 'Two']);
+    await expect(inputBox(page).locator('.cm-line').nth(1)).toHaveCSS('height', '19px');
   });
 
   await test.step('a file opens on its replies, under their prompts, and a paste as it was pasted', async () => {

@@ -21,7 +21,7 @@ test('tuning', async ({ page }) => {
   await settled(page);
 
   await test.step('the paces and all of the plots are in sight', async () => {
-    await expect(row(page, 'Safe fixed')).toContainText('0.9/s, or every 1.11 s');
+    await expect(row(page, 'Safe fixed')).toContainText('0.9 edits a second');
     await expect(row(page, 'Now')).toBeInViewport({ ratio: 1 });
     await expect(pane(page).getByText('Click a point')).toBeInViewport({ ratio: 1 });
     await expect(pane(page).getByText('shares one throttle')).toBeInViewport({ ratio: 1 });

@@ -51,7 +51,7 @@ export interface AuditReport {
 export const MARKS = {
   pass: { sign: '✓', words: 'passed' },
   flawed: { sign: '!', words: 'passed with a warning' },
-  unmet: { sign: '○', words: 'not tested, because the fault was not met' },
+  unmet: { sign: '○', words: 'not applicable to this bot' },
   fail: { sign: '✗', words: 'failed' },
   unjudged: { sign: '?', words: 'could not be judged' },
 } as const;

@@ -26,7 +26,7 @@ const SLOWED =
   "Calls that were stalled, or that the bot held back for the platform's limit headers.";
 
 function describe({ pace, edit_rate_limit: rate, chunk_size: size }: PacedTuning): string {
-  const gap = pace === 'fixed' ? `${rate}/s, or every ${formatDuration(1000 / rate)}` : 'adaptive';
+  const gap = pace === 'fixed' ? `${rate} edits a second` : 'adaptive';
   return `${gap} · size ${size}`;
 }
 

@@ -94,7 +94,7 @@ function withLeak(trace: Trace): Trace {
 
 /** The fault never came, and nothing in the bot's design accounts for that. */
 const MISSED: Unjudged = {
-  why: "The answer arrived, but the fault was not met: it is aimed at the write that holds the answer's last words, and no single write held them.",
+  why: "The answer arrived, but the fault was never injected: it is aimed at the write that holds the answer's last words, and no single write held them.",
   cure: 'Rely on the other scenarios of this condition, and leave this one out with --skip.',
 };
 
@@ -138,7 +138,7 @@ export function resultOf(
   if (missesFault(scenario, trace) && !conditionOf(scenario).unmet && !isTruncated) {
     return { ...unjudgedResult(scenario, MISSED, ms), trace: result.trace };
   }
-  return { ...result, unmet: `The fault was not met, so it is not tested: ${reason}.` };
+  return { ...result, unmet: `This was not tested: ${reason}.` };
 }
 
 /**

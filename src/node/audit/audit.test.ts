@@ -71,7 +71,7 @@ test.each([
   const judged = resultWith(id, 'alpha bravo', { fault });
   expect([judged.result, markOf(judged)]).toEqual([result, mark]);
   const printed = describeAudit({ ...report, scenarios: [judged] });
-  expect(/fault was not met/.test(printed)).toBe(fault === undefined);
+  expect(/was not tested/.test(printed)).toBe(fault === undefined);
 });
 
 test('a key in the chat fails a run that could not be judged otherwise', () => {

@@ -36,15 +36,15 @@ describe('audit', { concurrent: true, timeout: 180_000 }, () => {
     expect(status).toBe(1);
   });
 
-  test('a bot that cannot meet a fault does not fail, and the reports say that it was not met', async () => {
+  test('a bot that cannot meet a fault does not fail, and the reports say that it was not tested', async () => {
     const junit = join(folder, 'unmet.xml');
     const options = ['--only=tool-calls.allow', '--settle=0.5', '--json', '--junit', junit];
     const { status, stdout, stderr } = await audit(options, [
       'src/node/check/testing/plain-bot.mjs',
     ]);
-    const unmet = 'The fault was not met, so it is not tested: the bot showed no Allow button.';
+    const unmet = 'This was not tested: the bot showed no Allow button.';
     expect(JSON.parse(stdout).scenarios).toMatchObject([{ result: 'pass', unmet }]);
-    expect(stderr).toContain('○ tool-calls.allow (the fault was not met)');
+    expect(stderr).toContain('○ tool-calls.allow (not applicable)');
     expect(readFileSync(junit, 'utf8')).toContain(`<skipped message="${unmet}">`);
     expect(status).toBe(0);
   });

@@ -81,7 +81,7 @@ function progress(): (result: ScenarioResult, total: number) => void {
   let done = 0;
   return (result, total) => {
     const count = String(++done).padStart(String(total).length);
-    const note = result.unmet ? ' (the fault was not met)' : '';
+    const note = result.unmet ? ' (not applicable)' : '';
     process.stderr.write(`${count}/${total} ${MARKS[markOf(result)].sign} ${result.id}${note}\n`);
     if (done === total) process.stderr.write('\n');
   };

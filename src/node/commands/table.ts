@@ -29,7 +29,7 @@ export const COMMANDS = new Map<string, CommandEntry>(
       summary: 'Test a bot, or a --formatter, with hard answers and faults',
       notes: [
         BOT_NOTE,
-        'A scenario is marked ○ if the bot cannot meet its fault, as when it has no Stop button. That fault is not tested, and the scenario does not fail.',
+        'A scenario is marked ○ if it does not apply to the bot, as when the bot has no Stop button. It is then not tested, and does not fail.',
       ],
       exits: { 1: 'A scenario failed.', 3: 'No scenario failed, but one could not be judged.' },
       load: () => import('./audit.ts'),

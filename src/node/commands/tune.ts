@@ -45,7 +45,7 @@ function snippetNamed(name: string, snippets: Snippet[], chat: ChatKind): Snippe
   const snippet = snippets.find(({ client }) => client.toLowerCase() === name.toLowerCase());
   if (snippet) return snippet;
   const known = snippets.map(({ client }) => client).join(' or ');
-  throw new InputError(`With --chat ${chat}, --snippet must be ${known}, not ${shorten(name)}.`);
+  throw new InputError(`For a ${chat} chat, --snippet must be ${known}, not ${shorten(name)}.`);
 }
 
 export const command = defineCommand({
