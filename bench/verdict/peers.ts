@@ -103,13 +103,16 @@ function withoutLayout(text: string): string {
     .trim();
 }
 
-/** Decided without the verdict: the same text as markdown-it's, with every code block and address intact. */
+const ticksIn = (text: string): number => text.match(/☑|\[x\]/gi)?.length ?? 0;
+
+/** Decided without the verdict: the same text as markdown-it's, with every code block, address and tick intact. */
 export function isCorrect({ markdown, visible = [] }: Sample, shown: RichText): boolean {
   const { text, codeBlocks, addresses, isDoubtful } = render(markdown);
   const links = shown.entities.flatMap(({ url }) => (url ? reference.normalizeLink(url) : []));
   return (
     !isDoubtful &&
     withoutLayout(shown.text) === withoutLayout(text) &&
+    ticksIn(shown.text) === ticksIn(text) &&
     codeBlocks.every((code) => shown.text.includes(code)) &&
     addresses.every(
       (url) => links.includes(url) || links.includes(`${url}/`) || shown.text.includes(url),

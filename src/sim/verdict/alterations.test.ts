@@ -228,7 +228,11 @@ describe('a task list', () => {
 
   test.each(['• ', '', '- '])('loses a tick if both start with %j', (marker) => {
     expect(verdictOn(source, [shownWith(marker, marker)]).problems).toMatchObject([
-      { kind: 'altered', why: 'The chat lacks the tick of a check box.' },
+      {
+        kind: 'altered',
+        why: 'The chat lacks the tick of a check box.',
+        diffs: [{ source: '- [x] backup done', chat: `${marker}backup done` }],
+      },
     ]);
   });
 });

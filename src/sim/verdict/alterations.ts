@@ -1,4 +1,5 @@
 import { partitionPoint, type Range } from '../../core/range.ts';
+import { shorten } from '../../core/text.ts';
 import { matchAt, skip } from '../markup/scan.ts';
 import { quoted } from '../quoted.ts';
 import type { Diff } from '../trace/trace.ts';
@@ -118,6 +119,11 @@ function isStutter(chat: string, { start, end }: Range): boolean {
   );
 }
 
+function lineAround(text: string, at: number): string {
+  const before = /[^\n\f]*$/.exec(text.slice(Math.max(0, at - LONGEST_QUOTE), at))?.[0] ?? '';
+  return shorten(before + (/[^\r\n\f]*/.exec(text.slice(at, at + 2 * LONGEST_QUOTE))?.[0] ?? ''));
+}
+
 function describe(pairing: Pairing, gap: Gap, step: Step): Alteration {
   const { owed, shown, ...where } = stuckAt(pairing, gap, step);
   const altered = (cause: string): Alteration => ({ kind: 'altered', cause, ...where });
@@ -130,7 +136,12 @@ function describe(pairing: Pairing, gap: Gap, step: Step): Alteration {
   }
   if (!lost && /^\s*\d+[.)]\s+$/.test(shown)) return altered('The chat renumbers a list');
   if (piece?.kind === 'marker' && piece.isChecked && !/[☐⬜□◻[]/.test(shown)) {
-    return altered('The chat lacks the tick of a check box');
+    // The usual diff leaves markers out, and here the marker is what differs.
+    const diff = {
+      source: lineAround(pairing.source, step.from),
+      chat: lineAround(pairing.chat, step.at),
+    };
+    return { ...altered('The chat lacks the tick of a check box'), diff };
   }
   if (piece?.kind === 'indent' && !added) return altered('The chat runs lines of code together');
   if (LETTER.test(lost) && surplusOf(owed.toUpperCase(), shown.toUpperCase()) === '') {
