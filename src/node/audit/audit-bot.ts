@@ -94,7 +94,7 @@ function withLeak(trace: Trace): Trace {
 
 /** The fault never came, and nothing in the bot's design accounts for that. */
 const MISSED: Unjudged = {
-  why: "The answer arrived, but the fault was never injected: it is aimed at the write that holds the answer's last words, and no single write held them.",
+  why: "The answer arrived, but the fault was not tested: it is aimed at the write that holds the answer's last words, and no single write held them.",
   cure: 'Rely on the other scenarios of this condition, and leave this one out with --skip.',
 };
 
