@@ -34,7 +34,7 @@ test('tuning', async ({ page }) => {
     await point(page, 3).click();
     await page.keyboard.press('ArrowLeft');
     await expect(point(page, 2)).toBeChecked();
-    await expect(row(page, 'Now')).toContainText('2/s', SWEEP);
+    await expect(row(page, 'Now')).toContainText('2 edits a second', SWEEP);
 
     await choose(page, 'Chunk size');
     await point(page, 1000).click(SWEEP);

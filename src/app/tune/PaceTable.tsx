@@ -1,6 +1,6 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatDuration } from '../../core/units.ts';
+import { countOf, formatDuration } from '../../core/units.ts';
 import type { PacedTuning } from '../../library/sweep/chats.ts';
 import type { Paces } from '../../library/sweep/paces.ts';
 import { Button } from '../ui/Button.tsx';
@@ -26,7 +26,7 @@ const SLOWED =
   "Calls that were stalled, or that the bot held back for the platform's limit headers.";
 
 function describe({ pace, edit_rate_limit: rate, chunk_size: size }: PacedTuning): string {
-  const gap = pace === 'fixed' ? `${rate} edits a second` : 'adaptive';
+  const gap = pace === 'fixed' ? `${countOf(rate, 'edit')} a second` : 'adaptive';
   return `${gap} · size ${size}`;
 }
 
