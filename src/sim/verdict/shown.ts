@@ -48,5 +48,7 @@ export function foreignPartsOf(
   isTruncated: boolean,
 ): Range[] {
   const note = isTruncated ? truncationNoteIn(message.text) : undefined;
-  return [quotes.labelledIn(message), note].filter((range) => range !== undefined);
+  // The reply ends at the note, so a footer after it cannot stand in for the reply's last words.
+  const rest = note && { start: note.start, end: message.text.length };
+  return [quotes.labelledIn(message), rest].filter((range) => range !== undefined);
 }

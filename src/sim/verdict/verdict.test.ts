@@ -150,6 +150,15 @@ describe('endings', () => {
     ]);
   });
 
+  test('a footer after the note does not stand in for a lost word', () => {
+    const verdict = verdictOn('It failed on step 3 of the plan.', [
+      'It failed on step\n\n(response truncated — 13 characters omitted)\n\n3',
+    ]);
+    expect(verdict.problems).toMatchObject([
+      { kind: 'missing', why: expect.stringContaining('“3”') },
+    ]);
+  });
+
   test.each([
     { last: { phase: 'error' as const, error: 'Overloaded' }, why: 'Overloaded' },
     { last: { phase: 'content' as const }, why: 'stopped without' },
