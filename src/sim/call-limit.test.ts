@@ -1,8 +1,10 @@
-import { describe, expect, test, vi } from 'vitest';
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { replies, runs } from '../core/format/testing/arbitraries.ts';
 import { resolveSettings } from '../library/settings/resolve.ts';
 import { simulate } from '../library/simulate.ts';
-import { CallForecast, mustCall } from './call-limit.ts';
-import { final, recordingOf } from './testing/scenario.ts';
+import { mustCall, previewsExceed } from './call-limit.ts';
+import { final, prose, recordingOf, streamed } from './testing/scenario.ts';
 import { createVirtualClock } from './virtual-clock.ts';
 
 vi.mock('../core/limits.ts', async (original) => ({
@@ -31,6 +33,65 @@ test('a run that just reaches the limit is played', async () => {
   expect((await simulate(tinyReplies(30))).calls).toHaveLength(90);
 });
 
+test.each([
+  [{ edit_rate_limit: 30 }, { limits: 'none' }, 150],
+  [{ edit_rate_limit: 30, strategy: 'tail' }, { limits: 'none', latency_ms: 0 }, 100],
+  [{}, {}, 1200],
+])(
+  'a long reply under %j and %j is refused before it is played',
+  async (telegram, simulation, n) => {
+    const clock = createVirtualClock();
+    const run = simulate(recordingOf(streamed(prose(n))), {
+      clock,
+      settings: { telegram, simulation },
+    });
+    await expect(run).rejects.toThrow('limit of 90 calls');
+    expect(clock.now()).toBe(0);
+  },
+);
+
+test.each([
+  ['floods slow it', prose(150), {}, 'measured'],
+  ['it shows no preview', prose(150), { strategy: 'final' }, 'none'],
+  [
+    "it is mostly links' targets",
+    `[a](https://example.com/${'x1/'.repeat(600)}) `.repeat(3),
+    {},
+    'none',
+  ],
+  ['it is hidden', `A\n⎿ a\n${'   some output\n'.repeat(400)}`, { tool_output: 'off' }, 'none'],
+  ['its window stays the same', 'ab '.repeat(2000), { strategy: 'tail', tail_window: 200 }, 'none'],
+])('a reply of many snapshots is played if %s', async (_, text, own, limits) => {
+  const settings = {
+    telegram: { edit_rate_limit: 30, ...own },
+    simulation: { limits, latency_ms: 0 },
+  };
+  expect((await simulate(recordingOf(streamed(text)), { settings })).verdict.ok).toBe(true);
+});
+
+test('no run is expected to make more calls than it does', async () => {
+  const own = fc.record({
+    edit_rate_limit: fc.constantFrom(0.9, 5, 30),
+    strategy: fc.constantFrom('rollover', 'tail', 'draft'),
+    chunk_size: fc.constantFrom(200, 4096),
+    send_delay_ms: fc.constantFrom(0, 100, 2000),
+  });
+  const world = fc.record({
+    limits: fc.constant('none'),
+    latency_ms: fc.constantFrom(0, 120, 500),
+  });
+  await fc.assert(
+    fc.asyncProperty(replies, own, world, async (text, telegram, simulation) => {
+      const recording = recordingOf(streamed(text.slice(0, 1500)));
+      const { calls, settings } = await simulate(recording, { settings: { telegram, simulation } });
+      expect(
+        previewsExceed(calls.length, recording.replies, settings.telegram, settings.simulation, []),
+      ).toBe(false);
+    }),
+    runs(25),
+  );
+});
+
 test('replies that a long wait gives up without a call are not counted', async () => {
   const simulation = { faults: [{ on: 'send', nth: 1, do: 'flood', seconds: 3600 }] };
   const { calls } = await simulate(tinyReplies(91), { settings: { simulation } });
@@ -40,46 +101,4 @@ test('replies that a long wait gives up without a call are not counted', async (
 test.each(['', ' \n', '```js\n```', '&nbsp;'])('%j may show nothing, so owes no call', (text) => {
   const [reply] = recordingOf([[0, final(text)]]).replies;
   expect(mustCall(reply, resolveSettings().simulation)).toBe(false);
-});
-
-describe('the forecast of a run that has begun', () => {
-  /** A reply that gains `size` characters every `everyMs`. */
-  const replyOf = (count, everyMs, startAt = 0, size = 20) => ({
-    startAt,
-    arrivals: Array.from({ length: count }, (_, nth) => ({
-      at: startAt + (nth + 1) * everyMs,
-      content: { keep: nth * size, add: 'x'.repeat(size) },
-    })),
-  });
-  const steadily = (count, everyMs, startAt = 0) =>
-    Array.from({ length: count }, (_, nth) => startAt + (nth + 1) * everyMs);
-
-  /** After how many of the calls at these times a limit of 20,000 refuses the run, if it does. */
-  function refusedAfter(replies, times, own = {}) {
-    const forecast = new CallForecast(replies, { ...resolveSettings().telegram, ...own });
-    return times.findIndex((at, made) => forecast.exceeds(20_000, made, at));
-  }
-
-  test('refuses a run that goes on as it began', () => {
-    expect(refusedAfter([replyOf(30_000, 500)], steadily(15_000, 1000))).toBe(-1);
-    expect(refusedAfter([replyOf(30_000, 1000)], steadily(30_000, 1000))).toBe(3000);
-  });
-
-  test('lets a run go on that ends just at the limit', () => {
-    expect(refusedAfter([replyOf(20_000, 1000)], steadily(20_000, 1000))).toBe(-1);
-  });
-
-  test('counts no calls for a long silence, a burst, or text past max_chunks', () => {
-    const start = replyOf(4000, 1000);
-    const times = steadily(4000, 1000);
-    expect(refusedAfter([start, replyOf(10, 1e7, 4e6, 1e5)], times)).toBe(-1);
-    expect(refusedAfter([start, replyOf(40_000, 1, 4e6)], times)).toBe(-1);
-    expect(refusedAfter([replyOf(30_000, 1000)], times, { max_chunks: 20 })).toBe(-1);
-  });
-
-  test('does not take the calls around short replies for those of a long one', () => {
-    const short = Array.from({ length: 1100 }, (_, nth) => replyOf(1, 100, nth * 300));
-    const times = [...steadily(3300, 100), ...steadily(15_000, 1000, 330_000)];
-    expect(refusedAfter([...short, replyOf(15_000, 1000, 330_000)], times)).toBe(-1);
-  });
 });

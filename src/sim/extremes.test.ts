@@ -5,7 +5,7 @@ import { fieldsOf } from '../library/settings/sections.ts';
 import { simulate } from '../library/sim.ts';
 import { simulate as playRecording } from '../library/simulate.ts';
 import { PLATFORMS } from '../platforms/index.ts';
-import { recordingOf } from './testing/scenario.ts';
+import { final, recordingOf } from './testing/scenario.ts';
 import { createVirtualClock } from './virtual-clock.ts';
 
 const REVIEW = readFileSync('public/samples/review.stream.jsonl', 'utf8');
@@ -63,4 +63,14 @@ test('a run that is on course for too many calls is refused early', async () => 
   const run = playRecording(recording, { clock, settings: { telegram: { chunk_size: 200 } } });
   await expect(run).rejects.toThrow('limit of 50,000 calls');
   expect(clock.now()).toBeLessThan(arrivals[4000].at);
+});
+
+test('a run that begins with many calls for each reply, but fits, is played', async () => {
+  // Only the first 600 replies keep the chat waiting, which takes three times the calls.
+  const replies = Array.from({ length: 10_000 }, (_, nth) => ({
+    ...recordingOf([[nth * 20_000 + (nth < 600 ? 15_000 : 10), final('Hi there')]]).replies[0],
+    startAt: nth * 20_000,
+  }));
+  const { calls } = await playRecording({ ...recordingOf([]), replies });
+  expect(calls).toHaveLength(600 * 6 + 9400 * 2);
 });

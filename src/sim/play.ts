@@ -9,7 +9,7 @@ import type { StreamDelta } from '../core/stream/delta.ts';
 import { dispatch } from '../core/stream/dispatch.ts';
 import { createProvider, type StreamProvider } from '../core/stream/provider.ts';
 import { createStreamSender } from '../core/stream/reply.ts';
-import { CallForecast, mustCall, tooManyCalls } from './call-limit.ts';
+import { mustCall, previewsExceed, tooManyCalls } from './call-limit.ts';
 import { createNaiveSender } from './naive-bot.ts';
 import { logEvent } from './trace/run-log.ts';
 import type { PlayedReply, RunLog } from './trace/trace.ts';
@@ -155,6 +155,10 @@ export async function playRun(recording: Recording, options: RunOptions): Promis
     log.replies.filter((reply) => openUntil === undefined && mustCall(reply, settings.simulation)),
   );
   if (owing.size > LIMITS.callsPerRun) throw tooManyCalls();
+  const own = withoutDefaultIdle(settings, platform)[platform];
+  const limits = options.mock.measuredLimits(chatChosenBy(row, own).kind);
+  if (previewsExceed(LIMITS.callsPerRun, log.replies, own, settings.simulation, limits))
+    throw tooManyCalls();
 
   let crash: unknown;
   for (const [index, reply] of log.replies.entries()) {
@@ -164,11 +168,7 @@ export async function playRun(recording: Recording, options: RunOptions): Promis
       play(reply, index).catch((error) => (crash = error));
     });
   }
-  const forecast = new CallForecast(log.replies, settings[platform]);
-  await clock.run((next) => {
-    if (forecast.exceeds(LIMITS.callsPerRun, log.calls.length, clock.now())) crash = tooManyCalls();
-    return next <= (openUntil ?? Infinity) && !world.refusal && !crash;
-  });
+  await clock.run((next) => next <= (openUntil ?? Infinity) && !world.refusal && !crash);
   if (world.refusal ?? crash) throw world.refusal ?? crash;
   return log;
 }
