@@ -11,11 +11,14 @@ export function detach(slice: string): string {
   return ` ${slice}`.slice(1);
 }
 
-/** As `matchAll`, which is slow to start since it copies the pattern. No match may be empty. */
+/** As `matchAll`, which is slow to start since it copies the pattern. */
 export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
   pattern.lastIndex = 0;
-  for (let match; (match = pattern.exec(text));) matches.push(match);
+  for (let match; (match = pattern.exec(text));) {
+    matches.push(match);
+    if (match[0] === '') pattern.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1;
+  }
   return matches;
 }
 

@@ -1,18 +1,13 @@
 import type { Range } from '../../core/range.ts';
+import { matchesOf } from '../../core/text.ts';
 
 export function rangeOfMatch(match: RegExpExecArray): Range {
   return { start: match.index, end: match.index + match[0].length };
 }
 
-/** Where a global pattern matches. `matchAll` would copy the pattern, which takes longer than most searches. */
+/** Where a global pattern matches. */
 export function rangesOf(pattern: RegExp, text: string): Range[] {
-  const ranges: Range[] = [];
-  for (let at = 0, match; (match = matchAt(pattern, text, at));) {
-    ranges.push(rangeOfMatch(match));
-    at = pattern.lastIndex;
-    if (match[0] === '') at += (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1;
-  }
-  return ranges;
+  return matchesOf(pattern, text).map(rangeOfMatch);
 }
 
 /** The match of a sticky pattern at `at`, or the first match of a global one from there on. */
