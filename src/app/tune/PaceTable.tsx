@@ -27,7 +27,7 @@ const SLOWED =
 
 function describe({ pace, edit_rate_limit: rate, chunk_size: size }: PacedTuning): string {
   const gap = pace === 'fixed' ? `${countOf(rate, 'edit')} a second` : 'adaptive';
-  return `${gap} · size ${size}`;
+  return `${gap} · size\u00a0${size}`;
 }
 
 /** The present pace beside the two that are safe, each with the worst figures of its seeds. */
