@@ -11,7 +11,6 @@ import { select, useSelection } from './selection.ts';
  * How the worker read the input. It also tells the readers and the flood rates, which keeps their
  * code and the mocks out of the page's first script.
  */
-
 interface ReadingState extends Readers {
   /** The text that `reading` and the runs are of. It trails the input while the worker is busy. */
   text: string;
